@@ -1,0 +1,27 @@
+import { swcOptions } from './scripts/swc-options.mjs';
+
+const SUITES = {
+  default: ['{apps,libs,test/e2e}/**/*.spec.ts'],
+  browser: ['test/browser/**/*.spec.ts'],
+  faults: ['test/faults/**/*.spec.ts'],
+  harness: ['test/harness/**/*.spec.ts'],
+  install: ['test/install/**/*.spec.ts'],
+  services: ['{apps/hub,test/services}/**/*.spec.ts'],
+};
+
+export default {
+  roots: ['apps', 'libs', 'test'],
+  testMatch: SUITES[process.env.LEEWAY_TEST_SUITE ?? 'default'].map((pattern) => `<rootDir>/${pattern}`),
+  // Only a guard against a hang: no test passes or fails by its speed.
+  testTimeout: 180_000,
+  workerIdleMemoryLimit: '1500MB',
+  cacheDirectory: '<rootDir>/node_modules/.cache/jest',
+  resolver: './scripts/jest-resolver.cjs',
+  extensionsToTreatAsEsm: ['.ts'],
+  moduleNameMapper: {
+    '^(\\.{1,2}/.*)\\.js$': '$1',
+    '^@leeway/([^/]+)$': '<rootDir>/libs/$1/src/index.ts',
+    '^@leeway/([^/]+)/(.+)$': '<rootDir>/libs/$1/src/$2.ts',
+  },
+  transform: { '\\.ts$': ['@swc/jest', swcOptions] },
+};

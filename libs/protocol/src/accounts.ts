@@ -1,0 +1,110 @@
+import { z } from 'zod';
+import { LIMITS } from './limits.js';
+import { absolutePathSchema, harnessSchema, instantSchema, nameSchema, sentenceSchema } from './primitives.js';
+import { readingSchema, usageWindowSchema } from './readings.js';
+import { usageSettingsSchema } from './settings.js';
+
+export const accountPolicySchema = z.strictObject({
+  /** The share of every all-model window that hires leave for the owner. */
+  keepBackPercent: z.number().min(0).max(100),
+  /** When not empty, the account serves only work inside these folders. */
+  folders: z.array(absolutePathSchema).max(LIMITS.foldersPerMachine),
+  allowOverage: z.boolean(),
+});
+export type AccountPolicy = z.infer<typeof accountPolicySchema>;
+
+export const accountPolicyPatchSchema = accountPolicySchema.partial();
+export type AccountPolicyPatch = z.infer<typeof accountPolicyPatchSchema>;
+
+export const holdRequestSchema = z.strictObject({ reason: sentenceSchema.optional() });
+export type HoldRequest = z.infer<typeof holdRequestSchema>;
+
+export const accountWindowSchema = usageWindowSchema.extend({
+  /** `assumed`: its reset has passed with no newer reading, so it counts as fresh. */
+  state: z.enum(['measured', 'assumed', 'not-started', 'unknown']),
+  /** Quota that live seats are expected to use and no reading shows yet. */
+  bookedPercent: z.number(),
+});
+export type AccountWindow = z.infer<typeof accountWindowSchema>;
+
+export const windowPaceSchema = z.object({
+  /** The share of the window that has run: what an even pace would have used by now. */
+  evenPercent: z.number(),
+  /** The window's own average. Null while it is too early to tell. */
+  percentPerDay: z.number().nullable(),
+  /** Set only when that pace empties the window before its reset. */
+  runsOutAt: instantSchema.nullable(),
+});
+export type WindowPace = z.infer<typeof windowPaceSchema>;
+
+const accountUsageSchema = readingSchema.extend({
+  ageSeconds: z.number(),
+  stale: z.boolean(),
+  windows: z.array(accountWindowSchema),
+});
+
+export const benchSchema = z.object({ model: z.string().nullable(), until: instantSchema });
+export type Bench = z.infer<typeof benchSchema>;
+
+export const accountSchema = z.object({
+  id: z.string(),
+  harness: harnessSchema,
+  label: z.string(),
+  email: z.string().nullable(),
+  plan: z.string().nullable(),
+  machines: z.array(z.string()),
+  usable: z.boolean(),
+  held: z.boolean(),
+  holdReason: z.string().nullable(),
+  policy: accountPolicySchema,
+  /** Limits that a task ran into, on the whole account or on one model. */
+  benches: z.array(benchSchema),
+  seats: z.number().int(),
+  /** One minus the fullest all-model window, from 0 to 1. Null if unknown. */
+  headroom: z.number().nullable(),
+  usage: accountUsageSchema.nullable(),
+  planWeight: z.number(),
+  eligible: z.boolean(),
+  /** Per harness, from 1. */
+  rank: z.number().int().nullable(),
+  sparePerDay: z.number().nullable(),
+  /** What `rank` follows. Equal to `sparePerDay` while nothing is booked. */
+  spareAfterBookings: z.number().nullable(),
+  runsOutAt: instantSchema.nullable(),
+  reason: z.string(),
+});
+export type Account = z.infer<typeof accountSchema>;
+
+/** Where the next hire of one harness should go. With no eligible account, `reason` says why. */
+export const recommendationSchema = z.object({
+  harness: harnessSchema,
+  account: z.string().nullable(),
+  accountId: z.string().nullable(),
+  reason: z.string(),
+});
+export type Recommendation = z.infer<typeof recommendationSchema>;
+
+export const accountsQuerySchema = z.object({ machine: nameSchema.optional() });
+export type AccountsQuery = z.infer<typeof accountsQuerySchema>;
+
+export const workerAccountsSchema = z.object({
+  observedAt: instantSchema,
+  accounts: z.array(accountSchema),
+  /** One for each harness that has an account, the one a hire naming no harness would take first. */
+  recommendations: z.array(recommendationSchema),
+});
+export type WorkerAccounts = z.infer<typeof workerAccountsSchema>;
+
+export const pacedWindowSchema = accountWindowSchema.extend({ pace: windowPaceSchema });
+export type PacedWindow = z.infer<typeof pacedWindowSchema>;
+
+export const pacedAccountSchema = accountSchema.extend({
+  usage: accountUsageSchema.extend({ windows: z.array(pacedWindowSchema) }).nullable(),
+});
+export type PacedAccount = z.infer<typeof pacedAccountSchema>;
+
+export const usageSchema = workerAccountsSchema.extend({
+  accounts: z.array(pacedAccountSchema),
+  settings: usageSettingsSchema,
+});
+export type Usage = z.infer<typeof usageSchema>;

@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { absolutePathSchema, harnessSchema, instantSchema, nameSchema, pageShape } from './primitives.js';
+
+export const hireRequestSchema = z.strictObject({
+  harness: harnessSchema.optional(),
+  /** A label or an id. A named account is used or refused, never swapped. */
+  account: nameSchema.optional(),
+  role: nameSchema.optional(),
+  model: nameSchema.optional(),
+  machine: nameSchema.optional(),
+  /** Where the work happens, for accounts fenced to certain folders. */
+  cwd: absolutePathSchema.optional(),
+  /** How long the work is expected to take. */
+  minutes: z.number().positive().max(1440).optional(),
+});
+export type HireRequest = z.infer<typeof hireRequestSchema>;
+
+export const accountChoiceSchema = z.object({
+  harness: harnessSchema,
+  account: z.string(),
+  accountId: z.string(),
+  machine: z.string(),
+  /** The profile's folder on that machine, or null if the machine did not report one. */
+  profile: z.string().nullable(),
+  /** The profile's label there, which may differ from the account's. */
+  profileLabel: z.string(),
+  model: z.string().nullable(),
+  reason: z.string(),
+});
+export type AccountChoice = z.infer<typeof accountChoiceSchema>;
+
+/** A live seat: a hire's lease, a lead's own session, or a harness task. */
+export const hireSchema = z.object({
+  id: z.string(),
+  kind: z.enum(['hire', 'session', 'task']),
+  leadId: z.string().nullable(),
+  createdAt: instantSchema,
+  /** Null for a task's seat, which lasts as long as its attempt. */
+  expiresAt: instantSchema.nullable(),
+  accountChoice: accountChoiceSchema,
+});
+export type Hire = z.infer<typeof hireSchema>;
+
+export const hireListSchema = z.object({ hires: z.array(hireSchema), ...pageShape });
+export type HireList = z.infer<typeof hireListSchema>;

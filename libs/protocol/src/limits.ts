@@ -1,0 +1,31 @@
+const KIB = 1024;
+const MIB = 1024 * KIB;
+
+/** Every stated bound. Past one, Leeway refuses at once and names it. */
+export const LIMITS = {
+  bodyBytes: MIB,
+  /** Six prompts of this size, JSON-escaped, still fit one body. */
+  promptBytes: 128 * KIB,
+  resultCharacters: 64 * KIB,
+  logBytes: 8 * MIB,
+  logSliceBytes: 128 * KIB,
+  nameCharacters: 100,
+  titleCharacters: 200,
+  sentenceCharacters: 1000,
+  pathCharacters: 4096,
+  batchParts: 6,
+  commandArguments: 1000,
+  prerequisitesPerTask: 50,
+  touchesPerTask: 100,
+  profilesPerMachine: 200,
+  windowsPerReading: 32,
+  foldersPerMachine: 200,
+  unfinishedTasksPerMachine: 1000,
+  unfinishedTasks: 10_000,
+  pageSize: 500,
+  reportsPerMinute: 120,
+  failedSignInsPerMinute: 30,
+} as const;
+
+/** Raised only when an older agent could no longer work with this hub. */
+export const AGENT_PROTOCOL_VERSION = 1;

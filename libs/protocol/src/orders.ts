@@ -1,0 +1,111 @@
+import { z } from 'zod';
+import { LIMITS } from './limits.js';
+import { outcomeSchema } from './outcomes.js';
+import { type HarnessName, idSchema, instantSchema, pathSchema, type Permission, textSchema } from './primitives.js';
+import { costSchema, type Estimate, estimateSchema, waitingSchema } from './scheduling.js';
+
+export type Work =
+  | { kind: 'command'; command: string[] }
+  | { kind: 'endpoint'; endpoint: string; model: string | null; prompt: string }
+  | {
+      kind: 'harness';
+      harness: HarnessName;
+      accountId: string;
+      accountLabel: string;
+      profileLabel: string;
+      model: string | null;
+      prompt: string;
+      permission: Permission;
+    };
+
+/** What a later attempt is told of the one that a limit cut off. */
+export interface HandOn {
+  attemptId: string;
+  harness: HarnessName;
+  profileLabel: string;
+  /** Null when it ran on another machine, or left no transcript. */
+  sessionId: string | null;
+  /** What it had said and done, for a fresh session. */
+  progress: string;
+}
+
+/** One attempt, as the hub offers it to a machine. */
+export interface Assignment {
+  attemptId: string;
+  taskId: string;
+  batchId: string;
+  /** Its place in the hub's line: lower was submitted earlier. */
+  sequence: number;
+  /** How long it had already waited when this was sent, since the two clocks may differ. */
+  waitedMs: number;
+  title: string;
+  lead: { id: string; private: boolean } | null;
+  cwd: string;
+  work: Work;
+  estimate: Estimate;
+  /** The prerequisites that the hub has not yet seen succeed. */
+  after: { taskId: string; title: string }[];
+  worktree: boolean;
+  timeoutSeconds: number | null;
+  memoryLimitMiB: number | null;
+  handOn: HandOn | null;
+}
+
+export const ordersRequestSchema = z.object({
+  /** Every attempt in the journal whose end the hub has not acknowledged. */
+  known: z.array(idSchema).max(5 * LIMITS.unfinishedTasksPerMachine),
+});
+export type OrdersRequest = z.infer<typeof ordersRequestSchema>;
+
+/** The difference between what the hub wants and what the machine has. */
+export interface Orders {
+  /** In line order, with a batch's parts kept together where they fit one message. */
+  assignments: Assignment[];
+  /** More assignments wait: ask again. */
+  more: boolean;
+  /** End these, started or not. One the machine never had is reported as stopped. */
+  stop: string[];
+  /** Give these back unless they have started. One the machine never had is reported as withdrawn. */
+  withdraw: string[];
+  /** Tasks with unfinished children, which give up their place while they wait. */
+  parents: string[];
+  plannerEnabled: boolean;
+}
+
+const attemptProgress = { attemptId: idSchema, estimate: estimateSchema.optional() };
+const attemptRun = { ...attemptProgress, folder: pathSchema.optional(), peak: costSchema.optional() };
+
+/** An attempt's whole current state, so that sending it twice or skipping one is harmless. */
+export const attemptStateSchema = z.discriminatedUnion('state', [
+  z.object({ ...attemptProgress, state: z.literal('queued'), waiting: waitingSchema.nullable() }),
+  z.object({
+    ...attemptRun,
+    state: z.literal('running'),
+    startedAt: instantSchema,
+    /** It uses far more than it was admitted for. */
+    swollen: z.boolean().optional(),
+  }),
+  z.object({
+    ...attemptRun,
+    state: z.literal('ended'),
+    startedAt: instantSchema.nullable(),
+    endedAt: instantSchema,
+    outcome: outcomeSchema,
+  }),
+]);
+export type AttemptState = z.infer<typeof attemptStateSchema>;
+
+/** Times are on the machine's clock; the hub corrects them by `sentAt`. */
+export const attemptUpdatesSchema = z.object({
+  sentAt: instantSchema,
+  attempts: z.array(attemptStateSchema).max(LIMITS.pageSize),
+});
+export type AttemptUpdates = z.infer<typeof attemptUpdatesSchema>;
+
+/** Readable log text. `offset` counts the UTF-8 bytes of this attempt's text that come before it. */
+export const logAppendSchema = z.object({
+  attemptId: idSchema,
+  offset: z.number().int().min(0),
+  text: textSchema(LIMITS.logSliceBytes),
+});
+export type LogAppend = z.infer<typeof logAppendSchema>;

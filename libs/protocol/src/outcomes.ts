@@ -1,0 +1,51 @@
+import { z } from 'zod';
+import { LIMITS } from './limits.js';
+import { instantSchema, nameSchema, sentenceSchema, textSchema } from './primitives.js';
+
+export const outcomeKindSchema = z.enum([
+  'done',
+  'failed',
+  /** The provider asked to slow down, and the harness's own retries ran out. */
+  'slowed',
+  /** The plan is used up. */
+  'limit',
+  'signed-out',
+  'stopped',
+  'timed-out',
+  'out-of-memory',
+  /** It may have run, and how it ended cannot be known. */
+  'lost',
+  /** Never started: what it comes after did not succeed. */
+  'skipped',
+  /** Never started: the machine gave it back. */
+  'withdrawn',
+  /** Never started: the machine's own config forbids it. */
+  'refused',
+]);
+export type OutcomeKind = z.infer<typeof outcomeKindSchema>;
+
+const tokenCountSchema = z.number().min(0);
+
+export const tokenUseSchema = z.object({
+  input: tokenCountSchema,
+  cachedInput: tokenCountSchema,
+  output: tokenCountSchema,
+});
+export type TokenUse = z.infer<typeof tokenUseSchema>;
+
+/** How one attempt ended. */
+export const outcomeSchema = z.object({
+  kind: outcomeKindSchema,
+  /** Why, for anything but success. */
+  reason: sentenceSchema.optional(),
+  exitCode: z.number().int().optional(),
+  /** The final answer, or the last thing said before it was cut off. */
+  result: textSchema(LIMITS.resultCharacters).optional(),
+  deniedTools: z.array(nameSchema).max(100).optional(),
+  /** The harness's session or thread, for a later attempt to continue. */
+  sessionId: nameSchema.optional(),
+  /** With `limit`: when it lifts, and the model if only that one is used up. */
+  limit: z.object({ resetsAt: instantSchema.optional(), model: nameSchema.optional() }).optional(),
+  tokens: tokenUseSchema.optional(),
+});
+export type Outcome = z.infer<typeof outcomeSchema>;

@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { recommendationSchema } from './accounts.js';
+import { leadSchema } from './leads.js';
+import { harnessSchema, instantSchema } from './primitives.js';
+import { waitingSchema } from './scheduling.js';
+import { taskSchema } from './tasks.js';
+
+export const riskSchema = z.object({
+  accountId: z.string(),
+  account: z.string(),
+  harness: harnessSchema,
+  windowId: z.string(),
+  kind: z.enum(['run-out', 'ran-out']),
+  runsOutAt: instantSchema.nullable(),
+  resetsAt: instantSchema.nullable(),
+  words: z.string(),
+});
+export type Risk = z.infer<typeof riskSchema>;
+
+export const roundTaskSchema = taskSchema.pick({ id: true, title: true, status: true, machine: true, reason: true });
+export type RoundTask = z.infer<typeof roundTaskSchema>;
+
+/** The fleet at a glance. Each list of tasks is cut short; `totals` counts them all. */
+export const roundSchema = z.object({
+  id: z.string(),
+  ranAt: instantSchema,
+  /** When the round before it ran. */
+  since: instantSchema.nullable(),
+  leads: z.array(leadSchema),
+  atRisk: z.array(riskSchema),
+  recommendations: z.array(recommendationSchema),
+  waiting: z.array(roundTaskSchema.extend({ waiting: waitingSchema.nullable() })),
+  finished: z.array(roundTaskSchema),
+  failed: z.array(roundTaskSchema),
+  handedOn: z.array(roundTaskSchema),
+  totals: z.object({
+    running: z.number().int(),
+    waiting: z.number().int(),
+    finished: z.number().int(),
+    failed: z.number().int(),
+    handedOn: z.number().int(),
+  }),
+});
+export type Round = z.infer<typeof roundSchema>;

@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import { harnessSchema, nameSchema } from './primitives.js';
+
+export const hireDefaultsSchema = z.strictObject({
+  harness: harnessSchema.optional(),
+  model: nameSchema.optional(),
+  account: nameSchema.optional(),
+});
+export type HireDefaults = z.infer<typeof hireDefaultsSchema>;
+
+export const usageSettingsSchema = z.strictObject({
+  runOutWarningHours: z.number().min(0).max(1000),
+  /** No run-out warning until this much of the window is used. */
+  minimumPercentUsed: z.number().min(0).max(100),
+});
+export type UsageSettings = z.infer<typeof usageSettingsSchema>;
+
+const weightsSchema = z.record(nameSchema, z.number().min(0.001).max(1000));
+const daysSchema = z.number().int().min(1).max(3650);
+
+export const settingsSchema = z.strictObject({
+  usage: usageSettingsSchema,
+  planWeights: z.strictObject({ claude: weightsSchema, codex: weightsSchema }),
+  fleet: z.strictObject({ preferredHarness: harnessSchema, default: hireDefaultsSchema }),
+  roles: z.record(nameSchema, hireDefaultsSchema),
+  planner: z.strictObject({ enabled: z.boolean() }),
+  rounds: z.strictObject({ everyMinutes: z.number().int().min(1).max(1440) }),
+  tasks: z.strictObject({ maxAttempts: z.number().int().min(1).max(20) }),
+  retention: z.strictObject({ historyDays: daysSchema, logDays: daysSchema, taskDays: daysSchema }),
+});
+export type Settings = z.infer<typeof settingsSchema>;
+
+export const DEFAULT_SETTINGS: Settings = {
+  usage: { runOutWarningHours: 12, minimumPercentUsed: 0 },
+  planWeights: { claude: { pro: 0.2, max_5x: 1, max_20x: 4 }, codex: { plus: 1, pro: 6 } },
+  fleet: { preferredHarness: 'claude', default: {} },
+  roles: {},
+  planner: { enabled: true },
+  rounds: { everyMinutes: 30 },
+  tasks: { maxAttempts: 4 },
+  retention: { historyDays: 35, logDays: 14, taskDays: 30 },
+};
+
+type MergePatch<T> = { [Key in keyof T]?: (T[Key] extends object ? MergePatch<T[Key]> : T[Key]) | null };
+
+/** A JSON merge patch (RFC 7396): null removes a role or puts a key back to its default. */
+export type SettingsPatch = MergePatch<Settings>;
+export const settingsPatchSchema = z.record(z.string(), z.unknown());

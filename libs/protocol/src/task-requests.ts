@@ -1,0 +1,93 @@
+import { z } from 'zod';
+import { LIMITS } from './limits.js';
+import {
+  absolutePathSchema,
+  harnessSchema,
+  idSchema,
+  nameSchema,
+  pathSchema,
+  permissionSchema,
+  textSchema,
+} from './primitives.js';
+import { declaredEstimateSchema } from './scheduling.js';
+
+/** Measured as it travels, so that whatever is accepted also fits a socket message. */
+function fitsPromptLimit(value: string | string[]): boolean {
+  return new TextEncoder().encode(JSON.stringify(value)).length <= LIMITS.promptBytes;
+}
+const TOO_LONG = `must be at most ${LIMITS.promptBytes} bytes`;
+
+const taskFields = z.strictObject({
+  /** The working folder. Or name a `project`, which may live in a different folder on each machine. */
+  cwd: absolutePathSchema.optional(),
+  project: nameSchema.optional(),
+  prompt: textSchema(LIMITS.promptBytes).regex(/\S/, 'must not be blank').refine(fitsPromptLimit, TOO_LONG).optional(),
+  command: z
+    .array(textSchema(LIMITS.promptBytes))
+    .min(1)
+    .max(LIMITS.commandArguments)
+    .refine(([program]) => program !== '', 'must start with a program')
+    .refine(fitsPromptLimit, TOO_LONG)
+    .optional(),
+  title: textSchema(LIMITS.titleCharacters).trim().min(1).optional(),
+  harness: harnessSchema.optional(),
+  /** An OpenAI-compatible endpoint named in a machine's config, in place of a harness. */
+  endpoint: nameSchema.optional(),
+  model: nameSchema.optional(),
+  account: nameSchema.optional(),
+  role: nameSchema.optional(),
+  machine: nameSchema.optional(),
+  after: z.array(idSchema).max(LIMITS.prerequisitesPerTask).optional(),
+  touches: z.array(pathSchema).max(LIMITS.touchesPerTask).optional(),
+  estimate: declaredEstimateSchema.optional(),
+  permission: permissionSchema.optional(),
+  worktree: z.boolean().optional(),
+  timeoutSeconds: z
+    .number()
+    .int()
+    .positive()
+    .max(7 * 24 * 3600)
+    .optional(),
+  memoryLimitMiB: z.number().int().positive().optional(),
+  /** Safe to run again elsewhere if its machine goes unheard. */
+  repeatable: z.boolean().optional(),
+});
+
+const PROMPT_ONLY_FIELDS = ['harness', 'endpoint', 'model', 'account', 'role'] as const;
+
+function checkCombination(task: Omit<z.infer<typeof taskFields>, 'after'>, context: z.RefinementCtx): void {
+  const refuse = (field: string, message: string): void => {
+    context.addIssue({ code: 'custom', path: [field], message });
+  };
+  if (!task.prompt === !task.command) refuse('prompt', 'give either prompt or command');
+  if (!task.cwd === !task.project) refuse('cwd', 'give either cwd or project');
+  if (task.endpoint && (task.harness ?? task.account)) refuse('endpoint', 'cannot go with harness or account');
+  for (const field of PROMPT_ONLY_FIELDS) {
+    if (task.command && task[field]) refuse(field, 'applies to a prompt, not to a command');
+  }
+}
+
+export const taskRequestSchema = taskFields.superRefine(checkCombination);
+export type TaskRequest = z.infer<typeof taskRequestSchema>;
+
+/** `after` may also hold the indexes of earlier parts. */
+export const batchPartSchema = taskFields
+  .extend({
+    after: z
+      .array(z.union([idSchema, z.number().int().min(0)]))
+      .max(LIMITS.prerequisitesPerTask)
+      .optional(),
+  })
+  .superRefine(checkCombination);
+export type BatchPart = z.infer<typeof batchPartSchema>;
+
+export const batchRequestSchema = z
+  .strictObject({ parts: z.array(batchPartSchema).min(1).max(LIMITS.batchParts) })
+  .superRefine(({ parts }, context) => {
+    parts.forEach((part, index) => {
+      if (part.after?.some((earlier) => typeof earlier === 'number' && earlier >= index)) {
+        context.addIssue({ code: 'custom', path: ['parts', index, 'after'], message: 'may name only earlier parts' });
+      }
+    });
+  });
+export type BatchRequest = z.infer<typeof batchRequestSchema>;

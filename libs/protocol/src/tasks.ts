@@ -1,0 +1,116 @@
+import { z } from 'zod';
+import { accountChoiceSchema } from './hires.js';
+import { outcomeKindSchema } from './outcomes.js';
+import { idSchema, instantSchema, nameSchema, pageQuerySchema, pageShape } from './primitives.js';
+import { costSchema, estimateSchema, machineCapacitySchema, waitingSchema } from './scheduling.js';
+
+export const taskStatusSchema = z.enum(['queued', 'running', 'done', 'failed', 'stopped', 'skipped', 'lost']);
+export type TaskStatus = z.infer<typeof taskStatusSchema>;
+
+/** One run of a task. An offer that was taken back before it started is not one. */
+export const attemptSchema = z.object({
+  id: z.string(),
+  number: z.number().int(),
+  machine: z.string(),
+  accountChoice: accountChoiceSchema.nullable(),
+  startedAt: instantSchema.nullable(),
+  endedAt: instantSchema.nullable(),
+  outcome: outcomeKindSchema.nullable(),
+  reason: z.string().nullable(),
+  exitCode: z.number().int().nullable(),
+  /** The most that its whole process tree was measured to use. */
+  peak: costSchema.nullable(),
+});
+export type Attempt = z.infer<typeof attemptSchema>;
+
+export const taskSchema = z.object({
+  id: z.string(),
+  batchId: z.string(),
+  parentId: z.string().nullable(),
+  lead: z.object({ id: z.string(), name: z.string() }).nullable(),
+  title: z.string(),
+  status: taskStatusSchema,
+  /** Why it failed, or was stopped, skipped or lost. */
+  reason: z.string().nullable(),
+  machine: z.string().nullable(),
+  /** The folder it works in: its own worktree, once it has one. */
+  cwd: z.string().nullable(),
+  after: z.array(z.string()),
+  estimate: estimateSchema,
+  waiting: waitingSchema.nullable(),
+  accountChoice: accountChoiceSchema.nullable(),
+  exitCode: z.number().int().nullable(),
+  result: z.string().nullable(),
+  deniedTools: z.array(z.string()),
+  attempts: z.array(attemptSchema),
+  createdAt: instantSchema,
+  startedAt: instantSchema.nullable(),
+  endedAt: instantSchema.nullable(),
+  /** Grows with every change, so that a late event cannot undo a newer one. */
+  revision: z.number().int(),
+});
+export type Task = z.infer<typeof taskSchema>;
+
+/** One task, with what it was asked to do. */
+export const taskDetailSchema = taskSchema.extend({
+  prompt: z.string().nullable(),
+  command: z.array(z.string()).nullable(),
+});
+export type TaskDetail = z.infer<typeof taskDetailSchema>;
+
+export const batchSchema = z.object({ id: z.string(), tasks: z.array(taskSchema) });
+export type Batch = z.infer<typeof batchSchema>;
+
+export const taskQuerySchema = pageQuerySchema.extend({
+  status: z.enum([...taskStatusSchema.options, 'unfinished', 'ended']).optional(),
+  machine: nameSchema.optional(),
+  batch: idSchema.optional(),
+  lead: idSchema.optional(),
+});
+export type TaskQuery = z.infer<typeof taskQuerySchema>;
+
+/** Newest first, with the capacity of each connected machine. */
+export const taskListSchema = z.object({
+  tasks: z.array(taskSchema),
+  capacity: z.array(machineCapacitySchema),
+  ...pageShape,
+});
+export type TaskList = z.infer<typeof taskListSchema>;
+
+/** Holds the answer for up to this long, until there is something to say. */
+export const waitSecondsSchema = z.coerce.number().min(0).max(60).default(0);
+
+export const taskWaitQuerySchema = z.object({ waitSeconds: waitSecondsSchema });
+export type TaskWaitQuery = z.infer<typeof taskWaitQuerySchema>;
+
+export const logQuerySchema = taskWaitQuerySchema.extend({ offset: z.coerce.number().int().min(0).default(0) });
+export type LogQuery = z.infer<typeof logQuerySchema>;
+
+/** A slice of the log of all a task's attempts. Offsets count bytes; a slice never splits a character. */
+export const logSliceSchema = z.object({
+  text: z.string(),
+  offset: z.number().int(),
+  nextOffset: z.number().int(),
+  /** The task has ended and nothing follows this slice. */
+  complete: z.boolean(),
+});
+export type LogSlice = z.infer<typeof logSliceSchema>;
+
+export const candidateSchema = z.object({
+  machine: z.string(),
+  account: z.string().nullable(),
+  accountId: z.string().nullable(),
+  verdict: z.enum(['chosen', 'possible', 'ruled-out']),
+  reason: z.string(),
+});
+export type Candidate = z.infer<typeof candidateSchema>;
+
+/** A placement decision, with every machine and account that was considered. */
+export const placementSchema = z.object({
+  decidedAt: instantSchema,
+  machine: z.string().nullable(),
+  accountChoice: accountChoiceSchema.nullable(),
+  waiting: waitingSchema.nullable(),
+  candidates: z.array(candidateSchema),
+});
+export type Placement = z.infer<typeof placementSchema>;

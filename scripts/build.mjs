@@ -1,0 +1,85 @@
+// Builds `dist`: one self-contained bundle, so that an install needs no other package.
+import { transform } from '@swc/core';
+import { build } from 'esbuild';
+import { execFileSync } from 'node:child_process';
+import { cp, readFile, rm, writeFile } from 'node:fs/promises';
+import { swcOptions } from './swc-options.mjs';
+
+const ENTRY_POINTS = {
+  leeway: 'apps/cli/src/main.ts',
+};
+
+/** Optional peers that the bundled packages ask for and Leeway never uses. */
+const UNUSED_PEERS = [
+  '@fastify/multipart',
+  '@fastify/view',
+  '@nestjs/microservices',
+  'class-transformer',
+  'class-validator',
+  'pg-native',
+  'swagger-ui-dist',
+];
+
+const LOCK_PLATFORMS = ['darwin-arm64', 'darwin-x64', 'linux-arm64', 'linux-x64'];
+
+/** @type {import('esbuild').Plugin} */
+const nestDecorators = {
+  name: 'nest-decorators',
+  setup(bundler) {
+    bundler.onLoad({ filter: /apps\/(hub|agent)\/.*\.ts$/ }, async ({ path }) => {
+      const { code } = await transform(await readFile(path, 'utf8'), { ...swcOptions, filename: path });
+      return { contents: code, loader: 'js' };
+    });
+  },
+};
+
+/** @type {import('esbuild').Plugin} */
+const prebuiltLock = {
+  name: 'prebuilt-lock',
+  setup(bundler) {
+    bundler.onLoad({ filter: /fs-native-extensions\/binding\.js$/ }, () => ({
+      contents: 'const file = `./native/${process.platform}-${process.arch}.node`; module.exports = require(file);',
+    }));
+  },
+};
+
+function generatePrismaClient() {
+  // Prisma downloads its schema engine, which generating never runs, unless this names an existing file.
+  const env = { PATH: process.env.PATH, CHECKPOINT_DISABLE: '1', PRISMA_SCHEMA_ENGINE_BINARY: process.execPath };
+  execFileSync(process.execPath, ['node_modules/prisma/build/index.js', 'generate', '--schema=prisma/schema'], {
+    stdio: ['ignore', 'ignore', 2],
+    env: { ...env, HOME: 'node_modules/.cache' },
+  });
+}
+
+async function copyAssets() {
+  await cp('prisma/migrations', 'dist/migrations', { recursive: true });
+  for (const file of ['pglite.wasm', 'pglite.data', 'initdb.wasm']) {
+    await cp(`node_modules/@electric-sql/pglite/dist/${file}`, `dist/${file}`);
+  }
+  for (const platform of LOCK_PLATFORMS) {
+    const prebuilt = `node_modules/fs-native-extensions/prebuilds/${platform}/fs-native-extensions.node`;
+    await cp(prebuilt, `dist/native/${platform}.node`);
+  }
+}
+
+generatePrismaClient();
+await rm('dist', { recursive: true, force: true });
+await build({
+  entryPoints: ENTRY_POINTS,
+  outdir: 'dist',
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+  keepNames: true,
+  external: UNUSED_PEERS,
+  plugins: [nestDecorators, prebuiltLock],
+  banner: {
+    js: "import{createRequire as __require_from}from'node:module';const require=__require_from(import.meta.url);",
+  },
+  logLevel: 'error',
+});
+await copyAssets();
+await writeFile('dist/.built', '');

@@ -1,0 +1,38 @@
+// Installs and builds whatever is missing or out of date. It runs before any package exists, so it uses only Node.
+import { execFileSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+
+const BUILD_INPUTS = ['apps', 'libs', 'prisma', 'scripts'];
+const NOT_BUILD_INPUT = /generated|\.(spec|fixture)\.ts$/;
+
+/** @param {string} folder */
+const manifestOf = (folder) => JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+
+/** @returns {boolean} */
+function isInstalled() {
+  return Object.entries(manifestOf('.').devDependencies).every(([name, version]) => {
+    const folder = join('node_modules', name);
+    return existsSync(folder) && manifestOf(folder).version === version;
+  });
+}
+
+/** @returns {boolean} */
+function isBuilt() {
+  const builtAtMs = statSync('dist/.built', { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return BUILD_INPUTS.flatMap((root) => readdirSync(root, { recursive: true }).map((path) => join(root, String(path))))
+    .concat('package.json')
+    .every((path) => NOT_BUILD_INPUT.test(path) || statSync(path).mtimeMs < builtAtMs);
+}
+
+if (!isInstalled()) {
+  console.error('Installing packages. This happens once, and takes about a minute.');
+  // The first two flags keep a global install of a git URL from leaking into this nested one.
+  const here = ['--global=false', `--prefix=${process.cwd()}`];
+  const quietly = ['--no-audit', '--no-fund', '--loglevel=error'];
+  execFileSync('npm', ['ci', ...here, '--include=dev', '--ignore-scripts', ...quietly], { stdio: ['ignore', 2, 2] });
+}
+if (!isBuilt()) {
+  console.error('Building Leeway.');
+  await import('./build.mjs');
+}
