@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { harnessSchema, idSchema, nameSchema, permissionSchema } from './primitives.js';
+import { harnessSchema, idSchema, nameSchema, pathSchema, permissionSchema } from './primitives.js';
 
 /** A machine asks for the lead of one of its sessions. Asking again renews its seat and finds the same lead. */
 export const sessionLeadRequestSchema = z.object({
@@ -26,4 +26,29 @@ export interface WakeDelivery {
   sessionId: string;
   profileLabel: string;
   text: string;
+}
+
+/** What a process asks of its own machine's agent, at `POST /sessions` on the local socket. */
+export const sessionRequestSchema = z.object({
+  sessionId: idSchema,
+  name: nameSchema,
+  harness: harnessSchema.optional(),
+  /** The harness's config folder. Left out for its default profile. */
+  profileFolder: pathSchema.optional(),
+  /** Left out, the session keeps what it had. */
+  permission: permissionSchema.optional(),
+  private: z.boolean().optional(),
+  /** `LEEWAY_ATTEMPT_ID`, inside a task. */
+  attemptId: idSchema.optional(),
+  /** The agent renews the session's seat while this process lives, and then ends it. */
+  pid: z.number().int().positive().optional(),
+});
+export type SessionRequest = z.infer<typeof sessionRequestSchema>;
+
+/** A lead, and all that its session needs to reach the hub. */
+export interface SessionGrant {
+  leadId: string;
+  url: string;
+  token: string;
+  certificate?: string;
 }
