@@ -1,0 +1,142 @@
+import type { HarnessName, Outcome, Permission, ProfileReport, Reading, TokenUse } from '@leeway/protocol';
+
+/** What a machine's own config says about its harnesses. */
+export interface HarnessSetup {
+  /** This process's environment. A child gets only the allow-listed part. */
+  env: NodeJS.ProcessEnv;
+  /** Defaults to `claude` and `codex` on PATH. */
+  programs?: Partial<Record<HarnessName, string>>;
+  /** More variables that a child may see. */
+  passEnv?: readonly string[];
+  /** Profiles outside the usual places, as absolute paths. */
+  profileFolders?: Partial<Record<HarnessName, readonly string[]>>;
+}
+
+export interface Profile {
+  harness: HarnessName;
+  /** Unique among this machine's profiles of the harness. */
+  label: string;
+  /** Spelt as the owner spelt it, because keychain entries are named after a hash of it. */
+  folder: string;
+}
+
+export interface Discovery {
+  profiles: Profile[];
+  searched: string[];
+}
+
+/** What one read learnt. A report with a `reason` may still carry older usage. */
+export interface ProfileRead {
+  report: ProfileReport;
+  /** The CLI or the vendor gave no fresh answer, so the next read should back off. */
+  failed: boolean;
+}
+
+export interface Command {
+  program: string;
+  args: string[];
+}
+
+/** A process to start, never through a shell. The prompt goes on its stdin, which is then closed. */
+export interface Launch extends Command {
+  /** Its whole environment. */
+  env: Record<string, string>;
+}
+
+export interface RunRequest {
+  profile: Profile;
+  cwd: string;
+  model: string | null;
+  permission: Permission;
+  /** A session in this profile to continue. See `carryTranscript`. */
+  resume?: string;
+  /** Added to the allow-listed environment, and passed on to the hook and the MCP server. */
+  env?: Record<string, string>;
+  /** Runs before each shell command, which waits for it to exit. */
+  roomHook?: Command & { timeoutSeconds: number };
+  /** Leeway's own stdio MCP server. Its tools need no approval. */
+  mcpServer?: Command;
+}
+
+export type RunEvent =
+  /** Readable text, ending in a newline. */
+  | { type: 'log'; text: string }
+  | { type: 'session'; sessionId: string }
+  /** The provider is rate-limiting or overloaded, and the harness is retrying. */
+  | { type: 'slow-down'; retryAfterMs: number | null }
+  /** Only some windows may be present. */
+  | { type: 'reading'; reading: Reading }
+  /** Stop the run at once. Its outcome is then `failed`, with this reason. */
+  | { type: 'bills-api-key'; reason: string }
+  /** The harness has said its last word, and should now exit. */
+  | { type: 'finished' };
+
+export interface RunExit {
+  exitCode: number | null;
+  signal: string | null;
+  /** The end of stderr, which is all that a failure to start leaves. */
+  stderr: string;
+}
+
+/** Pure: the same lines always give the same events and log text, so output can be read again after a restart. */
+export interface RunInterpreter {
+  /** One line of stdout, without its newline. Never throws. */
+  read(line: string): RunEvent[];
+  /** A run that said its last word is judged by that, even if it then had to be killed. */
+  outcome(exit: RunExit): Outcome;
+}
+
+/** One question to a small model, with no tools. */
+export interface Question {
+  instructions: string;
+  text: string;
+  /** Defaults to the provider's small model. */
+  model?: string;
+  deadlineMs: number;
+}
+
+/** The text is not checked against any schema. */
+export type Answer = { ok: true; text: string; tokens?: TokenUse } | { ok: false; reason: string };
+
+/** A variable in the owner's environment that is worth a word. */
+export interface EnvironmentHazard {
+  variable: string;
+  effect: 'changes-who-pays' | 'blocks-usage-reads';
+  /** Whether Leeway's children would see it. */
+  passed: boolean;
+  fix: string;
+}
+
+/** A vendor's CLI. No method rejects because of what the CLI or the vendor did. */
+export interface Harness {
+  readonly name: HarnessName;
+  /** Reads files only, because running a CLI on a folder writes to it. */
+  discover(): Promise<Discovery>;
+  /** The profile that a process with this environment is using. */
+  folderInUse(env: NodeJS.ProcessEnv): string;
+  /** Spends no quota. Calls for one profile wait for each other. */
+  read(profile: Profile): Promise<ProfileRead>;
+  /** Changes when the profile may have been signed in or out. Looks at no credential's content. */
+  signInStamp(profile: Profile): Promise<string>;
+
+  launch(request: RunRequest): Launch;
+  interpreter(): RunInterpreter;
+  /** Adds to a finished run's outcome what its output leaves out, such as when a limit lifts. */
+  followUp(profile: Profile, outcome: Outcome): Promise<Outcome>;
+  /** True if `to` can now resume the session. The two may be the same profile. */
+  carryTranscript(sessionId: string, from: Profile, to: Profile): Promise<boolean>;
+
+  ask(profile: Profile, question: Question): Promise<Answer>;
+  /** For a person's terminal: their whole environment, less whatever changes who pays. */
+  interactive(folder: string): Launch;
+  /** Only where the CLI can reach a running session. Resolves to why it failed, or null. */
+  pushMessage?(profile: Profile, sessionId: string, text: string): Promise<string | null>;
+
+  /** Whether the program can be found, without running it. */
+  installed(): Promise<boolean>;
+  /** Null when the program is missing or does not answer. */
+  version(): Promise<string | null>;
+  hazards(): EnvironmentHazard[];
+}
+
+export type Harnesses = Record<HarnessName, Harness>;
