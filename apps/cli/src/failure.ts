@@ -1,0 +1,22 @@
+import { HubRefusal } from '@leeway/client';
+import { UserError } from '@leeway/home/user-error';
+import { CommanderError } from 'commander';
+import { plainLine, plainText } from './terminal/plain.js';
+
+const FAILURE = 1;
+const MISUSE = 2;
+
+/** Says what went wrong on stderr, and gives the exit status. Only a bug shows a stack. */
+export function reportFailure(error: unknown): number {
+  // Commander has already printed its help or its complaint.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : MISUSE;
+  if (error instanceof HubRefusal) {
+    console.error(plainText(error.message));
+    for (const { label, reason } of error.problem.accounts ?? []) {
+      if (!error.message.includes(reason)) console.error(plainLine(`  ${label}: ${reason}`));
+    }
+    return error.problem.code === 'invalid_request' ? MISUSE : FAILURE;
+  }
+  console.error(error instanceof UserError ? plainText(error.message) : error);
+  return FAILURE;
+}

@@ -1,0 +1,20 @@
+import type { Verb } from './verb.js';
+
+function verb(group: Verb['group'], summary: string, load: Verb['load']): Verb {
+  return { group, summary, load };
+}
+
+/** Every verb, in the order of the help. Only the one that runs is loaded. */
+// prettier-ignore
+export const VERBS: Record<string, Verb> = {
+  // Start
+
+  // Accounts
+  release: verb('Accounts', 'Put a held account back in the ranking', () => import('./verbs/release.js')),
+
+  // Tasks
+
+  // Fleet
+
+  // Upkeep
+};
