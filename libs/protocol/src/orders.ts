@@ -34,6 +34,8 @@ export interface Assignment {
   attemptId: string;
   taskId: string;
   batchId: string;
+  /** The task that delegated it. A child goes first, and is not held by the files of a parent that waits. */
+  parentTaskId: string | null;
   /** Its place in the hub's line: lower was submitted earlier. */
   sequence: number;
   /** How long it had already waited when this was sent, since the two clocks may differ. */
