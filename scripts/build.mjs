@@ -75,6 +75,8 @@ await build({
   target: 'node20',
   keepNames: true,
   external: UNUSED_PEERS,
+  // Its default build hides its own imports from a bundler.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   plugins: [nestDecorators, prebuiltLock],
   banner: {
     js: "import{createRequire as __require_from}from'node:module';const require=__require_from(import.meta.url);",

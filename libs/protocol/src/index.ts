@@ -6,6 +6,7 @@ export * from './hires.js';
 export * from './history.js';
 export * from './leads.js';
 export * from './limits.js';
+export * from './local.js';
 export * from './machines.js';
 export * from './orders.js';
 export * from './outcomes.js';

@@ -1,0 +1,14 @@
+import { type DynamicModule, Module } from '@nestjs/common';
+import { LocalModule } from './local/local.module.js';
+import type { AgentOptions } from './platform/agent-options.js';
+import { PlatformModule } from './platform/platform.module.js';
+import { UplinkModule } from './uplink/uplink.module.js';
+
+@Module({
+  imports: [UplinkModule, LocalModule],
+})
+export class AgentModule {
+  static with(options: AgentOptions): DynamicModule {
+    return { module: AgentModule, imports: [PlatformModule.with(options)] };
+  }
+}

@@ -1,0 +1,123 @@
+import { resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { VERSION } from '@leeway/home/version';
+import {
+  type HarnessName,
+  LIMITS,
+  type MachineLoad,
+  type Offer,
+  type ProfileReport,
+  type Report,
+} from '@leeway/protocol';
+import { Injectable, type OnModuleDestroy } from '@nestjs/common';
+import { allowedFolders } from '../platform/allowed-folders.js';
+import { type Cancel, Clock } from '../platform/clock.js';
+import { MachineConfig } from '../platform/machine-config.js';
+import { oneAtATime } from '../platform/one-at-a-time.js';
+import { Problems } from '../platform/problems.js';
+import { Uplink } from './uplink.js';
+
+const REPORT_EVERY_MS = 5000;
+/** Changes may hurry this many reports between two regular ones, which keeps within the hub's rate limit. */
+const MOST_HURRIED = 6;
+
+/** What other modules know. Undefined means not yet, and leaves the hub's copy as it is. */
+interface Contributions {
+  accounts: () => ProfileReport[] | undefined;
+  /** The harnesses whose program is installed. */
+  harnesses: () => HarnessName[] | undefined;
+  searched: () => string[] | undefined;
+  load: () => MachineLoad | undefined;
+}
+
+/** Sends the load every five seconds, and each other part of the report when it has changed. */
+@Injectable()
+export class Reporter implements OnModuleDestroy {
+  private readonly sources: Partial<Contributions> = {};
+  /** What the hub has acknowledged on this connection. */
+  private heard: Report = {};
+  private hurried = 0;
+  private skewSeconds: number | null = null;
+  private readonly stopReporting: Cancel;
+
+  /** Resolves once the hub has everything as it stands now. */
+  readonly send = oneAtATime(() => this.sendChanges());
+
+  constructor(
+    private readonly uplink: Uplink,
+    private readonly config: MachineConfig,
+    private readonly problems: Problems,
+    private readonly clock: Clock,
+  ) {
+    config.onChange(() => this.changed());
+    problems.onChange(() => this.changed());
+    uplink.onConnect(() => {
+      this.heard = {};
+      this.sendRegular();
+    });
+    this.stopReporting = clock.every(REPORT_EVERY_MS, () => this.sendRegular());
+  }
+
+  get clockSkewSeconds(): number | null {
+    return this.skewSeconds;
+  }
+
+  contribute<Part extends keyof Contributions>(part: Part, source: Contributions[Part]): void {
+    this.sources[part] = source;
+  }
+
+  /** A contribution has changed, and should not wait for the next regular report. */
+  changed(): void {
+    if (this.hurried < MOST_HURRIED) this.uplink.inBackground('Reporting', this.send());
+  }
+
+  onModuleDestroy(): void {
+    this.stopReporting();
+  }
+
+  private sendRegular(): void {
+    this.hurried = 0;
+    this.changed();
+  }
+
+  private async sendChanges(): Promise<void> {
+    if (!this.uplink.connected) return;
+    this.hurried += 1;
+    const { heard } = this;
+    const changes = structuredClone(
+      Object.fromEntries(
+        Object.entries(this.parts()).filter(([part, value]) => !isDeepStrictEqual(value, heard[part as keyof Report])),
+      ),
+    );
+    const sentAtMs = this.clock.now();
+    const report = { ...changes, load: this.sources.load?.(), sentAt: new Date(sentAtMs).toISOString() };
+    const { receivedAt } = await this.uplink.ask('report', report);
+    Object.assign(heard, changes);
+    this.skewSeconds = Math.round((sentAtMs - Date.parse(receivedAt)) / 1000);
+  }
+
+  private parts(): Report {
+    return {
+      accounts: this.sources.accounts?.(),
+      offer: this.offer(),
+      info: {
+        version: VERSION,
+        platform: `${process.platform}-${process.arch}`,
+        searched: this.sources.searched?.()?.slice(0, LIMITS.foldersPerMachine) ?? [],
+        problems: this.problems.all,
+      },
+    };
+  }
+
+  private offer(): Offer {
+    const config = this.config.current;
+    return {
+      folders: allowedFolders(config).slice(0, LIMITS.foldersPerMachine),
+      projects: Object.entries(config.projects).map(([name, folder]) => ({ name, folder: resolve(folder) })),
+      commands: config.allowCommands,
+      harnesses: this.sources.harnesses?.() ?? [],
+      endpoints: Object.entries(config.endpoints).map(([name, { local }]) => ({ name, local })),
+      maxPermission: config.maxPermission,
+    };
+  }
+}

@@ -1,0 +1,151 @@
+import { HubRefusal } from '@leeway/client';
+import { Unreachable } from '@leeway/client/connection-errors';
+import { type MachineLink, readMachineLink } from '@leeway/home/credentials';
+import { homePaths } from '@leeway/home/paths';
+import type { Acknowledgement, AgentRequests, HubHint, HubRequests, LinkStatus, Problem } from '@leeway/protocol';
+import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import type { Socket } from 'socket.io-client';
+import { AgentOptions } from '../platform/agent-options.js';
+import { Listeners } from '../platform/listeners.js';
+import { Log } from '../platform/log.js';
+import { messageOf } from '../platform/sentence.js';
+import { SleepWatch } from '../platform/sleep-watch.js';
+import { openHubSocket } from './hub-socket.js';
+import { failedHandshake, retryDelayMs, UNLINKED, unreachable } from './link-status.js';
+
+const ANSWER_DEADLINE_MS = 20_000;
+
+type Receiver = (body: unknown, acknowledge: (reply: Acknowledgement<unknown>) => void) => void;
+
+/** The socket to the hub. It holds nothing back while offline: whoever has state sends it again on connect. */
+@Injectable()
+export class Uplink implements OnApplicationShutdown {
+  private socket: Socket | null = null;
+  private linked: MachineLink | null = null;
+  private standing: LinkStatus = { state: 'connecting', words: 'Connecting to the hub.' };
+  private failures = 0;
+  /** On the real clock, like the network it waits for. It is also what keeps an offline agent's process alive. */
+  private timer: NodeJS.Timeout | undefined;
+  private readonly receivers = new Map<string, Receiver>();
+  private readonly connects = new Listeners();
+  readonly onConnect = this.connects.add;
+
+  constructor(
+    private readonly options: AgentOptions,
+    private readonly log: Log,
+    sleep: SleepWatch,
+  ) {
+    // After a sleep the socket looks open and is dead, and waiting for its ping to fail would take most of a minute.
+    sleep.onWaking(() => this.connect());
+  }
+
+  get status(): LinkStatus {
+    return this.standing;
+  }
+
+  get connected(): boolean {
+    return this.standing.state === 'connected';
+  }
+
+  get link(): MachineLink | null {
+    return this.linked;
+  }
+
+  /** Rejects with `HubRefusal` or `Unreachable`, at once when offline. */
+  async ask<Name extends keyof AgentRequests>(
+    name: Name,
+    body: AgentRequests[Name]['body'],
+  ): Promise<AgentRequests[Name]['answer']> {
+    const { socket } = this;
+    if (!socket?.connected) throw new Unreachable(this.standing.words);
+    const reply = (await socket
+      .timeout(ANSWER_DEADLINE_MS)
+      .emitWithAck(name, body)
+      .catch((cause: unknown) => {
+        throw new Unreachable('The hub did not answer. Try again shortly.', { cause });
+      })) as Acknowledgement<AgentRequests[Name]['answer']>;
+    if (!reply.ok) throw new HubRefusal(reply.problem);
+    return reply.answer;
+  }
+
+  handle<Name extends keyof HubRequests>(
+    name: Name,
+    answer: (body: HubRequests[Name]['body']) => HubRequests[Name]['answer'] | Promise<HubRequests[Name]['answer']>,
+  ): void {
+    this.receivers.set(name, (body, acknowledge) => {
+      const answering = Promise.resolve(body as HubRequests[Name]['body']).then(answer);
+      this.log.failuresOf(name, answering);
+      answering.then(
+        (value) => acknowledge({ ok: true, answer: value }),
+        (error: unknown) => acknowledge({ ok: false, problem: internalProblem(error) }),
+      );
+    });
+  }
+
+  onHint(hint: HubHint, listener: () => void): void {
+    this.receivers.set(hint, listener);
+  }
+
+  /** For a send that is tried again anyway: being offline is no news, and anything else is logged. */
+  inBackground(what: string, sending: Promise<unknown>): void {
+    const unlessOffline = sending.catch((error: unknown) => {
+      if (!(error instanceof Unreachable)) throw error;
+    });
+    this.log.failuresOf(what, unlessOffline);
+  }
+
+  /** Reads the link afresh each time, so that joining again needs no restart. */
+  connect(): void {
+    this.hangUp();
+    try {
+      this.linked = readMachineLink(homePaths(this.options.env).link);
+      if (this.linked) this.dial(this.linked);
+      else this.retry(UNLINKED);
+    } catch (error) {
+      this.retry({ state: 'unlinked', words: messageOf(error) });
+    }
+  }
+
+  onApplicationShutdown(): void {
+    this.hangUp();
+  }
+
+  private dial(link: MachineLink): void {
+    const socket = (this.socket = openHubSocket(link));
+    if (this.connected) this.standing = { state: 'connecting', words: 'Connecting to the hub.' };
+    this.timer = setTimeout(() => this.retry(unreachable(link.url, 'no answer')), ANSWER_DEADLINE_MS);
+    for (const [name, receiver] of this.receivers) socket.on(name, receiver);
+    socket.on('connect_error', (error) => this.retry(failedHandshake(link.url, error)));
+    socket.on('disconnect', (reason) => this.retry(unreachable(link.url, reason)));
+    socket.on('connect', () => {
+      clearTimeout(this.timer);
+      this.failures = 0;
+      this.stand({ state: 'connected', words: `Connected to the hub at ${link.url} as ${link.name}.` });
+      this.connects.tell();
+    });
+  }
+
+  private retry(status: LinkStatus): void {
+    this.hangUp();
+    this.stand(status);
+    this.timer = setTimeout(() => this.connect(), retryDelayMs(status, this.failures++, Math.random()));
+  }
+
+  private hangUp(): void {
+    clearTimeout(this.timer);
+    this.socket?.off().disconnect();
+    this.socket = null;
+  }
+
+  private stand(status: LinkStatus): void {
+    const changed = status.state !== this.standing.state;
+    this.standing = status;
+    if (!changed) return;
+    this.log[this.connected ? 'info' : 'warn'](status.words, { link: status.state });
+    this.options.onLinkChange?.(status);
+  }
+}
+
+function internalProblem(error: unknown): Problem {
+  return { type: 'about:blank', title: 'The agent failed', status: 500, code: 'internal', detail: messageOf(error) };
+}

@@ -1,0 +1,49 @@
+import { mkdir } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { applyEdits, type JSONPath, modify } from 'jsonc-parser';
+import writeFileAtomic from 'write-file-atomic';
+import { type Config, parseConfig, readConfigText } from './config.js';
+import { homePaths } from './paths.js';
+
+export interface ConfigChange {
+  /** Absolute folders. */
+  allow?: readonly string[];
+  disallow?: readonly string[];
+  allowCommands?: boolean;
+  maxPermission?: Config['maxPermission'];
+  /** A folder names the project; null forgets it. */
+  projects?: Record<string, string | null>;
+}
+
+const NEW_FILE = '{\n  "version": 1\n}\n';
+
+/** Changes only what is asked for: the owner's comments, order and line endings stay. */
+export async function editConfig(env: NodeJS.ProcessEnv, change: ConfigChange): Promise<Config> {
+  const written = readConfigText(env);
+  let text = written.trim() === '' ? NEW_FILE : written;
+  const set = (path: JSONPath, value: unknown): void => {
+    text = applyEdits(text, modify(text, path, value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }));
+  };
+  const placeOf = (folder: string): number =>
+    parseConfig(text, env).allowedFolders.findIndex((allowed) => resolve(allowed) === resolve(folder));
+
+  const { projects } = parseConfig(text, env);
+  for (const folder of change.allow ?? []) {
+    if (placeOf(folder) < 0) set(['allowedFolders', -1], folder);
+  }
+  for (const folder of change.disallow ?? []) {
+    while (placeOf(folder) >= 0) set(['allowedFolders', placeOf(folder)], undefined);
+  }
+  for (const key of ['allowCommands', 'maxPermission'] as const) {
+    if (change[key] !== undefined) set([key], change[key]);
+  }
+  for (const [name, folder] of Object.entries(change.projects ?? {})) {
+    if (folder !== null || Object.hasOwn(projects, name)) set(['projects', name], folder ?? undefined);
+  }
+
+  const edited = parseConfig(text, env);
+  const paths = homePaths(env);
+  await mkdir(paths.root, { recursive: true, mode: 0o700 });
+  await writeFileAtomic(paths.config, text, { mode: 0o600 });
+  return edited;
+}

@@ -1,0 +1,16 @@
+/** How an agent stands with its hub. */
+export interface LinkStatus {
+  state: 'unlinked' | 'connecting' | 'connected' | 'unreachable' | 'revoked' | 'mismatched';
+  /** The same for a person, with the fix where there is one. */
+  words: string;
+}
+
+/** What `GET /status` and `POST /reload` answer on the agent's own socket. */
+export interface AgentStatus {
+  version: string;
+  pid: number;
+  link: LinkStatus;
+  /** How far this machine's clock is ahead of the hub's. Null until the hub has answered. */
+  clockSkewSeconds: number | null;
+  problems: string[];
+}
