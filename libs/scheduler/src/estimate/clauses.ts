@@ -1,0 +1,46 @@
+import { wordSet } from './demand.js';
+
+/** A run of words with at most one verb, which comes first: "fix auth.ts", "run the tests", "main.c". */
+export interface Clause {
+  verb: string | null;
+  /** What follows the verb, as written. */
+  words: string[];
+  negated: boolean;
+}
+
+const JOINERS = wordSet('and then but or before after while so');
+const FILLERS = wordSet(`please also first next finally now just carefully quickly always do you we i
+  can could would should must need want to help me let's lets`);
+const NEGATIONS = wordSet("not don't don’t never without avoid");
+const LONGEST_WORD = 300;
+
+/** Each sentence as its clauses. Fenced blocks are pasted material, not instructions. */
+export function sentencesOf(text: string, isVerb: (word: string) => boolean): Clause[][] {
+  const prose = text.split('```').filter((_, index) => index % 2 === 0);
+  return prose.flatMap((part) => part.split(/(?<=[.!?;])\s|\n/)).map((sentence) => clausesOf(sentence, isVerb));
+}
+
+function clausesOf(sentence: string, isVerb: (word: string) => boolean): Clause[] {
+  const clauses: Clause[] = [];
+  const begin = (negated = false): Clause => {
+    const next: Clause = { verb: null, words: [], negated };
+    clauses.push(next);
+    return next;
+  };
+
+  let clause = begin();
+  for (const written of sentence.split(/\s+/)) {
+    if (written.length > LONGEST_WORD) continue;
+    const word = written.replace(/^["'`“‘(]+|^\*\*|^[-*]$|(?:["'`”’),.:;!?]|\*\*)+$/g, '');
+    const lower = word.toLowerCase();
+    const opensClause = clause.verb === null && clause.words.length === 0;
+
+    if (JOINERS.has(lower)) clause = begin(lower === 'or' && clause.negated);
+    else if (NEGATIONS.has(lower) && (opensClause || lower === 'without')) clause = begin(true);
+    else if (opensClause && isVerb(lower)) clause.verb = lower;
+    else if (word && !(opensClause && FILLERS.has(lower))) clause.words.push(word);
+
+    if (/[,:]$/.test(written)) clause = begin();
+  }
+  return clauses.filter(({ verb, words }) => verb !== null || words.length > 0);
+}

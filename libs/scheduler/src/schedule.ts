@@ -1,0 +1,41 @@
+import type { Waiting } from '@leeway/protocol';
+import { Admission } from './admission/admit.js';
+import { capacityOf } from './admission/capacity.js';
+import { expectedStarts, type Refused } from './admission/expected-starts.js';
+import { Ledger } from './admission/ledger.js';
+import { formLine } from './admission/line.js';
+import { reasonFor } from './admission/reasons.js';
+import { canStartNow } from './admission/start-now.js';
+import type { Schedule, ScheduleInput } from './types.js';
+
+/** Which queued tasks start now, and why each of the others waits. It never stops anything. */
+export function schedule(input: ScheduleInput): Schedule {
+  const line = formLine(input);
+  const admission = new Admission(line, Ledger.open(input));
+  const { ledger, started } = admission;
+
+  const refused: Refused[] = [];
+  for (const candidate of line) {
+    const objection = started.has(candidate) ? null : admission.objectionTo(candidate);
+    if (objection) refused.push({ candidate, objection });
+  }
+
+  const startsAtMs = expectedStarts(refused, ledger, admission.reservedFor);
+  const waiting = new Map<string, Waiting>();
+  for (const { candidate, objection } of refused) {
+    const why: Waiting = { canStartNow: canStartNow(candidate, ledger), ...reasonFor(objection, ledger) };
+    const atMs = startsAtMs.get(candidate.task.id);
+    if (atMs !== undefined && atMs > input.nowMs) why.expectedAt = new Date(atMs).toISOString();
+    waiting.set(candidate.task.id, why);
+  }
+
+  const reasons = [...waiting.values()];
+  return {
+    start: [...started].map(({ task }) => task.id),
+    waiting,
+    capacity: capacityOf(ledger, reasons),
+    budget: ledger.limits.budget,
+    committed: ledger.committed,
+    tight: reasons.some(({ reason }) => reason === 'memory' || reason === 'cpu'),
+  };
+}
