@@ -30,17 +30,6 @@ export const settingsSchema = z.strictObject({
 });
 export type Settings = z.infer<typeof settingsSchema>;
 
-export const DEFAULT_SETTINGS: Settings = {
-  usage: { runOutWarningHours: 12, minimumPercentUsed: 0 },
-  planWeights: { claude: { pro: 0.2, max_5x: 1, max_20x: 4 }, codex: { plus: 1, pro: 6 } },
-  fleet: { preferredHarness: 'claude', default: {} },
-  roles: {},
-  planner: { enabled: true },
-  rounds: { everyMinutes: 30 },
-  tasks: { maxAttempts: 4 },
-  retention: { historyDays: 35, logDays: 14, taskDays: 30 },
-};
-
 type MergePatch<T> = { [Key in keyof T]?: (T[Key] extends object ? MergePatch<T[Key]> : T[Key]) | null };
 
 /** A JSON merge patch (RFC 7396): null removes a role or puts a key back to its default. */

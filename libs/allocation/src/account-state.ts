@@ -1,0 +1,39 @@
+import type { AccountPolicy, HarnessName, Reading, Settings } from '@leeway/protocol';
+import type { Bench } from './benches.js';
+import type { Booking } from './bookings.js';
+import type { LearnedCost } from './cost.js';
+
+/** Everything that ranking and choice know about one account. */
+export interface AccountState {
+  id: string;
+  harness: HarnessName;
+  label: string;
+  email: string | null;
+  plan: string | null;
+  machines: string[];
+  usable: boolean;
+  /** Why it is not usable, or why its usage could not be read. */
+  trouble: string | null;
+  /** Why none of its machines can take work now. */
+  outOfReach: string | null;
+  reading: Reading | null;
+  hold: { reason: string | null } | null;
+  policy: AccountPolicy;
+  benches: readonly Bench[];
+  seats: number;
+  bookings: readonly Booking[];
+  cost: LearnedCost;
+}
+
+export type AllocationSettings = Pick<Settings, 'usage' | 'planWeights' | 'fleet' | 'roles'>;
+
+export const DEFAULT_POLICY: AccountPolicy = { keepBackPercent: 0, folders: [], allowOverage: false };
+
+/** The plan's size beside its harness's base plan, or null when the plan is unreported or has no weight. */
+export function knownWeight(
+  { harness, plan }: Pick<AccountState, 'harness' | 'plan'>,
+  { planWeights }: AllocationSettings,
+): number | null {
+  const weights = planWeights[harness];
+  return plan !== null && Object.hasOwn(weights, plan) ? (weights[plan] ?? null) : null;
+}

@@ -1,0 +1,155 @@
+import type { Reading, TokenUse } from '@leeway/protocol';
+import { HOUR_MS, MINUTE_MS } from '@leeway/protocol/durations';
+import { boundsModel } from './models.js';
+import { isSameReset, isWeekly, type WindowNow, windowsAt } from './windows.js';
+
+/** What a seat is taken to cost until its account has shown otherwise. */
+export const DEFAULT_COST = {
+  /** Of a weight-1 plan's week. */
+  weekPercentPerHour: 2,
+  sessionShareOfWeek: 0.14,
+  minutes: 45,
+};
+
+/** The default counts as this many hours of evidence, and evidence fades over this many more. */
+const DEFAULT_WORTH_HOURS = 1;
+const MEMORY_HOURS = 40;
+
+/** A rise past this multiple of the expected is put down to use outside Leeway. */
+const MOST_CREDIBLE_MULTIPLE = 6;
+
+/** Vendors charge tokens in about these proportions. */
+const TOKEN_WEIGHTS: TokenUse = { input: 1, cachedInput: 0.1, output: 5 };
+
+const MOST_UNREAD_RUNS = 100;
+const MOST_MODELS = 20;
+
+/** An amount seen over some hours. */
+interface Tally {
+  amount: number;
+  hours: number;
+}
+
+/** A stretch of work on one account. */
+export interface Run {
+  model: string | null;
+  fromMs: number;
+  toMs: number;
+}
+
+/** What one account's seats have been seen to cost. It is stored as it is. */
+export interface LearnedCost {
+  /** Percent used per hour of work, by window id. */
+  windows: ({ id: string } & Tally)[];
+  /** Weighted tokens per hour of work, by model. */
+  models: ({ model: string | null } & Tally)[];
+  /** Hours worked per hour expected, for seats that stated their length and for those that did not. */
+  statedLength: Tally;
+  defaultLength: Tally;
+  /** Finished work that the next reading will show. */
+  unread: Run[];
+}
+
+const NO_EVIDENCE: Tally = { amount: 0, hours: 0 };
+
+export const NOTHING_LEARNED: LearnedCost = {
+  windows: [],
+  models: [],
+  statedLength: NO_EVIDENCE,
+  defaultLength: NO_EVIDENCE,
+  unread: [],
+};
+
+function tallied(tally: Tally | undefined, amount: number, hours: number): Tally {
+  const kept = Math.exp(-hours / MEMORY_HOURS);
+  return { amount: (tally?.amount ?? 0) * kept + amount, hours: (tally?.hours ?? 0) * kept + hours };
+}
+
+function perHour(byDefault: number, { amount, hours }: Tally = NO_EVIDENCE): number {
+  return (byDefault * DEFAULT_WORTH_HOURS + amount) / (DEFAULT_WORTH_HOURS + hours);
+}
+
+/** What an average seat uses of this window in an hour. */
+export function percentPerHour(cost: LearnedCost, window: WindowNow, planWeight: number): number {
+  const share = isWeekly(window) ? 1 : DEFAULT_COST.sessionShareOfWeek;
+  const learned = cost.windows.find(({ id }) => id === window.id);
+  return perHour(DEFAULT_COST.weekPercentPerHour / planWeight / share, learned);
+}
+
+/** How hard work on this model draws on the account, where its average seat is 1. */
+export function intensity({ models }: LearnedCost, model: string | null): number {
+  const own = models.find((tally) => tally.model === model);
+  if (!own) return 1;
+  const total = (field: keyof Tally): number => models.reduce((sum, tally) => sum + tally[field], 0);
+  const average = total('amount') / total('hours');
+  return perHour(average, own) / average;
+}
+
+export function expectedLengthMs(cost: LearnedCost, statedMinutes: number | null): number {
+  const overrun = perHour(1, statedMinutes === null ? cost.defaultLength : cost.statedLength);
+  return (statedMinutes ?? DEFAULT_COST.minutes) * overrun * MINUTE_MS;
+}
+
+/** Learns how long work takes and, from its tokens, how its model compares with the others. */
+export function learnFromSeat(
+  cost: LearnedCost,
+  { minutes, tokens, ...run }: Run & { minutes: number | null; tokens?: TokenUse },
+): LearnedCost {
+  const hours = (run.toMs - run.fromMs) / HOUR_MS;
+  if (hours <= 0) return cost;
+  const length = minutes === null ? 'defaultLength' : 'statedLength';
+  return {
+    ...cost,
+    [length]: tallied(cost[length], hours, (minutes ?? DEFAULT_COST.minutes) / 60),
+    models: tokens ? withTokens(cost.models, run.model, tokens, hours) : cost.models,
+    unread: [...cost.unread, run].slice(-MOST_UNREAD_RUNS),
+  };
+}
+
+function withTokens(
+  models: LearnedCost['models'],
+  model: string | null,
+  { input, cachedInput, output }: TokenUse,
+  hours: number,
+): LearnedCost['models'] {
+  const weighted =
+    input * TOKEN_WEIGHTS.input + cachedInput * TOKEN_WEIGHTS.cachedInput + output * TOKEN_WEIGHTS.output;
+  if (weighted === 0) return models;
+  const own = models.find((tally) => tally.model === model);
+  return [...models.filter((tally) => tally !== own), { model, ...tallied(own, weighted, hours) }].slice(-MOST_MODELS);
+}
+
+/** Learns each window's rate from its rise between two readings and the work that ran between them. */
+export function learnFromReading(
+  cost: LearnedCost,
+  { previous, reading, live, planWeight }: { previous: Reading; reading: Reading; live: Run[]; planWeight: number },
+): LearnedCost {
+  const fromMs = Date.parse(previous.observedAt);
+  const toMs = Date.parse(reading.observedAt);
+  const runs = [...cost.unread, ...live];
+  if (runs.length === 0) return cost;
+  const earlier = windowsAt(previous, toMs);
+
+  const windows = windowsAt(reading, toMs).map((window) => {
+    const known = cost.windows.find(({ id }) => id === window.id) ?? { id: window.id, ...NO_EVIDENCE };
+    const before = earlier.find(({ id }) => id === window.id);
+    const rise = riseBetween(before, window);
+    const hours = runs
+      .filter(({ model }) => boundsModel(window.model, model))
+      .map((run) => (Math.min(run.toMs, toMs) - Math.max(run.fromMs, fromMs)) * intensity(cost, run.model))
+      .reduce((sum, ms) => sum + Math.max(0, ms) / HOUR_MS, 0);
+    if (rise === null || hours === 0) return known;
+    // One point more, since whole percents hide a slow rise and then show it at once.
+    const credible = MOST_CREDIBLE_MULTIPLE * percentPerHour(cost, window, planWeight) * hours + 1;
+    return { id: window.id, ...tallied(known, Math.min(rise, credible), hours) };
+  });
+  return { ...cost, windows, unread: cost.unread.filter((run) => run.toMs > toMs) };
+}
+
+/** Null when a reset, a gap or the limit itself lies between the two. */
+function riseBetween(before: WindowNow | undefined, after: WindowNow): number | null {
+  if (before?.usedPercent == null || after.usedPercent === null || after.usedPercent >= 100) return null;
+  if (before.state === 'assumed' || after.usedPercent < before.usedPercent) return null;
+  const moved = before.resetsAtMs !== null && !isSameReset(before.resetsAtMs, after.resetsAtMs ?? Infinity);
+  return moved ? null : after.usedPercent - before.usedPercent;
+}

@@ -1,0 +1,16 @@
+export * from './account-state.js';
+export * from './benches.js';
+export type { Booking } from './bookings.js';
+export * from './choice.js';
+export * from './cost.js';
+export * from './models.js';
+export { fenceAround, type Obstacle } from './obstacles.js';
+export * from './order.js';
+export * from './profiles.js';
+export * from './shortfall.js';
+export * from './standing.js';
+export * from './usage.js';
+export type { Verdict } from './verdicts.js';
+export * from './want.js';
+export * from './windows.js';
+export * from './words.js';

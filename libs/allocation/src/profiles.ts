@@ -1,0 +1,52 @@
+import type { ProfileReport, Usage } from '@leeway/protocol';
+import { DEFAULT_SETTINGS } from '@leeway/protocol/default-settings';
+import { type AccountState, type AllocationSettings, DEFAULT_POLICY } from './account-state.js';
+import { NOTHING_LEARNED } from './cost.js';
+import { lowest } from './order.js';
+import { usageOf } from './usage.js';
+
+/** What makes profiles one account: the vendor's identity, or failing that the machine and label. */
+export function accountKey(profile: Pick<ProfileReport, 'harness' | 'identity' | 'label'>, machine: string): string {
+  const { harness, identity, label } = profile;
+  return identity === null ? `${harness}@${machine}:${label}` : `${harness}:${identity}`;
+}
+
+/** An account is usable where any profile of it is, and only those profiles' troubles then matter. */
+export function conditionOf(
+  profiles: readonly Pick<ProfileReport, 'usable' | 'reason'>[],
+): Pick<AccountState, 'usable' | 'trouble'> {
+  const usable = profiles.some((profile) => profile.usable);
+  return { usable, trouble: profiles.find((profile) => profile.usable === usable && profile.reason)?.reason ?? null };
+}
+
+/** The ranking of one machine's own profiles, with no hub and so no holds or bookings. */
+export function localUsage(
+  profiles: readonly ProfileReport[],
+  { machine, nowMs, settings = DEFAULT_SETTINGS }: { machine: string; nowMs: number; settings?: AllocationSettings },
+): Usage {
+  const accounts = new Map<string, AccountState>();
+  for (const { harness, label, identity } of profiles) {
+    const id = accountKey({ harness, label, identity }, machine);
+    if (accounts.has(id)) continue;
+    const own = profiles.filter((profile) => accountKey(profile, machine) === id);
+    const readings = own.flatMap(({ usage }) => usage ?? []);
+    accounts.set(id, {
+      id,
+      harness,
+      label,
+      email: own.find(({ email }) => email)?.email ?? null,
+      plan: own.find(({ plan }) => plan)?.plan ?? null,
+      machines: [machine],
+      ...conditionOf(own),
+      outOfReach: null,
+      reading: lowest(readings, ({ observedAt }) => -Date.parse(observedAt)) ?? null,
+      hold: null,
+      policy: DEFAULT_POLICY,
+      benches: [],
+      seats: 0,
+      bookings: [],
+      cost: NOTHING_LEARNED,
+    });
+  }
+  return usageOf([...accounts.values()], settings, nowMs);
+}

@@ -1,0 +1,64 @@
+import type { ProblemCode } from '@leeway/protocol';
+import type { Choice } from './choice.js';
+import { lowest } from './order.js';
+import type { Verdict } from './verdicts.js';
+import { clockWords, isoTime } from './words.js';
+
+type RuledOut = Extract<Verdict, { grade: 'ruled-out' }>;
+
+/** Why no account can take the work, and when one may. */
+export interface Shortfall {
+  code: ProblemCode;
+  /** For a waiting line: "Starts when work's session resets at 14:00". It holds no figure that drifts. */
+  words: string;
+  retryAt?: string;
+  accounts: { id: string; label: string; reason: string }[];
+}
+
+export function retryAtMs({ obstacle, retryAtMs = Infinity }: RuledOut): number {
+  return Math.min(obstacle.lifts?.atMs ?? Infinity, retryAtMs);
+}
+
+function waitingWords(verdict: RuledOut, nowMs: number): string {
+  const { account } = verdict.standing;
+  const { lifts, kind, words } = verdict.obstacle;
+  const atMs = retryAtMs(verdict);
+  if (kind === 'held') return `${account.label} is ${words}. Release it with: leeway release ${account.id}`;
+  if (kind !== 'quota') return `${account.label} cannot take it: ${words}`;
+  if (atMs === Infinity) return `Starts when ${account.label} has room`;
+  if (atMs !== lifts?.atMs) return `Starts when ${account.label} has more room, or ${clockWords(atMs, nowMs)}`;
+  const sooner = account.bookings.length > 0 && !verdict.standing.obstacle ? ', or sooner if its seats leave room' : '';
+  return `Starts when ${account.label}'s ${lifts.event} ${clockWords(atMs, nowMs)}${sooner}`;
+}
+
+/** Null when some account can take the work. */
+export function shortfallOf({ want, verdicts }: Choice, nowMs: number): Shortfall | null {
+  const ruledOut = verdicts.filter((verdict) => verdict.grade === 'ruled-out');
+  if (ruledOut.length < verdicts.length) return null;
+
+  const shortOfQuota = ruledOut.filter(({ obstacle }) => obstacle.kind === 'quota');
+  const next = lowest(shortOfQuota, retryAtMs) ?? (ruledOut.length === 1 ? ruledOut[0] : undefined);
+  const kind = want.harness ? `${want.harness} account` : 'account';
+  const none = ruledOut.length === 0 ? `No ${kind} has been found here` : `No ${kind} is eligible`;
+  const refusal = next?.obstacle.kind === 'held' ? 'account_held' : 'account_unavailable';
+  return {
+    code: want.named ? refusal : 'no_eligible_account',
+    words: next ? waitingWords(next, nowMs) : none,
+    retryAt: next && retryAtMs(next) < Infinity ? isoTime(retryAtMs(next)) : undefined,
+    accounts: ruledOut.map(({ standing: { account }, obstacle }) => ({
+      id: account.id,
+      label: account.label,
+      reason: obstacle.words,
+    })),
+  };
+}
+
+const MOST_ACCOUNTS_IN_A_SENTENCE = 8;
+
+/** The whole refusal as one text, for a caller that cannot wait. */
+export function shortfallWords({ words, accounts }: Shortfall): string {
+  const unsaid = accounts.filter(({ reason }) => !words.includes(reason));
+  const listed = unsaid.slice(0, MOST_ACCOUNTS_IN_A_SENTENCE).map(({ label, reason }) => `${label}: ${reason}`);
+  const more = unsaid.length > listed.length ? [`And ${unsaid.length - listed.length} more`] : [];
+  return [...listed, ...more, words].join('. ');
+}

@@ -1,0 +1,93 @@
+import type { HarnessName, HireDefaults, ProblemCode } from '@leeway/protocol';
+import type { AllocationSettings } from './account-state.js';
+import { harnessOfModel } from './models.js';
+
+/** What is asked of an account, once the role and the fleet default have had their say. */
+export interface Want {
+  harness?: HarnessName;
+  named?: { accountId: string; by: string };
+  model?: string;
+  minutes?: number;
+  /** Set for work that can wait: how long it already has. */
+  waitedMs?: number;
+}
+
+export interface Nameable {
+  id: string;
+  harness: HarnessName;
+  label: string;
+  /** Its profiles' labels, which may differ from machine to machine. */
+  profiles?: readonly { label: string }[];
+}
+
+export interface BadWant {
+  code: ProblemCode;
+  detail: string;
+}
+
+export function accountsCalled<Each extends Nameable>(accounts: readonly Each[], name: string): Each[] {
+  const tests: ((account: Each) => boolean)[] = [
+    ({ id }) => id === name,
+    ({ label }) => label === name,
+    ({ profiles = [] }) => profiles.some(({ label }) => label === name),
+  ];
+  return tests.map((test) => accounts.filter(test)).find((found) => found.length > 0) ?? [];
+}
+
+export function ambiguity(name: string, accounts: readonly Nameable[]): BadWant {
+  const ids = accounts.slice(0, 10).map(({ id, harness }) => `${id} (${harness})`);
+  const detail = `${accounts.length} accounts are labelled "${name}". Name one by its id: ${ids.join(', ')}.`;
+  return { code: 'ambiguous_account', detail };
+}
+
+/**
+ * The request, then its role, then the fleet default: each fills only what is still open, and one meant for another
+ * harness fills nothing.
+ */
+export function resolveWant(
+  request: HireDefaults & { role?: string },
+  accounts: readonly Nameable[],
+  { roles, fleet }: AllocationSettings,
+): Want | BadWant {
+  const { role } = request;
+  if (role !== undefined && !Object.hasOwn(roles, role)) {
+    const known = Object.keys(roles).join(', ') || 'none yet';
+    return { code: 'invalid_request', detail: `role: there is no role "${role}" in the settings (roles: ${known}).` };
+  }
+  const layers = [
+    { ...request, by: 'the request' },
+    ...(role === undefined ? [] : [{ ...roles[role], by: `role ${role}` }]),
+    { ...fleet.default, by: 'the fleet default' },
+  ];
+
+  const want: Want = {};
+  for (const [index, layer] of layers.entries()) {
+    const meantFor = layer.harness ?? harnessOfModel(layer.model) ?? soleHarness(accounts, layer.account);
+    if (want.harness && meantFor && meantFor !== want.harness) continue;
+    want.harness ??= meantFor;
+    want.model ??= layer.model;
+    if (want.named || layer.account === undefined) continue;
+
+    // Each harness may have an account of this label, and a later layer's harness tells them apart.
+    const harness = want.harness ?? layers.slice(index).find((later) => later.harness)?.harness;
+    const found = accountsCalled(
+      accounts.filter((account) => !harness || account.harness === harness),
+      layer.account,
+    );
+    const [account] = found;
+    if (found.length > 1) return ambiguity(layer.account, found);
+    if (!account) {
+      const missing = `No ${harness ? `${harness} ` : ''}account "${layer.account}", named by ${layer.by}, is here`;
+      return { code: 'account_unavailable', detail: `${missing}. See the accounts with: leeway usage` };
+    }
+    want.named = { accountId: account.id, by: layer.by };
+    want.harness = account.harness;
+  }
+  return want;
+}
+
+function soleHarness(accounts: readonly Nameable[], name: string | undefined): HarnessName | undefined {
+  if (name === undefined) return undefined;
+  const [first, ...others] = accountsCalled(accounts, name);
+  return others.every(({ harness }) => harness === first?.harness) ? first?.harness : undefined;
+}
