@@ -3,6 +3,7 @@ export * from './benches.js';
 export type { Booking } from './bookings.js';
 export * from './choice.js';
 export * from './cost.js';
+export * from './forecast/index.js';
 export * from './models.js';
 export { fenceAround, type Obstacle } from './obstacles.js';
 export * from './order.js';

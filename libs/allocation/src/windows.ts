@@ -10,7 +10,7 @@ export const SAME_RESET_TOLERANCE_MS = 2 * MINUTE_MS;
 const PACE_NEEDS_SHARE = 0.05;
 
 /** Codex can show 1% on a window that nothing has used. */
-const UNUSED_PERCENT = 1;
+export const UNUSED_PERCENT = 1;
 
 /** A window of a reading, as it stands at one moment. */
 export interface WindowNow {

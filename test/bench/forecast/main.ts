@@ -1,0 +1,59 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { Command, InvalidArgumentError } from 'commander';
+import { CsvError } from 'csv-parse';
+import { isWeekly } from '@leeway/allocation';
+import { UserError } from '@leeway/home/user-error';
+import { score, type Series } from './replay.js';
+import { leeway, windowAverage } from './rules.js';
+import { syntheticWeeks } from './synthetic-weeks.js';
+import { readTrace } from './trace.js';
+
+const RULES = { 'window average': windowAverage, Leeway: leeway(), 'Leeway, from 50% used': leeway(50) };
+
+function print(title: string, series: Series[]): void {
+  const hours = (value: number | null) => (value === null ? null : Number(value.toFixed(1)));
+  const rows = Object.entries(RULES).map(([name, warns]) => {
+    const result = score(series, warns);
+    const row = {
+      'run-outs caught': `${result.caught} of ${result.runOuts}`,
+      'median notice, h': hours(result.medianNoticeHours),
+      'mean notice, h': hours(result.meanNoticeHours),
+      'false alarms': `${result.falseAlarms} of ${result.lasted}`,
+      unscored: result.unscored,
+    };
+    return [name, row];
+  });
+  console.log(title);
+  console.table(Object.fromEntries(rows));
+}
+
+function printTrace(file: string): void {
+  // npm runs a script from the project's root, wherever it was typed.
+  const csv = new TextDecoder().decode(readFileSync(resolve(process.env.INIT_CWD ?? '.', file)));
+  const weekly = readTrace(csv).filter(isWeekly);
+  if (weekly.length === 0) throw new UserError('It has no reading of a weekly or longer window.');
+  print(`Trace: ${weekly.reduce((sum, { measures }) => sum + measures.length, 0)} readings`, weekly);
+}
+
+function wholeNumber(text: string): number {
+  if (!/^\d{1,5}$/.test(text)) throw new InvalidArgumentError('Give a whole number below 100,000.');
+  return Number(text);
+}
+
+const program = new Command('bench:forecast')
+  .description('Replays readings through the run-out rules.')
+  .argument('[file]', 'a CSV with the columns t_iso, window, used_percent, resets_at_iso')
+  .option('--weeks <count>', 'synthetic weeks', wholeNumber, 200)
+  .option('--seed <number>', 'their seed', wholeNumber, 1)
+  .parse();
+const [file] = program.args;
+const { weeks, seed } = program.opts<{ weeks: number; seed: number }>();
+
+try {
+  if (file !== undefined) printTrace(file);
+} catch (error) {
+  if (!(error instanceof UserError || error instanceof CsvError || 'syscall' in Object(error))) throw error;
+  program.error(`${file}: ${(error as Error).message}`);
+}
+if (weeks > 0) print(`${weeks} synthetic weeks, seed ${seed}`, syntheticWeeks(weeks, seed));
