@@ -1,0 +1,42 @@
+import { type AccountState, choose, lowest, rankAccounts } from '@leeway/allocation';
+import { DEFAULT_SETTINGS as settings } from '@leeway/protocol/default-settings';
+
+/** Picks an account for the hire at the head of the line, or none to make it wait. */
+export type Policy = (accounts: AccountState[], nowMs: number, waitedMs: number) => AccountState | undefined;
+
+/** Blind to work in flight, in the bare formula's order. Like Leeway, these avoid an account that has hit a limit. */
+function eligible(accounts: AccountState[], nowMs: number) {
+  const unbooked = accounts.map((account) => ({ ...account, bookings: [] }));
+  return rankAccounts(unbooked, settings, nowMs).filter(({ rank }) => rank !== null);
+}
+
+function roundRobin(): Policy {
+  const lastTurn = new Map<string, number>();
+  let turn = 0;
+  return (accounts, nowMs) => {
+    const next = lowest(eligible(accounts, nowMs), ({ account }) => lastTurn.get(account.id) ?? 0)?.account;
+    if (next) lastTurn.set(next.id, ++turn);
+    return next;
+  };
+}
+
+const mostHeadroom: Policy = (accounts, nowMs) =>
+  lowest(eligible(accounts, nowMs), ({ windows }) => Math.max(...windows.map(({ usedPercent }) => usedPercent ?? 0)))
+    ?.account;
+
+const bareFormula: Policy = (accounts, nowMs) => eligible(accounts, nowMs)[0]?.account;
+
+function leeway(canWait: boolean): Policy {
+  return (accounts, nowMs, waitedMs) => {
+    const want = canWait ? { waitedMs } : {};
+    const [best] = choose(rankAccounts(accounts, settings, nowMs), want, { settings, nowMs }).verdicts;
+    return best?.grade === 'ruled-out' ? undefined : best?.standing.account;
+  };
+}
+
+export const POLICIES = {
+  'round-robin': roundRobin,
+  'most headroom': () => mostHeadroom,
+  'bare formula': () => bareFormula,
+  Leeway: () => leeway(true),
+} satisfies Record<string, () => Policy>;
