@@ -1,11 +1,12 @@
 import { type DynamicModule, Module } from '@nestjs/common';
+import { CommandsModule } from './commands/commands.module.js';
 import { LocalModule } from './local/local.module.js';
 import type { AgentOptions } from './platform/agent-options.js';
 import { PlatformModule } from './platform/platform.module.js';
 import { UplinkModule } from './uplink/uplink.module.js';
 
 @Module({
-  imports: [UplinkModule, LocalModule],
+  imports: [CommandsModule, UplinkModule, LocalModule],
 })
 export class AgentModule {
   static with(options: AgentOptions): DynamicModule {

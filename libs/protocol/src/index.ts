@@ -1,6 +1,7 @@
 export * from './access.js';
 export * from './accounts.js';
 export * from './default-settings.js';
+export * from './commands.js';
 export * from './durations.js';
 export * from './events.js';
 export * from './hires.js';

@@ -23,6 +23,7 @@ export const LIMITS = {
   unfinishedTasksPerMachine: 1000,
   unfinishedTasks: 10_000,
   pageSize: 500,
+  slotWaitSeconds: 24 * 3600,
   reportsPerMinute: 120,
   failedSignInsPerMinute: 30,
 } as const;

@@ -1,5 +1,6 @@
 import type { LinkStatus } from '@leeway/protocol';
 import type { Logger } from 'pino';
+import type { Vitals } from '../machine/host-sampler.js';
 import type { Clock } from './clock.js';
 
 /** What an agent is started with. A class, so that it can be injected. */
@@ -14,4 +15,6 @@ export abstract class AgentOptions {
   abstract readonly logger?: Logger;
   abstract readonly onLinkChange?: (status: LinkStatus) => void;
   abstract readonly clock?: Clock;
+  /** Read in place of this machine's own processors and memory. */
+  abstract readonly sample?: () => Vitals | Promise<Vitals>;
 }
