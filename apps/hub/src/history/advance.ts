@@ -1,0 +1,38 @@
+import { follow, type Track } from '@leeway/allocation';
+import type { Reading } from '@leeway/protocol';
+import { cycleId, type StoredCycle } from './cycle-row.js';
+
+export interface AccountReading {
+  accountId: string;
+  reading: Reading;
+}
+
+/** The cycles that these readings begin or change. `stored` is in the order they were replaced, present ones last. */
+export function advance(stored: readonly StoredCycle[], readings: readonly AccountReading[]): StoredCycle[] {
+  const tracks = new Map<string, Track>();
+  for (const cycle of stored) {
+    const key = `${cycle.accountId}:${cycle.windowId}`;
+    tracks.set(key, { current: cycle, previous: tracks.get(key)?.current ?? null });
+  }
+
+  const changed = new Map<string, StoredCycle>();
+  const note = (cycle: StoredCycle): unknown => changed.set(cycleId(cycle), cycle);
+  for (const { accountId, reading } of readings) {
+    const atMs = Date.parse(reading.observedAt);
+    for (const { id: windowId, model = null, windowMinutes, usedPercent, resetsAt } of reading.windows) {
+      if (usedPercent === null) continue;
+      const key = `${accountId}:${windowId}`;
+      const before = tracks.get(key) ?? null;
+      const track = follow(before, { atMs, usedPercent, resetsAtMs: resetsAt === null ? null : Date.parse(resetsAt) });
+      tracks.set(key, track);
+
+      const { current, previous } = track;
+      const window = { accountId, windowId, model, windowMinutes };
+      if (current !== before?.current) note({ ...current, ...window, replacedAtMs: null, stray: false });
+      if (previous !== null && previous !== before?.previous) {
+        note({ ...previous, ...window, replacedAtMs: atMs, stray: previous.firstSeenAtMs > current.firstSeenAtMs });
+      }
+    }
+  }
+  return [...changed.values()];
+}

@@ -1,0 +1,54 @@
+import type { Account, HarnessName, PacedAccount } from '@leeway/protocol';
+import { quoted } from './quoted.js';
+import type { Risk } from './risk.js';
+import { HARNESS_NAMES } from './warning-words.js';
+
+const CANDIDATES_PER_HARNESS = 10;
+
+/** The best-ranked accounts that any hire may use, best first. */
+export function candidatesIn(accounts: readonly PacedAccount[]): PacedAccount[] {
+  const open = accounts
+    .filter(({ rank, policy }) => rank !== null && policy.folders.length === 0)
+    .sort((one, other) => (one.rank ?? 0) - (other.rank ?? 0));
+  return Object.keys(HARNESS_NAMES).flatMap((name) =>
+    open.filter(({ harness }) => harness === name).slice(0, CANDIDATES_PER_HARNESS),
+  );
+}
+
+export interface Alternatives {
+  candidates: readonly PacedAccount[];
+  /** The candidates' own risks, which may rest on a burn that the ranking does not see. */
+  risks: readonly Risk[];
+  /** Whether a label alone would not tell a hire which account is meant. */
+  isAmbiguous(account: Account): boolean;
+}
+
+/** Where work should go instead of the account at risk. */
+export function nextHiresWords(harness: HarnessName, { cycle }: Risk, alternatives: Alternatives): string {
+  const bounds = (model: string | null | undefined): boolean => model == null || model === cycle.model;
+  const isRunningOut = ({ id, usage }: PacedAccount): boolean =>
+    usage?.windows.some(({ model, pace }) => bounds(model) && pace.runsOutAt !== null) === true ||
+    alternatives.risks.some((risk) => risk.cycle.accountId === id && bounds(risk.cycle.model));
+  const named = (account: PacedAccount): string => {
+    const notes = [
+      alternatives.isAmbiguous(account) && `id ${account.id}`,
+      account.sparePerDay === null && 'usage unknown',
+    ];
+    const note = notes.filter(Boolean).join(', ');
+    return note ? `${quoted(account.label)} (${note})` : quoted(account.label);
+  };
+
+  const name = HARNESS_NAMES[harness];
+  const others = alternatives.candidates.filter(({ id }) => id !== cycle.accountId);
+  const sameHarness = others.filter((account) => account.harness === harness);
+  const safe = sameHarness.find((account) => !isRunningOut(account));
+  if (safe) return `The next ${name} hires should go to ${named(safe)}.`;
+
+  const [best] = sameHarness;
+  const shortage = best
+    ? `The best other ${name} account, ${named(best)}, is itself on pace to run out.`
+    : `No other ${name} account can take hires.`;
+  const elsewhere = others.find((account) => !isRunningOut(account));
+  if (!elsewhere) return shortage;
+  return `${shortage} The next hires should go to ${HARNESS_NAMES[elsewhere.harness]} account ${named(elsewhere)}.`;
+}

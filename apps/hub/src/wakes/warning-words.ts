@@ -1,0 +1,46 @@
+import { clockWords, windowName } from '@leeway/allocation';
+import type { Account, HarnessName } from '@leeway/protocol';
+import { durationWords } from '@leeway/protocol/durations';
+import type { StoredCycle } from '../history/cycle-row.js';
+import { quoted } from './quoted.js';
+import type { Risk } from './risk.js';
+
+type Named = Pick<Account, 'harness' | 'label'>;
+
+export const HARNESS_NAMES: Record<HarnessName, string> = { claude: 'Claude', codex: 'Codex' };
+
+function accountWords({ harness, label }: Named): string {
+  return `${HARNESS_NAMES[harness]} account ${quoted(label)}`;
+}
+
+function windowWords({ windowMinutes, model }: StoredCycle): string {
+  const name = windowName({ windowMinutes, model: null });
+  return model === null ? name : `${name} for ${quoted(model)}`;
+}
+
+function whenWords(atMs: number, nowMs: number): string {
+  return `in ${durationWords(atMs - nowMs)} (${clockWords(atMs, nowMs)})`;
+}
+
+export function riskWords(account: Named, risk: Risk, nowMs: number): string {
+  const { resetsAtMs, latest } = risk.cycle;
+  const [name, window] = [accountWords(account), windowWords(risk.cycle)];
+  if (risk.kind === 'ran-out' || resetsAtMs === null) {
+    const reset = resetsAtMs === null ? 'No reset time is known' : `It resets ${whenWords(resetsAtMs, nowMs)}`;
+    return `${name} has used up its ${window}. ${reset}.`;
+  }
+  const { atMs, evidence } = risk.runOut;
+  const when = atMs > nowMs ? whenWords(atMs, nowMs) : `by now (last read ${durationWords(nowMs - latest.atMs)} ago)`;
+  return `${name} is on pace to run out of its ${window} ${when}, ${durationWords(resetsAtMs - atMs)} before its reset: ${evidence}.`;
+}
+
+/** `cycle` is the window's latest: a new one, or the warned one if nothing has been read since its reset. */
+export function recoveredWords(account: Named, cycle: StoredCycle, isRead: boolean): string {
+  const state = isRead ? `is ${Math.round(cycle.latest.usedPercent)}% used` : 'counts as fresh until it is read again';
+  return `${accountWords(account)} has recovered: its ${windowWords(cycle)} has reset, and ${state}.`;
+}
+
+export function signedOutWords(profile: Named, machine: string): string {
+  const name = `${HARNESS_NAMES[profile.harness]} profile ${quoted(profile.label)}`;
+  return `${name} on ${quoted(machine)} is signed out. Work on it will fail until the owner signs in again there.`;
+}
