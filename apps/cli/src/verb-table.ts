@@ -13,8 +13,12 @@ export const VERBS: Record<string, Verb> = {
   release: verb('Accounts', 'Put a held account back in the ranking', () => import('./verbs/release.js')),
 
   // Tasks
+  exec: verb('Tasks', 'Run a command here, once this machine has room', () => import('./verbs/exec.js')),
 
   // Fleet
 
   // Upkeep
+
+  // Run by other programs
+  hook: verb(null, 'Run by a harness at points in its work', () => import('./verbs/hook.js')),
 };

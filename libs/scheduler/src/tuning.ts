@@ -57,6 +57,7 @@ export const SWELLING = { factor: 2, leastExcessMiB: 512, growth: 1.1, holdMs: M
 export const PLANNER = {
   timeoutMs: 8 * SECOND_MS,
   rememberedBatches: 200,
+  atOnce: 2,
   nearlyUsedUpPercent: 80,
   instructionCharacters: 2000,
 } as const;

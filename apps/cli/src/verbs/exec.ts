@@ -1,0 +1,80 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { constants } from 'node:os';
+import { type Lease, leaseFromAgent } from '@leeway/client/agent-lease';
+import { Unreachable } from '@leeway/client/connection-errors';
+import { homePaths } from '@leeway/home/paths';
+import { UserError } from '@leeway/home/user-error';
+import type { SlotAnswer, SlotRequest } from '@leeway/protocol';
+import { durationWords, SECOND_MS } from '@leeway/protocol/durations';
+import { LIMITS } from '@leeway/protocol/limits';
+import { type Command, InvalidArgumentError } from 'commander';
+import { plainLine } from '../terminal/plain.js';
+
+const DEFAULT_WAIT_SECONDS = 600;
+/** As a shell exits. */
+const EXIT = { cannotRun: 126, notFound: 127, signalled: 128 } as const;
+
+export const examples = ['leeway exec -- npm test', 'leeway exec --wait 30 -- cargo build --release'];
+
+export function define(command: Command): void {
+  command
+    .argument('<command...>', 'the program and its arguments, after --')
+    .option('--wait <seconds>', 'give up if there is no room by then', parseWait, DEFAULT_WAIT_SECONDS)
+    .passThroughOptions()
+    .action(async ([program = '', ...args]: string[], { wait }: { wait: number }) => {
+      if (program === '') command.error('error: the command must start with a program');
+      const { answer: slot, release } = await takeSlot(wait);
+      try {
+        process.exitCode = await runInForeground(program, args, slot);
+      } finally {
+        release();
+      }
+    });
+}
+
+function parseWait(written: string): number {
+  if (/^\d+$/.test(written) && Number(written) <= LIMITS.slotWaitSeconds) return Number(written);
+  throw new InvalidArgumentError(`Give whole seconds, from 0 to ${LIMITS.slotWaitSeconds}.`);
+}
+
+async function takeSlot(waitSeconds: number): Promise<Lease<string>> {
+  let lease = await askForSlot(0);
+  if (lease.answer.slot === null && waitSeconds > 0) {
+    console.error(lease.answer.words);
+    lease = await askForSlot(waitSeconds);
+  }
+  const { answer, release } = lease;
+  if (answer.slot !== null) return { answer: answer.slot, release };
+  const waited = durationWords(waitSeconds * SECOND_MS);
+  throw new UserError(`Not started after ${waited}. ${answer.words}. Try again, or give a longer --wait.`);
+}
+
+async function askForSlot(waitSeconds: number): Promise<Lease<SlotAnswer>> {
+  const request: SlotRequest = { waitSeconds, inside: process.env.LEEWAY_COMMAND_SLOT || undefined };
+  try {
+    const lease = await leaseFromAgent<SlotAnswer>(homePaths(process.env).agentSocket, '/commands', request);
+    if (lease.answer.slot === null) lease.release();
+    return lease;
+  } catch (cause) {
+    if (!(cause instanceof Unreachable)) throw cause;
+    throw new UserError("This machine's agent is not running. Start it with leeway up, or leeway agent.", { cause });
+  }
+}
+
+async function runInForeground(program: string, args: string[], slot: string): Promise<number> {
+  const child = spawn(program, args, { stdio: 'inherit', env: { ...process.env, LEEWAY_COMMAND_SLOT: slot } });
+  // A terminal's Ctrl-C has already reached the command, and a second one often means "stop at once".
+  const forwarded: NodeJS.Signals[] = process.stdin.isTTY ? ['SIGTERM', 'SIGHUP'] : ['SIGTERM', 'SIGHUP', 'SIGINT'];
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+    process.on(signal, () => forwarded.includes(signal) && child.kill(signal));
+  }
+  try {
+    const [code, signal] = (await once(child, 'exit')) as [number, null] | [null, NodeJS.Signals];
+    return signal === null ? code : EXIT.signalled + constants.signals[signal];
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    console.error(plainLine(code === 'ENOENT' ? `${program} was not found.` : `${program} cannot be run (${code}).`));
+    return code === 'ENOENT' ? EXIT.notFound : EXIT.cannotRun;
+  }
+}
