@@ -1,12 +1,11 @@
 import { type Booking, drawOn, totalPercent } from './bookings.js';
 import { boundsModel } from './models.js';
 import { ceilingPercent } from './obstacles.js';
-import { lowest } from './order.js';
 import type { BookedWindow, Standing } from './standing.js';
-import { windowName } from './windows.js';
+import { UNUSED_PERCENT, windowName } from './windows.js';
 import { percentWords } from './words.js';
 
-/** How one more seat would fit the tightest of an account's windows. */
+/** How one more seat would fit one of an account's windows. */
 export interface Fit {
   window: BookedWindow;
   /** What the new seat is expected to use. */
@@ -20,8 +19,8 @@ export interface Fit {
   isUntouched: boolean;
 }
 
-/** Null when no window that bounds the work has been measured. */
-export function fitOn(standing: Standing, booking: Booking, nowMs: number): Fit | null {
+/** The fit on each measured window that bounds the work, tightest first. */
+export function fitsOn(standing: Standing, booking: Booking, nowMs: number): Fit[] {
   const { account, planWeight } = standing;
   const fits = standing.windows.flatMap((window): Fit[] => {
     if (window.usedPercent === null || !boundsModel(window.model, booking.model)) return [];
@@ -29,12 +28,10 @@ export function fitOn(standing: Standing, booking: Booking, nowMs: number): Fit 
     const draws = [...window.draws, own];
     const room = ceilingPercent(account, window) - window.usedPercent - totalPercent(draws);
     const error = Math.hypot(...draws.map(({ unread, ahead }) => unread + ahead));
-    const isUntouched = window.usedPercent <= 1 && window.bookedPercent === 0;
-    const margin = room / Math.max(error, Number.EPSILON);
-    // Work too big for a whole window must still start some time.
-    return [{ window, needsPercent: own.ahead, margin: isUntouched ? Math.max(0, margin) : margin, isUntouched }];
+    const isUntouched = window.usedPercent <= UNUSED_PERCENT && window.bookedPercent === 0;
+    return [{ window, needsPercent: own.ahead, margin: room / Math.max(error, Number.EPSILON), isUntouched }];
   });
-  return lowest(fits, ({ margin }) => margin) ?? null;
+  return fits.sort((a, b) => a.margin - b.margin);
 }
 
 export function fitWords({ window, needsPercent }: Fit, { account }: Standing): string {

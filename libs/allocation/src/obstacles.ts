@@ -17,6 +17,10 @@ export function resetOf(window: WindowNow): Obstacle['lifts'] {
   return window.resetsAtMs === null ? undefined : { atMs: window.resetsAtMs, event: `${windowName(window)} resets` };
 }
 
+export function lastToLift(obstacles: Obstacle[]): Obstacle | null {
+  return lowest(obstacles, ({ lifts }) => -(lifts?.atMs ?? 0)) ?? null;
+}
+
 /** Past 100%, work on this account goes on at a price that its owner accepts. */
 export function mayUseOverage({ policy, reading }: AccountState): boolean {
   return policy.allowOverage && policy.keepBackPercent === 0 && reading?.paidOverage === true;
@@ -71,7 +75,7 @@ export function quotaObstacle(
     return { kind: 'quota', words, lifts: { atMs: bench.untilMs, event: `${limit} lifts` } };
   });
   const reached = [...fullWindows(account, bounding, nowMs), ...vendorBlock(account, windows, nowMs), ...benched];
-  return lowest(reached, ({ lifts }) => -(lifts?.atMs ?? 0)) ?? null;
+  return lastToLift(reached);
 }
 
 /** What keeps an account from every hire. */

@@ -15,20 +15,16 @@ export interface Shortfall {
   accounts: { id: string; label: string; reason: string }[];
 }
 
-export function retryAtMs({ obstacle, retryAtMs = Infinity }: RuledOut): number {
-  return Math.min(obstacle.lifts?.atMs ?? Infinity, retryAtMs);
-}
+const liftsAtMs = ({ obstacle }: RuledOut): number => obstacle.lifts?.atMs ?? Infinity;
 
 function waitingWords(verdict: RuledOut, nowMs: number): string {
   const { account } = verdict.standing;
   const { lifts, kind, words } = verdict.obstacle;
-  const atMs = retryAtMs(verdict);
   if (kind === 'held') return `${account.label} is ${words}. Release it with: leeway release ${account.id}`;
   if (kind !== 'quota') return `${account.label} cannot take it: ${words}`;
-  if (atMs === Infinity) return `Starts when ${account.label} has room`;
-  if (atMs !== lifts?.atMs) return `Starts when ${account.label} has more room, or ${clockWords(atMs, nowMs)}`;
+  if (!lifts) return `Starts when ${account.label} has room`;
   const sooner = account.bookings.length > 0 && !verdict.standing.obstacle ? ', or sooner if its seats leave room' : '';
-  return `Starts when ${account.label}'s ${lifts.event} ${clockWords(atMs, nowMs)}${sooner}`;
+  return `Starts when ${account.label}'s ${lifts.event} ${clockWords(lifts.atMs, nowMs)}${sooner}`;
 }
 
 /** Null when some account can take the work. */
@@ -37,14 +33,14 @@ export function shortfallOf({ want, verdicts }: Choice, nowMs: number): Shortfal
   if (ruledOut.length < verdicts.length) return null;
 
   const shortOfQuota = ruledOut.filter(({ obstacle }) => obstacle.kind === 'quota');
-  const next = lowest(shortOfQuota, retryAtMs) ?? (ruledOut.length === 1 ? ruledOut[0] : undefined);
+  const next = lowest(shortOfQuota, liftsAtMs) ?? (ruledOut.length === 1 ? ruledOut[0] : undefined);
   const kind = want.harness ? `${want.harness} account` : 'account';
   const none = ruledOut.length === 0 ? `No ${kind} has been found here` : `No ${kind} is eligible`;
   const refusal = next?.obstacle.kind === 'held' ? 'account_held' : 'account_unavailable';
   return {
     code: want.named ? refusal : 'no_eligible_account',
     words: next ? waitingWords(next, nowMs) : none,
-    retryAt: next && retryAtMs(next) < Infinity ? isoTime(retryAtMs(next)) : undefined,
+    retryAt: next?.obstacle.lifts && isoTime(next.obstacle.lifts.atMs),
     accounts: ruledOut.map(({ standing: { account }, obstacle }) => ({
       id: account.id,
       label: account.label,

@@ -8,8 +8,8 @@ export interface Want {
   named?: { accountId: string; by: string };
   model?: string;
   minutes?: number;
-  /** Set for work that can wait: how long it already has. */
-  waitedMs?: number;
+  /** A task can wait for more room. A hire cannot, so it takes any account where it is expected to fit. */
+  canWait?: boolean;
 }
 
 export interface Nameable {

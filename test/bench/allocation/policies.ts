@@ -2,7 +2,7 @@ import { type AccountState, choose, lowest, rankAccounts } from '@leeway/allocat
 import { DEFAULT_SETTINGS as settings } from '@leeway/protocol/default-settings';
 
 /** Picks an account for the hire at the head of the line, or none to make it wait. */
-export type Policy = (accounts: AccountState[], nowMs: number, waitedMs: number) => AccountState | undefined;
+export type Policy = (accounts: AccountState[], nowMs: number) => AccountState | undefined;
 
 /** Blind to work in flight, in the bare formula's order. Like Leeway, these avoid an account that has hit a limit. */
 function eligible(accounts: AccountState[], nowMs: number) {
@@ -26,17 +26,14 @@ const mostHeadroom: Policy = (accounts, nowMs) =>
 
 const bareFormula: Policy = (accounts, nowMs) => eligible(accounts, nowMs)[0]?.account;
 
-function leeway(canWait: boolean): Policy {
-  return (accounts, nowMs, waitedMs) => {
-    const want = canWait ? { waitedMs } : {};
-    const [best] = choose(rankAccounts(accounts, settings, nowMs), want, { settings, nowMs }).verdicts;
-    return best?.grade === 'ruled-out' ? undefined : best?.standing.account;
-  };
-}
+const leeway: Policy = (accounts, nowMs) => {
+  const [best] = choose(rankAccounts(accounts, settings, nowMs), { canWait: true }, { settings, nowMs }).verdicts;
+  return best?.grade === 'ruled-out' ? undefined : best?.standing.account;
+};
 
 export const POLICIES = {
   'round-robin': roundRobin,
   'most headroom': () => mostHeadroom,
   'bare formula': () => bareFormula,
-  Leeway: () => leeway(true),
+  Leeway: () => leeway,
 } satisfies Record<string, () => Policy>;

@@ -9,6 +9,8 @@ export const FLEETS = [
   [1, 1, 1],
 ];
 
+export const SEEDS = 20;
+
 export interface Score {
   finishedPercent: number;
   cutOffPercent: number;
@@ -19,9 +21,9 @@ export interface Score {
 
 const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 
-export function scenarios(weights: number[], load: number, seeds: number): Scenario[] {
-  return Array.from({ length: seeds }, (_, index) => {
-    const seed = index + 1;
+export function scenarios(weights: number[], load: number, firstSeed: number): Scenario[] {
+  return Array.from({ length: SEEDS }, (_, index) => {
+    const seed = firstSeed + index;
     return { weights, load, seed, jobs: workload(seed, load * 100 * sum(weights) * WEEKS) };
   });
 }

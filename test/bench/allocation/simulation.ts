@@ -120,7 +120,7 @@ export function simulate({ weights, load, seed, jobs }: Scenario, policy: Policy
       if (!isQuiet || bookings.length > 0 || cost.unread.length > 0) account.poll(nowMs);
     }
     for (let job = jobs[next]; job && job.arrivesAtMs <= nowMs; job = jobs[++next]) {
-      const chosen = policy(states, nowMs, nowMs - job.arrivesAtMs);
+      const chosen = policy(states, nowMs);
       const state = states.find(({ id }) => id === chosen?.id);
       if (!state) break;
       state.bookings = [...state.bookings, { job, model: null, minutes: null, startedAtMs: nowMs }];
