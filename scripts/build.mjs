@@ -7,6 +7,7 @@ import { swcOptions } from './swc-options.mjs';
 
 const ENTRY_POINTS = {
   leeway: 'apps/cli/src/main.ts',
+  simulator: 'apps/simulator/src/main.ts',
 };
 
 /** Optional peers that the bundled packages ask for and Leeway never uses. */
