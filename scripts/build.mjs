@@ -3,6 +3,7 @@ import { transform } from '@swc/core';
 import { build } from 'esbuild';
 import { execFileSync } from 'node:child_process';
 import { cp, readFile, rm, writeFile } from 'node:fs/promises';
+import { emptyDatabase } from './empty-database.mjs';
 import { swcOptions } from './swc-options.mjs';
 
 const ENTRY_POINTS = {
@@ -55,6 +56,7 @@ function generatePrismaClient() {
 
 async function copyAssets() {
   await cp('prisma/migrations', 'dist/migrations', { recursive: true });
+  await cp(await emptyDatabase(), 'dist/empty-database.tgz');
   for (const file of ['pglite.wasm', 'pglite.data', 'initdb.wasm']) {
     await cp(`node_modules/@electric-sql/pglite/dist/${file}`, `dist/${file}`);
   }

@@ -23,6 +23,9 @@ export const LIMITS = {
   unfinishedTasksPerMachine: 1000,
   unfinishedTasks: 10_000,
   pageSize: 500,
+  settingsBytes: 64 * KIB,
+  /** How far a subscriber may fall behind before it is cut off. */
+  unsentEventBytes: 4 * MIB,
   slotWaitSeconds: 24 * 3600,
   reportsPerMinute: 120,
   failedSignInsPerMinute: 30,

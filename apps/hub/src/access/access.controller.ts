@@ -1,0 +1,64 @@
+import { VERSION } from '@leeway/home/version';
+import * as Api from '@leeway/protocol';
+import { Body, Controller, Delete, Get, Ip, Param, Post, Query } from '@nestjs/common';
+import { Clock } from '../platform/clock.js';
+import { HubConfig } from '../platform/hub-config.js';
+import { type Caller, CallerOf } from './caller.js';
+import { Endpoint, OWNER } from './endpoint.js';
+import { SingleUseKeys } from './single-use-keys.js';
+import { Tokens } from './tokens.service.js';
+
+const CONSOLE_SIGN_IN_MS = 30 * Api.DAY_MS;
+
+@Controller('v1')
+export class AccessController {
+  constructor(
+    private readonly tokens: Tokens,
+    private readonly keys: SingleUseKeys,
+    private readonly config: HubConfig,
+    private readonly clock: Clock,
+  ) {}
+
+  @Get('me')
+  @Endpoint({ summary: 'Whose token this is', allow: Api.tokenKindSchema.options, answer: Api.whoAmISchema })
+  whoAmI(@CallerOf() { tokenId, kind, name, leadId }: Caller): Api.WhoAmI {
+    const hub = { version: VERSION, now: this.clock.now().toISOString(), simulated: this.config.simulated };
+    return { tokenId, kind, name, leadId, hub };
+  }
+
+  @Get('tokens')
+  @Endpoint({ summary: 'List tokens, without their secrets', allow: OWNER, answer: Api.tokenListSchema })
+  list(@Query({ schema: Api.pageQuerySchema }) query: Api.PageQuery): Promise<Api.TokenList> {
+    return this.tokens.list(query);
+  }
+
+  @Post('tokens')
+  @Endpoint({ summary: 'Make an owner or reader token', allow: OWNER, answer: Api.issuedTokenSchema, status: 201 })
+  create(@Body({ schema: Api.tokenRequestSchema }) request: Api.TokenRequest): Promise<Api.IssuedToken> {
+    return this.tokens.issue(request);
+  }
+
+  @Delete('tokens/:id')
+  @Endpoint({ summary: 'Revoke a token and drop its sockets', allow: OWNER })
+  revoke(@Param('id', { schema: Api.idSchema }) id: string): Promise<void> {
+    return this.tokens.revoke(id);
+  }
+
+  @Post('sign-in-keys')
+  @Endpoint({ summary: 'Make a key that signs one browser in', allow: OWNER, answer: Api.keySchema, status: 201 })
+  createSignInKey(): Promise<Api.Key> {
+    return this.keys.create('sign-in');
+  }
+
+  @Post('sign-ins')
+  @Endpoint({ summary: 'Spend a sign-in key on a token', allow: 'anyone', answer: Api.issuedTokenSchema, status: 201 })
+  signIn(
+    @Body({ schema: Api.signInRequestSchema }) { key }: Api.SignInRequest,
+    @Ip() address: string,
+  ): Promise<Api.IssuedToken> {
+    const expiresAt = new Date(this.clock.nowMs() + CONSOLE_SIGN_IN_MS);
+    return this.keys.spend('sign-in', key, address, (tx) =>
+      this.tokens.issue({ kind: 'owner', name: 'Console', expiresAt }, tx),
+    );
+  }
+}

@@ -1,0 +1,21 @@
+import { type DynamicModule, Module } from '@nestjs/common';
+import { AccessModule } from './access/access.module.js';
+import { MachinesModule } from './machines/machines.module.js';
+import { OperationsModule } from './operations/operations.module.js';
+import { type Platform, PlatformModule } from './platform/platform.module.js';
+import { SettingsModule } from './settings/settings.module.js';
+
+@Module({
+  imports: [
+    // A module builds only on those above it. News travels the other way as signals.
+    AccessModule,
+    SettingsModule,
+    MachinesModule,
+    OperationsModule,
+  ],
+})
+export class HubModule {
+  static on(platform: Platform): DynamicModule {
+    return { module: HubModule, imports: [PlatformModule.with(platform)] };
+  }
+}

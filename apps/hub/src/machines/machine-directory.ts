@@ -1,0 +1,145 @@
+import { Database } from '@leeway/database';
+import type { Machine } from '@leeway/protocol';
+import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
+import { Clock } from '../platform/clock.js';
+import { Peers } from '../platform/peers.js';
+import { Refusal } from '../platform/refusal.js';
+import { Signal, Signals, SIGNALS_MISSED } from '../platform/signals.js';
+import { Subscribers } from '../sockets/subscribers.js';
+import { MACHINE_CHANGED } from './machine-signals.js';
+import {
+  changedParts,
+  type MachineState,
+  machineOf,
+  NOT_LIVE,
+  type StoredState,
+  storedStateOf,
+} from './machine-state.js';
+
+const STATUS_CHECK_MS = 10_000;
+
+const MACHINE_PATCHED = new Signal<{ id: string; patch: Partial<MachineState> }>('machine.patched');
+const ROLL_CALLED = new Signal<{ hubId: string; machineIds: string[] }>('machine.roll-called');
+const MACHINE_ADDED = new Signal<StoredState>('machine.added');
+
+/** Every machine, in memory and the same on every hub: what is stored of it, and what is only live. */
+@Injectable()
+export class MachineDirectory implements OnModuleInit, OnModuleDestroy {
+  private readonly entries = new Map<string, { state: MachineState; machine: Machine }>();
+  private statusCheck?: NodeJS.Timeout;
+
+  constructor(
+    private readonly database: Database,
+    private readonly clock: Clock,
+    private readonly signals: Signals,
+    private readonly subscribers: Subscribers,
+    private readonly peers: Peers,
+  ) {
+    signals.onOtherHubs(MACHINE_ADDED, (stored) => this.keepStored(stored));
+    signals.onOtherHubs(MACHINE_PATCHED, ({ id, patch }) => this.apply(id, patch));
+    signals.on(SIGNALS_MISSED, () => this.load());
+    signals.onAnyHub(ROLL_CALLED, ({ hubId, machineIds }) => this.hearRoll(hubId, new Set(machineIds)));
+    peers.events.on('gone', (hubId) => this.hearRoll(hubId, new Set()));
+  }
+
+  async onModuleInit(): Promise<void> {
+    await this.load();
+    this.statusCheck = setInterval(() => this.checkStatuses(), STATUS_CHECK_MS);
+  }
+
+  onModuleDestroy(): void {
+    clearInterval(this.statusCheck);
+  }
+
+  /** Removed machines too. */
+  get(id: string): Machine | undefined {
+    return this.entries.get(id)?.machine;
+  }
+
+  /** Removed machines too, in no order. */
+  all(): Machine[] {
+    return Array.from(this.entries.values(), ({ machine }) => machine);
+  }
+
+  /** A linked machine, or a refusal. */
+  named(idOrName: string): Machine {
+    const found =
+      this.get(idOrName) ?? this.all().find(({ name, status }) => name === idOrName && status !== 'revoked');
+    if (found && found.status !== 'revoked') return found;
+    throw new Refusal('not_found', `No linked machine is called ${idOrName}. List them with: leeway machines`);
+  }
+
+  stateOf(id: string): MachineState | undefined {
+    return this.entries.get(id)?.state;
+  }
+
+  /** For a machine that joined at another hub a moment ago. */
+  async ensureKnown(id: string): Promise<void> {
+    if (!this.entries.has(id))
+      this.keepStored(storedStateOf(await this.database.machine.findUniqueOrThrow({ where: { id } })));
+  }
+
+  add(stored: StoredState): void {
+    this.signals.emit(MACHINE_ADDED, stored);
+    this.announce(undefined, this.keepStored(stored));
+  }
+
+  /** Call after any write that goes with it. */
+  change(id: string, patch: Partial<MachineState>): void {
+    const before = this.get(id);
+    const after = this.apply(id, patch);
+    this.signals.emit(MACHINE_PATCHED, { id, patch });
+    if (after) this.announce(before, after);
+  }
+
+  /** Repeats who is connected here, which mends whatever the hubs missed or heard out of order. */
+  callRoll(machineIds: string[]): void {
+    this.signals.emit(ROLL_CALLED, { hubId: this.peers.hubId, machineIds });
+  }
+
+  /** Time alone makes a machine that only posts reports unheard. */
+  checkStatuses(): void {
+    const nowMs = this.clock.nowMs();
+    for (const { state, machine } of this.entries.values()) {
+      if (!machine.connected && machineOf(state, nowMs).status !== machine.status) this.change(state.id, {});
+    }
+  }
+
+  private hearRoll(hubId: string, connected: ReadonlySet<string>): void {
+    for (const { state } of this.entries.values()) {
+      if (state.hubId === hubId && !connected.has(state.id)) this.apply(state.id, NOT_LIVE);
+      if (state.hubId === null && connected.has(state.id)) this.apply(state.id, { hubId });
+    }
+  }
+
+  private async load(): Promise<void> {
+    for (const row of await this.database.machine.findMany()) this.keepStored(storedStateOf(row));
+  }
+
+  private keepStored(stored: StoredState): Machine {
+    const known = this.stateOf(stored.id);
+    const lastHeardAt = known?.hubId ? known.lastHeardAt : stored.lastHeardAt;
+    return this.keep({ ...NOT_LIVE, clockSkewSeconds: 0, ...known, ...stored, lastHeardAt });
+  }
+
+  private apply(id: string, patch: Partial<MachineState>): Machine | undefined {
+    const state = this.stateOf(id);
+    return state && this.keep({ ...state, ...patch });
+  }
+
+  private keep(state: MachineState): Machine {
+    const machine = machineOf(state, this.clock.nowMs());
+    this.entries.set(state.id, { state, machine });
+    return machine;
+  }
+
+  private announce(before: Machine | undefined, machine: Machine): void {
+    const parts = changedParts(before, machine);
+    if (parts.length === 0) return;
+    this.signals.emit(MACHINE_CHANGED, { machineId: machine.id, parts });
+    this.subscribers.tellAll('machine.updated', machine);
+    if (parts.includes('capacity') && machine.capacity) {
+      this.subscribers.tellAll('task.capacity', { machine: machine.name, ...machine.capacity });
+    }
+  }
+}

@@ -1,0 +1,16 @@
+import { Module } from '@nestjs/common';
+import { AccessModule } from '../access/access.module.js';
+import { SocketsModule } from '../sockets/sockets.module.js';
+import { Agents } from './agents.gateway.js';
+import { MachineDirectory } from './machine-directory.js';
+import { MachineReports } from './machine-reports.js';
+import { MachinesController } from './machines.controller.js';
+import { MachinesService } from './machines.service.js';
+
+@Module({
+  imports: [AccessModule, SocketsModule],
+  controllers: [MachinesController],
+  providers: [Agents, MachineDirectory, MachineReports, MachinesService],
+  exports: [Agents, MachineDirectory, MachineReports],
+})
+export class MachinesModule {}

@@ -1,0 +1,92 @@
+import { Database } from '@leeway/database';
+import type {
+  JoinedMachine,
+  JoinKey,
+  JoinRequest,
+  Machine,
+  MachineList,
+  MachinePatch,
+  PageQuery,
+} from '@leeway/protocol';
+import { Injectable } from '@nestjs/common';
+import { X509Certificate, hash } from 'node:crypto';
+import { SingleUseKeys } from '../access/single-use-keys.js';
+import { Tokens } from '../access/tokens.service.js';
+import { Clock } from '../platform/clock.js';
+import { HubConfig } from '../platform/hub-config.js';
+import { newId } from '../platform/ids.js';
+import { pageOf } from '../platform/paging.js';
+import { Refusal } from '../platform/refusal.js';
+import { Signals } from '../platform/signals.js';
+import { urlForOthers } from '../server/addresses.js';
+import { MachineDirectory } from './machine-directory.js';
+import { MACHINE_REMOVED } from './machine-signals.js';
+import { NOT_LIVE, storedStateOf } from './machine-state.js';
+
+/** Linking machines, and the owner's say over them. */
+@Injectable()
+export class MachinesService {
+  constructor(
+    private readonly database: Database,
+    private readonly directory: MachineDirectory,
+    private readonly keys: SingleUseKeys,
+    private readonly tokens: Tokens,
+    private readonly signals: Signals,
+    private readonly config: HubConfig,
+    private readonly clock: Clock,
+  ) {}
+
+  async createJoinKey(port: number): Promise<JoinKey> {
+    const { key, expiresAt } = await this.keys.create('join');
+    const { ownCertificate, loopbackOnly, publicUrl } = this.config;
+    const fingerprint = ownCertificate && hash('sha256', new X509Certificate(ownCertificate).raw, 'base64url');
+    return {
+      key: fingerprint ? `${key}.${fingerprint}` : key,
+      expiresAt,
+      url: urlForOthers(this.config, port),
+      loopbackOnly: loopbackOnly && !publicUrl,
+    };
+  }
+
+  async join({ key, name }: JoinRequest, address: string): Promise<JoinedMachine> {
+    const [secret = ''] = key.trim().split('.');
+    const id = newId('machine');
+    const { row, token } = await this.keys.spend('join', secret, address, async (tx) => {
+      const data = { id, name, activeName: name, createdAt: this.clock.now() };
+      const [created] = await tx.machine.createManyAndReturn({ data, skipDuplicates: true });
+      if (!created) {
+        throw new Refusal(
+          'name_taken',
+          `A machine called ${name} is already linked. Pass another --name, or remove that one.`,
+        );
+      }
+      return { row: created, token: await this.tokens.issue({ kind: 'machine', name, machineId: id }, tx) };
+    });
+    this.directory.add(storedStateOf(row));
+    return { id, name, token: token.token };
+  }
+
+  list(query: PageQuery): MachineList {
+    const byName = (one: Machine, other: Machine): number =>
+      one.name.localeCompare(other.name) || one.id.localeCompare(other.id);
+    const last = this.directory.get(query.cursor ?? '');
+    const following = this.directory.all().filter((machine) => !last || byName(machine, last) > 0);
+    const { rows, nextCursor } = pageOf(following.sort(byName), query, ({ id }) => id);
+    return { machines: rows, nextCursor };
+  }
+
+  async change(idOrName: string, patch: MachinePatch): Promise<Machine> {
+    const { id } = this.directory.named(idOrName);
+    await this.database.machine.update({ where: { id }, data: patch });
+    this.directory.change(id, patch);
+    return this.directory.named(id);
+  }
+
+  async remove(idOrName: string): Promise<void> {
+    const { id } = this.directory.named(idOrName);
+    await this.tokens.revokeWhere({ machineId: id });
+    await this.database.machine.update({ where: { id }, data: { activeName: null, revokedAt: this.clock.now() } });
+    this.directory.change(id, { ...NOT_LIVE, revoked: true });
+    this.signals.emit(MACHINE_REMOVED, { machineId: id });
+  }
+}

@@ -1,0 +1,67 @@
+import { UserError } from '@leeway/home/user-error';
+import { Injectable, Logger, type OnApplicationShutdown } from '@nestjs/common';
+import { Redis, type RedisOptions } from 'ioredis';
+import { HubConfig } from './hub-config.js';
+
+const LONGEST_RETRY_MS = 2000;
+
+/** Redis carries only hints, so one that cannot be sent now is dropped rather than queued or thrown. */
+class HintPublisher extends Redis {
+  override publish(channel: string | Buffer, message: string | Buffer): Promise<number> {
+    return super.publish(channel, message).catch(() => 0);
+  }
+}
+
+/** Every connection to Redis, which several hubs need and a single hub does without. */
+@Injectable()
+export class RedisConnections implements OnApplicationShutdown {
+  private readonly logger = new Logger('Redis');
+  private readonly opened: Redis[] = [];
+  /** Null on a single hub. */
+  readonly publisher: Redis | null;
+
+  constructor(private readonly config: HubConfig) {
+    this.publisher = config.redisUrl
+      ? this.open(HintPublisher, { enableOfflineQueue: false, lazyConnect: true })
+      : null;
+  }
+
+  async connect(): Promise<void> {
+    const { publisher } = this;
+    if (!publisher) return;
+    await publisher.connect().catch((cause: unknown) => {
+      this.onApplicationShutdown();
+      throw new UserError('Redis refused or did not answer: check LEEWAY_REDIS_URL.', { cause });
+    });
+    let isUp = true;
+    publisher.on('close', () => {
+      if (isUp && this.opened.length > 0) this.logger.warn('Lost Redis. Jobs and news of other hubs wait for it.');
+      isUp = false;
+    });
+    publisher.on('ready', () => {
+      this.logger.log('Redis is back.');
+      isUp = true;
+    });
+  }
+
+  /** A connection whose commands wait out an outage, for subscribers and workers. */
+  patient(): Redis {
+    return this.open(Redis, { maxRetriesPerRequest: null });
+  }
+
+  onApplicationShutdown(): void {
+    for (const connection of this.opened.splice(0)) connection.disconnect();
+  }
+
+  private open(
+    Connection: typeof HintPublisher,
+    options: Pick<RedisOptions, 'enableOfflineQueue' | 'lazyConnect' | 'maxRetriesPerRequest'>,
+  ): Redis {
+    const retryStrategy = (attempt: number): number => Math.min(attempt * 100, LONGEST_RETRY_MS);
+    const connection = new Connection(this.config.redisUrl ?? '', { ...options, retryStrategy });
+    // The publisher reports an outage once, for all of them.
+    connection.setMaxListeners(0).on('error', () => undefined);
+    this.opened.push(connection);
+    return connection;
+  }
+}

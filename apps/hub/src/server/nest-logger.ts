@@ -1,0 +1,24 @@
+import type { LoggerService } from '@nestjs/common';
+import type { Level, Logger } from 'pino';
+
+/** Nest's own commentary on starting up. */
+const FRAMEWORK = new Set([
+  'NestFactory',
+  'InstanceLoader',
+  'RoutesResolver',
+  'RouterExplorer',
+  'NestApplication',
+  'WebSocketsController',
+]);
+
+export function nestLogger(logger: Logger): LoggerService {
+  const at =
+    (level: Level) =>
+    (message: unknown, ...rest: unknown[]): void => {
+      const context = String(rest.at(-1));
+      if (level === 'info' && FRAMEWORK.has(context)) return;
+      if (message instanceof Error) logger[level]({ context, err: message }, message.message);
+      else logger[level]({ context }, String(message));
+    };
+  return { debug: at('debug'), log: at('info'), warn: at('warn'), error: at('error') };
+}

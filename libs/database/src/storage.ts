@@ -1,0 +1,54 @@
+import { UserError } from '@leeway/home/user-error';
+import { join } from 'node:path';
+import pg from 'pg';
+import { openDurablePglite } from './pglite.js';
+import { pglitePool } from './pglite-pool.js';
+
+/** One PostgreSQL database, in this process or on a server. */
+export interface Storage {
+  pool: pg.Pool;
+  /** Reclaims space. A server does that by itself. */
+  tidy(): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** The caller must hold `hubFolder`'s lock: PGlite has none, and two writers lose rows. */
+export async function openEmbeddedStorage(hubFolder: string, assetsFolder: string): Promise<Storage> {
+  const pglite = await openDurablePglite(join(hubFolder, 'database'), join(assetsFolder, 'empty-database.tgz'));
+  const pool = pglitePool(pglite);
+  return {
+    pool,
+    async tidy() {
+      await pool.query('VACUUM (ANALYZE)');
+      await pool.query('CHECKPOINT');
+    },
+    async close() {
+      await pool.end();
+      await pglite.close();
+    },
+  };
+}
+
+export async function openServerStorage(url: string): Promise<Storage> {
+  const pool = new pg.Pool({
+    connectionString: url,
+    max: 20,
+    keepAlive: true,
+    connectionTimeoutMillis: 10_000,
+    // Prisma writes times without a zone, and a hub that vanishes must not keep its locks.
+    options: '-c timezone=UTC -c statement_timeout=30s -c idle_in_transaction_session_timeout=60s',
+  });
+  // A lost connection fails its own query, and the pool opens another. Unheard, it would end the process.
+  const ignore = (): void => undefined;
+  pool.on('error', ignore).on('connect', (client) => client.on('error', ignore));
+  try {
+    await pool.query('SELECT 1');
+  } catch (cause) {
+    await pool.end();
+    const { message, code } = cause as NodeJS.ErrnoException;
+    throw new UserError(`PostgreSQL refused or did not answer (${message || code}): check LEEWAY_DATABASE_URL.`, {
+      cause,
+    });
+  }
+  return { pool, tidy: () => Promise.resolve(), close: () => pool.end() };
+}
