@@ -10,6 +10,10 @@ export interface HarnessSetup {
   passEnv?: readonly string[];
   /** Profiles outside the usual places, as absolute paths. */
   profileFolders?: Partial<Record<HarnessName, readonly string[]>>;
+  /** How long a CLI may take over one answer. */
+  deadlineMs?: number;
+  /** Winds down every CLI that is being asked something. */
+  signal?: AbortSignal;
 }
 
 export interface Profile {
@@ -119,10 +123,12 @@ export interface Harness {
   /** Changes when the profile may have been signed in or out. Looks at no credential's content. */
   signInStamp(profile: Profile): Promise<string>;
 
-  launch(request: RunRequest): Launch;
+  launch(request: RunRequest): Promise<Launch>;
   interpreter(): RunInterpreter;
   /** Adds to a finished run's outcome what its output leaves out, such as when a limit lifts. */
   followUp(profile: Profile, outcome: Outcome): Promise<Outcome>;
+  /** For a CLI whose output has no readings: the last one in a finished run's transcript. */
+  readingLeftBy?(profile: Profile, sessionId: string): Promise<Reading | null>;
   /** True if `to` can now resume the session. The two may be the same profile. */
   carryTranscript(sessionId: string, from: Profile, to: Profile): Promise<boolean>;
 

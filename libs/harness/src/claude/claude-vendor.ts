@@ -1,0 +1,49 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { Vendor } from '../vendor.js';
+
+const STATE_FILE = '.claude.json';
+
+/**
+ * `CLAUDE_CONFIG_DIR=~/.claude` is not the default profile: it looks for its state inside the folder, and not beside it.
+ * So the variable is left unset, unless the only state there is shows that the owner always sets it.
+ */
+function isDefaultProfile(folder: string, home: string): boolean {
+  if (resolve(folder) !== resolve(home, '.claude')) return false;
+  return existsSync(join(home, STATE_FILE)) || !existsSync(join(folder, STATE_FILE));
+}
+
+export function stateFileOf(folder: string, home: string): string {
+  return join(isDefaultProfile(folder, home) ? home : folder, STATE_FILE);
+}
+
+export function credentialsFileOf(folder: string): string {
+  return join(folder, '.credentials.json');
+}
+
+export const CLAUDE: Vendor = {
+  name: 'claude',
+  title: 'Claude Code',
+  npmPackage: '@anthropic-ai/claude-code',
+  signInArguments: 'auth login',
+  folderVariable: 'CLAUDE_CONFIG_DIR',
+  usedWithoutVariable: isDefaultProfile,
+  markerFiles: (folder, home) => [stateFileOf(folder, home), credentialsFileOf(folder)],
+  payerVariables: [
+    'ANTHROPIC_API_KEY',
+    'ANTHROPIC_AUTH_TOKEN',
+    'ANTHROPIC_BASE_URL',
+    'ANTHROPIC_PROFILE',
+    'ANTHROPIC_FEDERATION_RULE_ID',
+    'ANTHROPIC_ORGANIZATION_ID',
+    'CLAUDE_CODE_OAUTH_TOKEN',
+    'CLAUDE_SECURESTORAGE_CONFIG_DIR',
+    'CLAUDE_CODE_SIMPLE',
+    'CLAUDE_CODE_USE_BEDROCK',
+    'CLAUDE_CODE_USE_VERTEX',
+    'CLAUDE_CODE_USE_FOUNDRY',
+    'CLAUDE_CODE_USE_MANTLE',
+    'CLAUDE_CODE_USE_ANTHROPIC_AWS',
+  ],
+  usageBlockingVariables: ['CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC'],
+};

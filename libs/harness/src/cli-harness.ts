@@ -1,0 +1,78 @@
+import { stat } from 'node:fs/promises';
+import type { HarnessName } from '@leeway/protocol';
+import pLimit, { type LimitFunction } from 'p-limit';
+import { defaultFolder, discover, isProfile } from './discovery.js';
+import { environmentHazards } from './environment.js';
+import type { Discovery, EnvironmentHazard, HarnessSetup, Launch, Profile, ProfileRead } from './harness.js';
+import { onCliFailure, VendorCli } from './process/vendor-cli.js';
+import { type Finding, reportOf, unusable } from './findings.js';
+import type { Vendor } from './vendor.js';
+
+/** A CLI can take 400 MB to answer. */
+const READS_AT_ONCE = 3;
+
+/** The part of a `Harness` that follows from its `Vendor` alone. */
+export abstract class CliHarness {
+  readonly name: HarnessName;
+  protected readonly cli: VendorCli;
+  private readonly places = pLimit(READS_AT_ONCE);
+  private readonly turns = new Map<string, LimitFunction>();
+
+  constructor(
+    private readonly vendor: Vendor,
+    private readonly setup: HarnessSetup,
+  ) {
+    this.name = vendor.name;
+    this.cli = new VendorCli(vendor, setup);
+  }
+
+  protected abstract examine(profile: Profile): Promise<Finding>;
+
+  discover(): Promise<Discovery> {
+    return discover(this.vendor, this.setup);
+  }
+
+  folderInUse(env: NodeJS.ProcessEnv): string {
+    return env[this.vendor.folderVariable] || defaultFolder(this.vendor, this.cli.home);
+  }
+
+  async read(profile: Profile): Promise<ProfileRead> {
+    const finding = isProfile(this.vendor, profile.folder, this.cli.home)
+      ? await this.inTurn(profile, () => this.places(() => this.examine(profile))).catch(onCliFailure(unusable))
+      : unusable(`${profile.folder} holds no ${this.vendor.title} profile. Sign in there, or stop listing it.`);
+    return { report: reportOf(profile, finding), failed: finding.reason !== undefined };
+  }
+
+  interactive(folder: string): Launch {
+    return this.cli.interactive(folder);
+  }
+
+  installed(): Promise<boolean> {
+    return this.cli.installed();
+  }
+
+  version(): Promise<string | null> {
+    return this.cli.run({ folder: defaultFolder(this.vendor, this.cli.home), args: ['--version'] }).then(
+      ({ lines }) => /\d+\.\d+\.\d+\S*/.exec(lines.join('\n'))?.[0] ?? null,
+      onCliFailure(() => null),
+    );
+  }
+
+  hazards(): EnvironmentHazard[] {
+    return environmentHazards(this.vendor, this.setup);
+  }
+
+  /** Two CLIs that start together on an expired token both refresh it, and one is then signed out. */
+  protected inTurn<Result>(profile: Profile, work: () => Promise<Result>): Promise<Result> {
+    const turn = this.turns.get(profile.folder) ?? pLimit(1);
+    this.turns.set(profile.folder, turn);
+    return turn(work);
+  }
+}
+
+export function modifiedAtMs(file: string): Promise<number | null> {
+  return stat(file).then(
+    ({ mtimeMs }) => mtimeMs,
+    () => null,
+  );
+}

@@ -1,0 +1,57 @@
+import { existsSync } from 'node:fs';
+import { z } from 'zod';
+import { type Finding, notASubscription, signedOut } from '../findings.js';
+import type { Profile } from '../harness.js';
+import { onCliFailure, type VendorCli } from '../process/vendor-cli.js';
+import { AppServer } from './app-server.js';
+import { authFileOf } from './codex-vendor.js';
+import { askRateLimits, readingOf } from './usage.js';
+
+const word = z.string().nullish();
+
+const accountSchema = z.object({
+  account: z.object({ type: z.string(), email: word, planType: word }).nullable(),
+  userId: word,
+  requiresOpenaiAuth: z.boolean().optional(),
+  workspaceRouting: z.object({ chatgptAccountId: word }).nullish().catch(null),
+});
+
+export async function readCodexProfile(cli: VendorCli, profile: Profile): Promise<Finding> {
+  const finding = await readOnce(cli, profile);
+  // A process that loses a race to refresh the token reports no account, though the profile is fine.
+  return finding.signedOut && existsSync(authFileOf(profile.folder)) ? readOnce(cli, profile) : finding;
+}
+
+async function readOnce(cli: VendorCli, profile: Profile): Promise<Finding> {
+  // Once it is known who is signed in, a failure costs only the reading.
+  let known: Finding | undefined;
+  const talk = async (server: AppServer): Promise<Finding> => {
+    const answer = await server.ask('account/read', { refreshToken: false }, accountSchema);
+    const { account, userId, requiresOpenaiAuth, workspaceRouting } = answer;
+    if (requiresOpenaiAuth === false) return notASubscription(cli, profile, 'another model provider');
+    if (!account) return signedOut(cli, profile);
+    if (account.type !== 'chatgpt') {
+      return notASubscription(cli, profile, account.type === 'apiKey' ? 'an API key' : `the provider ${account.type}`);
+    }
+    const workspaceId = workspaceRouting?.chatgptAccountId;
+    known = { usable: true, email: account.email, identity: identityOf(workspaceId, userId), plan: planOf(account) };
+
+    const limits = await askRateLimits(server);
+    return {
+      ...known,
+      identity: identityOf(limits.accountId ?? workspaceId, userId),
+      // The plan in the token goes stale after an upgrade.
+      plan: planOf(limits.rateLimits) ?? known.plan,
+      usage: readingOf(limits, new Date().toISOString()),
+    };
+  };
+  return AppServer.use(cli, profile, talk).catch(onCliFailure((reason) => ({ usable: false, ...known, reason })));
+}
+
+function identityOf(workspaceId: string | null | undefined, userId: string | null | undefined): string | null {
+  return workspaceId && userId ? `${workspaceId}:${userId}` : null;
+}
+
+function planOf({ planType }: { planType?: string | null }): string | null {
+  return planType && planType !== 'unknown' ? planType : null;
+}

@@ -1,0 +1,140 @@
+import { durationWords, LIMITS, type Outcome, SECOND_MS } from '@leeway/protocol';
+import { EventSourceParserStream } from 'eventsource-parser/stream';
+import { z } from 'zod';
+import type { Answer, Question } from '../harness.js';
+import { RunRecord, SLOW_DOWN_STATUSES, tokenCountSchema, type Verdict } from '../run-record.js';
+import { oneLine, parseJson, storable } from '../text.js';
+
+/** A server that speaks OpenAI's chat completions, such as Ollama. */
+export interface Endpoint {
+  /** Up to and including `/v1`. */
+  url: string;
+  model: string;
+  apiKey?: string;
+}
+
+export interface EndpointRequest {
+  prompt: string;
+  instructions?: string;
+  model?: string | null;
+  onText?(text: string): void;
+  signal?: AbortSignal;
+}
+
+export interface EndpointRun {
+  outcome: Outcome;
+  /** With the outcome `slowed`, if the endpoint said. */
+  retryAfterMs: number | null;
+}
+
+const errorSchema = z.union([
+  z.string().transform((message) => ({ message, code: undefined })),
+  z.object({ message: z.string(), code: z.unknown().optional() }),
+]);
+
+const chunkSchema = z.object({
+  error: errorSchema.nullish(),
+  choices: z
+    .array(
+      z.object({ delta: z.object({ content: z.string().nullish() }).nullish(), finish_reason: z.string().nullish() }),
+    )
+    .nullish(),
+  usage: z
+    .object({
+      prompt_tokens: tokenCountSchema,
+      completion_tokens: tokenCountSchema,
+      prompt_tokens_details: z.object({ cached_tokens: tokenCountSchema }).catch({ cached_tokens: 0 }),
+    })
+    .nullish(),
+});
+
+export async function runEndpoint(endpoint: Endpoint, request: EndpointRequest): Promise<EndpointRun> {
+  const record = new RunRecord('The endpoint');
+  let retryAfterMs: number | null = null;
+  try {
+    const response = await post(endpoint, request);
+    retryAfterMs = retryAfterMsOf(response.headers.get('retry-after'));
+    record.verdict = response.ok ? await readStream(response, request, record) : await readRefusal(response);
+  } catch (error) {
+    const { message } = ((error as Error).cause ?? error) as Error;
+    record.verdict = request.signal?.aborted
+      ? { kind: 'stopped', reason: 'It was stopped.' }
+      : { kind: 'failed', reason: `The request to ${endpoint.url} failed: ${message}` };
+  }
+  const outcome = record.outcome({ exitCode: null, signal: null, stderr: '' });
+  // Some endpoints quote the key when they refuse it.
+  if (outcome.reason && endpoint.apiKey) outcome.reason = oneLine(outcome.reason.replaceAll(endpoint.apiKey, '[key]'));
+  return { outcome, retryAfterMs };
+}
+
+export async function askEndpoint(endpoint: Endpoint, question: Question): Promise<Answer> {
+  const { text: prompt, instructions, model, deadlineMs } = question;
+  const { outcome } = await runEndpoint(endpoint, {
+    prompt,
+    instructions,
+    model,
+    signal: AbortSignal.timeout(deadlineMs),
+  });
+  if (outcome.kind === 'done' && outcome.result) return { ok: true, text: outcome.result, tokens: outcome.tokens };
+  if (outcome.kind !== 'stopped') return { ok: false, reason: outcome.reason ?? 'The answer was empty.' };
+  return { ok: false, reason: `The endpoint did not answer within ${durationWords(deadlineMs)}.` };
+}
+
+function post(endpoint: Endpoint, { prompt, instructions, model, signal }: EndpointRequest): Promise<Response> {
+  const system = instructions ? [{ role: 'system', content: instructions }] : [];
+  return fetch(`${endpoint.url.replace(/\/$/, '')}/chat/completions`, {
+    method: 'POST',
+    headers: {
+      'content-type': 'application/json',
+      ...(endpoint.apiKey && { authorization: `Bearer ${endpoint.apiKey}` }),
+    },
+    body: JSON.stringify({
+      model: model ?? endpoint.model,
+      messages: [...system, { role: 'user', content: prompt }],
+      stream: true,
+      stream_options: { include_usage: true },
+    }),
+    redirect: 'error',
+    signal,
+  });
+}
+
+async function readStream(response: Response, request: EndpointRequest, record: RunRecord): Promise<Verdict> {
+  const events = response.body?.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream());
+  let finished = false;
+  for await (const { data } of events ?? []) {
+    if (data === '[DONE]') return { kind: 'done' };
+    const { error, choices, usage } = parseJson(data, chunkSchema) ?? {};
+    if (error) return verdictOn(Number(error.code), error.message);
+    const text = choices?.[0]?.delta?.content;
+    if (text) {
+      record.lastSaid = ((record.lastSaid ?? '') + text).slice(0, LIMITS.resultCharacters + 1);
+      request.onText?.(storable(text, Infinity));
+    }
+    finished ||= Boolean(choices?.[0]?.finish_reason);
+    if (usage) {
+      const cachedInput = usage.prompt_tokens_details.cached_tokens;
+      const input = Math.max(0, usage.prompt_tokens - cachedInput);
+      record.tokens = { input, cachedInput, output: usage.completion_tokens };
+    }
+  }
+  return finished ? { kind: 'done' } : { kind: 'failed', reason: 'The endpoint did not stream a whole answer.' };
+}
+
+async function readRefusal(response: Response): Promise<Verdict> {
+  const error = parseJson(await response.text(), chunkSchema)?.error;
+  const reason = `${response.status} ${error?.message ?? response.statusText}`;
+  // Also a 429, but waiting does not help.
+  return verdictOn(error?.code === 'insufficient_quota' ? undefined : response.status, reason);
+}
+
+function verdictOn(status: number | undefined, words: string): Verdict {
+  return { kind: SLOW_DOWN_STATUSES.has(status) ? 'slowed' : 'failed', reason: `The endpoint answered: ${words}` };
+}
+
+/** The header holds either seconds or a date. */
+function retryAfterMsOf(header: string | null): number | null {
+  if (!header) return null;
+  const ms = Number.isNaN(Number(header)) ? Date.parse(header) - Date.now() : Number(header) * SECOND_MS;
+  return Number.isFinite(ms) ? Math.max(0, ms) : null;
+}

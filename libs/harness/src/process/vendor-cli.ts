@@ -1,0 +1,112 @@
+import { existsSync } from 'node:fs';
+import { durationWords, SECOND_MS } from '@leeway/protocol';
+import which from 'which';
+import { allowedEnvironment, homeOf, terminalEnvironment } from '../environment.js';
+import type { HarnessSetup, Launch, RunExit } from '../harness.js';
+import { exitWords } from '../run-record.js';
+import { oneLine, shellWord } from '../text.js';
+import type { Vendor } from '../vendor.js';
+import { CliProcess, NoAnswer } from './cli-process.js';
+
+const DEFAULT_DEADLINE_MS = 30 * SECOND_MS;
+const MAX_GRACE_MS = 10 * SECOND_MS;
+
+/** A CLI gave no usable answer. The message is a sentence for the owner. */
+export class CliFailure extends Error {}
+
+interface Call {
+  /** The profile. */
+  folder: string;
+  args: string[];
+  env?: Record<string, string>;
+  /** A caller with a deadline of its own is not kept waiting while the CLI winds down. */
+  deadlineMs?: number;
+}
+
+/** Starts one vendor's program on a profile. */
+export class VendorCli {
+  readonly home: string;
+  private readonly program: string;
+
+  constructor(
+    readonly vendor: Vendor,
+    readonly setup: HarnessSetup,
+  ) {
+    this.home = homeOf(setup.env);
+    this.program = setup.programs?.[vendor.name] ?? vendor.name;
+  }
+
+  launch({ folder, args, env }: Call): Launch {
+    return { program: this.program, args, env: this.select(folder, { ...allowedEnvironment(this.setup), ...env }) };
+  }
+
+  interactive(folder: string): Launch {
+    return { program: this.program, args: [], env: this.select(folder, terminalEnvironment(this.vendor, this.setup)) };
+  }
+
+  /** What the owner would type to run the CLI on this profile. */
+  commandLine(folder: string, args = ''): string {
+    const { vendor } = this;
+    const selection = vendor.usedWithoutVariable(folder, this.home)
+      ? ''
+      : `${vendor.folderVariable}=${shellWord(folder)}`;
+    return `${selection} ${shellWord(this.program)} ${args}`.trim();
+  }
+
+  async installed(): Promise<boolean> {
+    return (await which(this.program, { path: this.setup.env.PATH, nothrow: true })) !== null;
+  }
+
+  /** Rejects with `CliFailure` if the program is missing, hangs, or exits before a reply that is waited for. */
+  async converse<Result>(call: Call, talk: (cli: CliProcess) => Promise<Result>): Promise<Result> {
+    const patienceMs = this.setup.deadlineMs ?? DEFAULT_DEADLINE_MS;
+    const deadlineMs = call.deadlineMs ?? patienceMs;
+    const deadline = new AbortController();
+    const giveUp = (): void => deadline.abort();
+    if (this.setup.signal?.aborted) throw new CliFailure('Leeway is stopping.');
+    // Anywhere else, a project's own settings could change the answer.
+    const cli = new CliProcess(this.launch(call), existsSync(call.folder) ? call.folder : '/', deadline.signal);
+    const timer = setTimeout(giveUp, deadlineMs);
+    this.setup.signal?.addEventListener('abort', giveUp);
+    try {
+      return await talk(cli);
+    } catch (error) {
+      throw error instanceof NoAnswer ? new CliFailure(this.explain(error, deadlineMs)) : error;
+    } finally {
+      clearTimeout(timer);
+      this.setup.signal?.removeEventListener('abort', giveUp);
+      const stopped = cli.stop(Math.min(patienceMs, MAX_GRACE_MS));
+      if (call.deadlineMs === undefined) await stopped;
+    }
+  }
+
+  run(call: Call, input?: string): Promise<{ lines: string[]; exit: RunExit }> {
+    return this.converse(call, (cli) => cli.finish(input));
+  }
+
+  unknownReply(question: string): CliFailure {
+    return new CliFailure(`${this.vendor.title} answered ${question} in a form Leeway does not know. Update both.`);
+  }
+
+  private select(folder: string, env: Record<string, string>): Record<string, string> {
+    const { [this.vendor.folderVariable]: _inherited, ...rest } = env;
+    if (this.vendor.usedWithoutVariable(folder, this.home)) return rest;
+    return { ...rest, [this.vendor.folderVariable]: folder };
+  }
+
+  private explain({ why, exit }: NoAnswer, deadlineMs: number): string {
+    const { title, npmPackage } = this.vendor;
+    if (exit) return exitWords(title, exit);
+    if (why === 'late') return `${title} did not answer within ${durationWords(deadlineMs)}.`;
+    if (why === 'flooded') return `${title} printed too much to be an answer.`;
+    return oneLine(`${this.program} was not found or cannot be run. Install it: npm install -g ${npmPackage}`);
+  }
+}
+
+/** For `.catch()`: what to answer when a CLI fails. Any other error is a bug, and goes on up. */
+export function onCliFailure<Result>(answer: (reason: string) => Result): (error: unknown) => Result {
+  return (error) => {
+    if (error instanceof CliFailure) return answer(error.message);
+    throw error;
+  };
+}

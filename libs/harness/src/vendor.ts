@@ -1,0 +1,18 @@
+import type { HarnessName } from '@leeway/protocol';
+
+/** The plain facts in which one vendor's CLI differs from another's. */
+export interface Vendor {
+  /** Also its program, its default folder (`~/.name`) and the prefix of the others (`~/.name-work`). */
+  name: HarnessName;
+  title: string;
+  npmPackage: string;
+  signInArguments: string;
+  /** The variable that selects a profile. */
+  folderVariable: string;
+  /** Whether the CLI must find the variable unset to use this folder. */
+  usedWithoutVariable(folder: string, home: string): boolean;
+  /** Any one of these shows that a folder is a profile. */
+  markerFiles(folder: string, home: string): string[];
+  payerVariables: readonly string[];
+  usageBlockingVariables: readonly string[];
+}

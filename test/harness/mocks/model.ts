@@ -1,0 +1,73 @@
+/** A made-up subscription. Change its fields at any time: the mocks answer from them. */
+export interface Account {
+  harness: 'claude' | 'codex';
+  /** Also its token, and the stem of its ids and email. */
+  name: string;
+  plan: string;
+  sessionPercent: number;
+  weekPercent: number;
+  sessionResetsAt: Date;
+  weekResetsAt: Date;
+  /** Of Fable, or of gpt-reserve. */
+  modelWeekPercent: number;
+  /** Its tokens are refused, and cannot be refreshed. */
+  revoked: boolean;
+  /** What the usage route answers. */
+  usageStatus: number;
+  usageReads: number;
+}
+
+/** One answer of the model. */
+export type Step =
+  | { say: string }
+  | { shell: string }
+  | { mcp: { server: string; tool: string; input: object } }
+  /** `usage-limit` fills the account's session, and `unauthorized` revokes it. */
+  | { fail: 'rate-limit' | 'overload' | 'usage-limit' | 'unauthorized' };
+
+/** A function may wait, or never answer. */
+export type ScriptedStep = Step | ((request: ModelRequest) => Step | Promise<Step>);
+
+export interface ModelRequest {
+  account: Account;
+  /** The whole conversation so far, tool results included, as JSON. */
+  body: string;
+}
+
+/** Stands in for both vendors' models. */
+export class ScriptedModel {
+  readonly requests: ModelRequest[] = [];
+  /** The answer to a question, which is a request that offers no tools to work with. */
+  answer = '{}';
+  private readonly scripts: { marker: string; steps: ScriptedStep[] }[] = [];
+
+  /**
+   * A conversation that contains the marker takes these steps, one a request, and then repeats the last.
+   * Where several markers appear, the latest script wins. Without any, the model says "ok".
+   */
+  script(marker: string, ...steps: ScriptedStep[]): void {
+    this.scripts.unshift({ marker, steps });
+  }
+
+  requestsWith(marker: string): ModelRequest[] {
+    return this.requests.filter(({ body }) => body.includes(marker));
+  }
+
+  async respond(request: ModelRequest, offersTools: boolean): Promise<Step> {
+    const { account, body } = request;
+    this.requests.push(request);
+    if (account.sessionPercent >= 100 || account.weekPercent >= 100) return { fail: 'usage-limit' };
+    if (!offersTools) return { say: this.answer };
+
+    const steps = this.scripts.find(({ marker }) => body.includes(marker))?.steps ?? [{ say: 'ok' }];
+    const next = steps.length > 1 ? steps.shift()! : steps[0]!;
+    const step = typeof next === 'function' ? await next(request) : next;
+    if ('fail' in step && step.fail === 'usage-limit') account.sessionPercent = 100;
+    if ('fail' in step && step.fail === 'unauthorized') account.revoked = true;
+    return step;
+  }
+}
+
+export function epochSeconds(date: Date): number {
+  return Math.floor(date.getTime() / 1000);
+}
