@@ -4,6 +4,7 @@ import { build } from 'esbuild';
 import { execFileSync } from 'node:child_process';
 import { cp, readFile, rm, writeFile } from 'node:fs/promises';
 import { emptyDatabase } from './empty-database.mjs';
+import { build as buildPage } from 'vite';
 import { swcOptions } from './swc-options.mjs';
 
 const ENTRY_POINTS = {
@@ -86,5 +87,6 @@ await build({
   },
   logLevel: 'error',
 });
+await buildPage({ root: 'apps/console' });
 await copyAssets();
 await writeFile('dist/.built', '');

@@ -1,0 +1,52 @@
+import type { PacedAccount } from '@leeway/protocol';
+import { memo, type ReactNode } from 'react';
+import { Link } from 'wouter';
+import { accountPath } from '../shell/destinations.js';
+import { ActionButton } from '../ui/action.js';
+import { Ago } from '../ui/time.js';
+import { count, facts, planWords } from '../words.js';
+import { accountName, holdOrRelease } from './account-actions.js';
+import { AccountMarks } from './account-marks.js';
+import { machineWords, spareWords } from './account-words.js';
+import { WindowBars } from './window-bars.js';
+
+export const AccountRow = memo(function AccountRow({ account }: { account: PacedAccount }): ReactNode {
+  const { id, label, rank, plan, email, machines, seats, usage, spareAfterBookings } = account;
+  return (
+    <article className="account" aria-label={accountName(account)}>
+      <span className="account-rank" data-first={rank === 1} role="img" aria-label={rank ? `Rank ${rank}` : 'Unranked'}>
+        {rank ?? '–'}
+      </span>
+      <div className="account-name">
+        <div className="cluster">
+          <h3>
+            <Link href={accountPath(id)}>{label}</Link>
+          </h3>
+          <AccountMarks account={account} />
+        </div>
+        <small className="truncated">{facts(plan && planWords(plan), email)}</small>
+        <small>
+          {facts(machineWords(machines), seats > 0 && count(seats, 'seat'))}
+          {usage && (
+            <>
+              {' · read '}
+              <Ago at={usage.observedAt} />
+            </>
+          )}
+        </small>
+      </div>
+      <WindowBars usage={usage} />
+      <div className="account-spare">
+        {spareAfterBookings !== null && (
+          <>
+            <strong>{spareWords(spareAfterBookings)}</strong> <small>spare a day</small>
+          </>
+        )}
+      </div>
+      <div className="account-action">
+        <ActionButton action={holdOrRelease(account)} />
+      </div>
+      <small className="account-reason">{account.reason}</small>
+    </article>
+  );
+});

@@ -1,0 +1,25 @@
+import type { Account, PacedWindow } from '@leeway/protocol';
+import { percentWords } from '../words.js';
+
+/** Only a measured window shows a number: a guess must not pass for 0%. */
+export function measuredPercent({ state, usedPercent }: PacedWindow): number | null {
+  return state === 'measured' ? usedPercent : null;
+}
+
+export function usedWords(window: PacedWindow, stale: boolean): string {
+  if (window.state === 'assumed') return 'Assumed fresh';
+  if (window.usedPercent === null) return 'Unknown';
+  if (window.state === 'not-started' && window.usedPercent === 0) return 'Not started';
+  return `${stale ? 'was ' : ''}${percentWords(window.usedPercent)}`;
+}
+
+export function spareWords(spare: Account['sparePerDay']): string {
+  if (spare === null) return 'Unknown';
+  return `${spare < 0 ? '−' : '+'}${Math.abs(spare).toFixed(2)}`;
+}
+
+export function machineWords(machines: string[]): string {
+  return machines.length > 3
+    ? `${machines.slice(0, 2).join(', ')} and ${machines.length - 2} more`
+    : machines.join(', ');
+}

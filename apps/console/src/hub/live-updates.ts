@@ -1,0 +1,68 @@
+import type { Capacity, Machine, Task, WakeKind } from '@leeway/protocol';
+import { rememberTasks } from '../tasks/known-tasks.js';
+import { showToast } from '../ui/toasts.js';
+import type { FleetSocket } from './connection.js';
+import { machinesQuery, queryClient, refresh, type Topic } from './queries.js';
+
+/** A large fleet sends hundreds of events a second. The page takes them in together, this often. */
+const DRAW_EVERY_MS = 400;
+/** These ask the hub again, so they go slower still. */
+const REFRESH_EVERY_MS = 1500;
+
+const WARNINGS: readonly WakeKind[] = ['run-out', 'ran-out', 'signed-out'];
+
+/** Keeps what the pages show in step with the socket's events, until the returned function is called. */
+export function applyEvents(socket: FleetSocket): () => void {
+  const tasks: Task[] = [];
+  const machinesById = new Map<string, Machine>();
+  const capacityByName = new Map<string, Capacity>();
+  const outdated = new Set<Topic>();
+
+  socket.on('task.updated', (task) => {
+    tasks.push(task);
+    outdated.add('round');
+  });
+  socket.on('machine.updated', (machine) => {
+    machinesById.set(machine.id, machine);
+    capacityByName.delete(machine.name);
+  });
+  socket.on('task.capacity', ({ machine, ...capacity }) => capacityByName.set(machine, capacity));
+  socket.on('accounts.updated', () => outdated.add('accounts').add('round'));
+  socket.on('round.finished', () => outdated.add('round').add('latest-round'));
+  socket.on('lead.wake', (wake) => {
+    outdated.add('round');
+    if (WARNINGS.includes(wake.kind)) showToast('warning', wake.text);
+  });
+
+  function draw(): void {
+    if (tasks.length > 0) rememberTasks(tasks.splice(0));
+    // An answer on its way may be older than these events, and would overwrite them.
+    if (machinesById.size + capacityByName.size === 0 || queryClient.isFetching(machinesQuery)) return;
+    queryClient.setQueryData(
+      machinesQuery.queryKey,
+      (known) => known && withChanges(known, machinesById, capacityByName),
+    );
+    machinesById.clear();
+    capacityByName.clear();
+  }
+
+  function refreshOutdated(): void {
+    if (document.hidden) return;
+    for (const topic of outdated) {
+      if (queryClient.isFetching({ queryKey: [topic] })) continue;
+      outdated.delete(topic);
+      void refresh(topic);
+    }
+  }
+
+  const timers = [setInterval(draw, DRAW_EVERY_MS), setInterval(refreshOutdated, REFRESH_EVERY_MS)];
+  return () => timers.forEach(clearInterval);
+}
+
+function withChanges(known: Machine[], changed: Map<string, Machine>, capacities: Map<string, Capacity>): Machine[] {
+  const byId = new Map([...known.map((machine) => [machine.id, machine] as const), ...changed]);
+  return [...byId.values()].map((machine) => {
+    const capacity = capacities.get(machine.name);
+    return capacity ? { ...machine, capacity } : machine;
+  });
+}

@@ -1,0 +1,88 @@
+import { HubRefusal } from '@leeway/client';
+import type { Machine, WhoAmI } from '@leeway/protocol';
+import { SECOND_MS } from '@leeway/protocol/durations';
+import { QueryCache, QueryClient, queryOptions, useQuery } from '@tanstack/react-query';
+import { hub } from './client.js';
+import { setClock } from './clock.js';
+import { forgetToken } from './sign-in.js';
+
+export const queryClient = new QueryClient({
+  queryCache: new QueryCache({
+    onError(error) {
+      if (error instanceof HubRefusal && error.problem.code === 'unauthorized') {
+        forgetToken('This browser’s sign-in has expired or was revoked.');
+      }
+    },
+  }),
+  defaultOptions: {
+    queries: {
+      // Events bring most changes. This catches those that only time makes, such as a lease ending.
+      refetchInterval: 30 * SECOND_MS,
+      // A hub on this computer answers without a network.
+      networkMode: 'always',
+      retry: false,
+    },
+    mutations: { networkMode: 'always' },
+  },
+});
+
+export async function* pagesOf<Page extends { nextCursor: string | null }>(
+  read: (page: { cursor?: string }) => Promise<Page>,
+): AsyncGenerator<Page> {
+  let cursor: string | undefined;
+  do {
+    const page = await read({ cursor });
+    yield page;
+    cursor = page.nextCursor ?? undefined;
+  } while (cursor);
+}
+
+async function wholeList<Name extends string, Item>(
+  name: Name,
+  read: (page: { cursor?: string }) => Promise<Record<Name, Item[]> & { nextCursor: string | null }>,
+): Promise<Item[]> {
+  const items: Item[] = [];
+  for await (const page of pagesOf(read)) items.push(...page[name]);
+  return items;
+}
+
+export const meQuery = queryOptions({
+  queryKey: ['me'],
+  staleTime: Infinity,
+  async queryFn(): Promise<Omit<WhoAmI, 'hub'> & Omit<WhoAmI['hub'], 'now'>> {
+    const { hub: about, ...me } = await hub.whoAmI();
+    setClock(about.now);
+    return { ...me, version: about.version, simulated: about.simulated };
+  },
+});
+
+export const usageQuery = queryOptions({ queryKey: ['accounts'], queryFn: () => hub.usage() });
+
+export const machinesQuery = queryOptions({
+  queryKey: ['machines'],
+  queryFn: (): Promise<Machine[]> => wholeList('machines', (page) => hub.machines(page)),
+});
+
+export const settingsQuery = queryOptions({ queryKey: ['settings'], queryFn: () => hub.settings() });
+
+export const tokensQuery = queryOptions({
+  queryKey: ['settings', 'tokens'],
+  queryFn: () => wholeList('tokens', (page) => hub.tokens(page)),
+});
+
+export const webhooksQuery = queryOptions({
+  queryKey: ['settings', 'webhooks'],
+  queryFn: () => wholeList('webhooks', (page) => hub.webhooks(page)),
+});
+
+/** The first word of a query's key. A change refreshes every query on its topic. */
+export type Topic = 'accounts' | 'machines' | 'round' | 'latest-round' | 'settings';
+
+export async function refresh(...topics: Topic[]): Promise<void> {
+  await Promise.all(topics.map((topic) => queryClient.invalidateQueries({ queryKey: [topic] })));
+}
+
+/** Everyone else gets a read-only console. */
+export function useIsOwner(): boolean {
+  return useQuery({ ...meQuery, refetchInterval: false }).data?.kind === 'owner';
+}

@@ -1,0 +1,131 @@
+import type { Account, Machine, Task } from '@leeway/protocol';
+import { SunMoon } from 'lucide-react';
+import { navigate } from 'wouter/use-browser-location';
+import { accountName, holdOrRelease } from '../accounts/account-actions.js';
+import { LINK_MACHINE } from '../machines/link-dialog.js';
+import { drainOrResume, removeMachine } from '../machines/machine-actions.js';
+import { MARK_AS_SEEN, RUN_ROUND } from '../round/round-actions.js';
+import { ADD_ROLE } from '../settings/roles.js';
+import { SIGN_OUT, THEMES } from '../settings/this-browser.js';
+import { NEW_TOKEN } from '../settings/tokens.js';
+import { ADD_WEBHOOK } from '../settings/webhooks.js';
+import { accountPath, ACCOUNTS, DESTINATIONS, taskPath } from '../shell/destinations.js';
+import { chosenTheme } from '../shell/theme.js';
+import { NEW_TASK } from '../tasks/new-task-dialog.js';
+import { startNow, stop } from '../tasks/task-actions.js';
+import { TASK_MARKS } from '../tasks/task-marks.js';
+import type { Action } from '../ui/action.js';
+import { matcher } from '../words.js';
+
+export interface Command extends Action {
+  key: string;
+  /** Tells apart subjects with the same name. */
+  hint?: string | null;
+}
+
+export interface Fleet {
+  isOwner: boolean;
+  accounts: Account[];
+  machines: Machine[];
+  tasks: ReadonlyMap<string, Task>;
+}
+
+interface Group {
+  heading: string;
+  /** How many show before anything is typed. */
+  unprompted: number;
+  commands: (fleet: Fleet) => Iterable<Command>;
+}
+
+const MOST_FOUND = 6;
+
+const goTo = (path: string) => (): void => navigate(path);
+const keyed = (action: Action): Command => ({ ...action, key: action.label });
+
+/** Lazy, so that a search of ten thousand tasks stops at its first few matches. */
+function* commandsFor<Item extends { id: string }>(
+  items: Iterable<Item>,
+  actionsOf: (item: Item) => (Action | null | false)[],
+  hintOf?: (item: Item) => string | null,
+): Generator<Command> {
+  for (const item of items) {
+    for (const action of actionsOf(item)) {
+      if (action) yield { key: `${action.label} ${item.id}`, hint: hintOf?.(item), ...action };
+    }
+  }
+}
+
+const FLEET_ACTIONS = [RUN_ROUND, NEW_TASK, LINK_MACHINE, ADD_ROLE, ADD_WEBHOOK, NEW_TOKEN];
+const BROWSER_ACTIONS = [
+  MARK_AS_SEEN,
+  ...THEMES.map(({ value, label }) => ({ label: `${label} theme`, icon: SunMoon, run: () => chosenTheme.set(value) })),
+  SIGN_OUT,
+];
+
+const GROUPS: Group[] = [
+  {
+    heading: 'Go to',
+    unprompted: DESTINATIONS.length,
+    commands: () => DESTINATIONS.map(({ path, title, icon }) => keyed({ label: title, icon, run: goTo(path) })),
+  },
+  {
+    heading: 'Waiting for room',
+    unprompted: 3,
+    commands: ({ tasks, isOwner }) =>
+      commandsFor(
+        tasks.values(),
+        (task) => [isOwner && startNow(task)],
+        ({ machine }) => machine,
+      ),
+  },
+  {
+    heading: 'Actions',
+    unprompted: Infinity,
+    commands: ({ isOwner }) => [...(isOwner ? FLEET_ACTIONS : []), ...BROWSER_ACTIONS].map(keyed),
+  },
+  {
+    heading: 'Accounts',
+    unprompted: 0,
+    commands: ({ accounts, isOwner }) =>
+      commandsFor(
+        accounts,
+        (account) => [
+          { label: 'Open', subject: accountName(account), icon: ACCOUNTS.icon, run: goTo(accountPath(account.id)) },
+          isOwner && holdOrRelease(account),
+        ],
+        ({ email }) => email,
+      ),
+  },
+  {
+    heading: 'Machines',
+    unprompted: 0,
+    commands: ({ machines, isOwner }) =>
+      commandsFor(isOwner ? machines : [], (machine) => [drainOrResume(machine), removeMachine(machine)]),
+  },
+  {
+    heading: 'Tasks',
+    unprompted: 0,
+    commands: ({ tasks, isOwner }) =>
+      commandsFor(
+        tasks.values(),
+        (task) => [
+          { label: 'Open', subject: task.title, icon: TASK_MARKS[task.status].icon, run: goTo(taskPath(task.id)) },
+          isOwner && stop(task),
+        ],
+        ({ machine }) => machine,
+      ),
+  },
+];
+
+export function findCommands(fleet: Fleet, search: string): { heading: string; commands: Command[] }[] {
+  const matches = matcher(search);
+  return GROUPS.flatMap(({ heading, unprompted, commands }) => {
+    const most = search.trim() ? MOST_FOUND : unprompted;
+    const found: Command[] = [];
+    for (const command of commands(fleet)) {
+      if (found.length >= most) break;
+      if (matches(`${command.label} ${command.subject ?? ''} ${command.hint ?? ''}`)) found.push(command);
+    }
+    return found.length > 0 ? [{ heading, commands: found }] : [];
+  });
+}

@@ -1,0 +1,82 @@
+import './palette.css';
+import { useQuery } from '@tanstack/react-query';
+import { Command as Menu } from 'cmdk';
+import { type ReactNode, useEffect, useMemo, useState } from 'react';
+import { machinesQuery, usageQuery, useIsOwner } from '../hub/queries.js';
+import { useTasks } from '../tasks/use-tasks.js';
+import { perform } from '../ui/action.js';
+import { closeDialog, Modal, openDialog } from '../ui/dialog.js';
+import { type Command, findCommands } from './commands.js';
+
+export function openPalette(): void {
+  openDialog(<Palette />);
+}
+
+export function usePaletteShortcut(): void {
+  useEffect(() => {
+    function toggle(event: KeyboardEvent): void {
+      if (!(event.metaKey || event.ctrlKey) || event.key.toLowerCase() !== 'k') return;
+      event.preventDefault();
+      const open = document.querySelector('dialog');
+      // Any other dialog may hold something half typed.
+      if (!open) openPalette();
+      else if (open.matches('.palette')) closeDialog();
+    }
+    addEventListener('keydown', toggle);
+    return () => removeEventListener('keydown', toggle);
+  }, []);
+}
+
+function choose(command: Command): void {
+  closeDialog();
+  void perform(command);
+}
+
+function Palette(): ReactNode {
+  const [search, setSearch] = useState('');
+  const isOwner = useIsOwner();
+  const accounts = useQuery(usageQuery).data?.accounts;
+  const machines = useQuery(machinesQuery).data;
+  const { tasks } = useTasks();
+  const groups = useMemo(
+    () => findCommands({ isOwner, accounts: accounts ?? [], machines: machines ?? [], tasks }, search),
+    [isOwner, accounts, machines, tasks, search],
+  );
+
+  // Matches come and go as the fleet changes, and Enter must always have one.
+  const [pointedAt, point] = useState('');
+  const keys = groups.flatMap(({ commands }) => commands.map(({ key }) => key));
+  const selected = keys.includes(pointedAt) ? pointedAt : (keys[0] ?? '');
+
+  return (
+    <Modal label="Search and commands" className="palette" closedBy="any">
+      <Menu label="Search" shouldFilter={false} vimBindings={false} loop value={selected} onValueChange={point}>
+        <Menu.Input placeholder="Search pages, accounts, tasks and actions" value={search} onValueChange={setSearch} />
+        <Menu.List tabIndex={0}>
+          {groups.map(({ heading, commands }) => (
+            <Menu.Group key={heading} heading={heading}>
+              {commands.map((command) => (
+                <Menu.Item key={command.key} value={command.key} onSelect={() => choose(command)}>
+                  <command.icon />
+                  <span className="truncated">
+                    {command.label} <strong>{command.subject}</strong>
+                  </span>
+                  <small>{command.hint}</small>
+                </Menu.Item>
+              ))}
+            </Menu.Group>
+          ))}
+        </Menu.List>
+        <footer role="status">
+          {groups.length === 0 ? (
+            'Nothing matches.'
+          ) : (
+            <>
+              <kbd>↑</kbd> <kbd>↓</kbd> to move <kbd>Enter</kbd> to choose <kbd>Esc</kbd> to close
+            </>
+          )}
+        </footer>
+      </Menu>
+    </Modal>
+  );
+}

@@ -1,0 +1,91 @@
+import type { Token, TokenRequest } from '@leeway/protocol';
+import { useQuery } from '@tanstack/react-query';
+import { Plus, Trash2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { hub } from '../hub/client.js';
+import { meQuery, refresh, tokensQuery } from '../hub/queries.js';
+import { type Action, ActionButton } from '../ui/action.js';
+import { askFirst, Dialog, openDialog } from '../ui/dialog.js';
+import { Input, Select } from '../ui/fields.js';
+import { type Filled, Form } from '../ui/form.js';
+import { Loaded } from '../ui/page.js';
+import { ShortList } from '../ui/short-list.js';
+import { Ago, Until } from '../ui/time.js';
+import { capitalised } from '../words.js';
+import { showSecretOnce } from './secret-dialog.js';
+import { Setting } from './setting.js';
+
+const KINDS: Record<TokenRequest['kind'], string> = {
+  reader: 'Reader: sees everything, changes nothing',
+  owner: 'Owner: can do anything',
+};
+
+async function create({ name = '', kind }: Filled): Promise<void> {
+  const { token } = await hub.createToken({ name, kind: kind as TokenRequest['kind'] });
+  showSecretOnce(`The token for ${name}`, token);
+  await refresh('settings');
+}
+
+export const NEW_TOKEN: Action = {
+  label: 'New token',
+  icon: Plus,
+  run: () =>
+    openDialog(
+      <Dialog title="New token">
+        <Form label="Create" onSubmit={create}>
+          <Input label="Name" hint="What will use it, such as “phone” or “dashboard”." name="name" required />
+          <Select label="Kind" name="kind" options={KINDS} />
+        </Form>
+      </Dialog>,
+    ),
+};
+
+function revoke({ id, name }: Token): Action {
+  return {
+    label: 'Revoke',
+    subject: name,
+    icon: Trash2,
+    run: () =>
+      askFirst({
+        question: `Revoke ${name}?`,
+        consequence: 'Whatever uses this token is refused from now on.',
+        label: 'Revoke the token',
+        run: () => hub.revokeToken(id).then(() => refresh('settings')),
+      }),
+  };
+}
+
+export function Tokens(): ReactNode {
+  const ownId = useQuery(meQuery).data?.tokenId;
+  return (
+    <Setting
+      title="Tokens"
+      about="For browsers and automation. A machine’s or a lead’s token comes and goes with it."
+      action={<ActionButton action={NEW_TOKEN} />}
+    >
+      <Loaded query={useQuery(tokensQuery)}>
+        {(tokens) => (
+          <ShortList items={tokens.filter(({ kind }) => kind in KINDS)} first={6}>
+            {(token) => (
+              <li key={token.id} className="row">
+                <div className="row-words">
+                  <strong>{token.name}</strong> {token.id === ownId && <span className="muted">(this browser)</span>}
+                  <small>
+                    {capitalised(token.kind)} · made <Ago at={token.createdAt} />
+                    {token.expiresAt && (
+                      <>
+                        {' · expires '}
+                        <Until at={token.expiresAt} />
+                      </>
+                    )}
+                  </small>
+                </div>
+                <ActionButton action={revoke(token)} look="quiet" />
+              </li>
+            )}
+          </ShortList>
+        )}
+      </Loaded>
+    </Setting>
+  );
+}

@@ -1,0 +1,116 @@
+import type { Webhook, WebhookFormat } from '@leeway/protocol';
+import { useQuery } from '@tanstack/react-query';
+import { Plus, Send, Trash2, Webhook as WebhookIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { hub } from '../hub/client.js';
+import { refresh, webhooksQuery } from '../hub/queries.js';
+import { type Action, ActionButton } from '../ui/action.js';
+import { askFirst, Dialog, openDialog } from '../ui/dialog.js';
+import { Input, Select } from '../ui/fields.js';
+import { type Filled, Form } from '../ui/form.js';
+import { Empty, Loaded } from '../ui/page.js';
+import { Ago } from '../ui/time.js';
+import { showToast } from '../ui/toasts.js';
+import { facts } from '../words.js';
+import { showSecretOnce } from './secret-dialog.js';
+import { Setting } from './setting.js';
+
+const FORMATS: Record<WebhookFormat, string> = { json: 'JSON', slack: 'Slack', ntfy: 'ntfy' };
+
+async function create({ url = '', format }: Filled): Promise<void> {
+  const { secret } = await hub.createWebhook({ url, format: format as WebhookFormat });
+  showSecretOnce('The webhook’s signing secret', secret);
+  await refresh('settings');
+}
+
+export const ADD_WEBHOOK: Action = {
+  label: 'Add a webhook',
+  icon: Plus,
+  run: () =>
+    openDialog(
+      <Dialog title="Add a webhook">
+        <Form label="Add" onSubmit={create}>
+          <Input label="Address" name="url" type="url" placeholder="https://" required />
+          <Select label="Format" name="format" options={FORMATS} />
+        </Form>
+      </Dialog>,
+    ),
+};
+
+function testWebhook({ id, url }: Webhook): Action {
+  return {
+    label: 'Test',
+    subject: url,
+    icon: Send,
+    async run() {
+      const { lastError } = await hub.testWebhook(id);
+      showToast(lastError ? 'danger' : 'good', lastError ?? 'The sample message was delivered.');
+      await refresh('settings');
+    },
+  };
+}
+
+function removeWebhook({ id, url }: Webhook): Action {
+  return {
+    label: 'Remove',
+    subject: url,
+    icon: Trash2,
+    run: () =>
+      askFirst({
+        question: 'Remove this webhook?',
+        consequence: `Nothing more is sent to ${url}.`,
+        label: 'Remove the webhook',
+        run: () => hub.removeWebhook(id).then(() => refresh('settings')),
+      }),
+  };
+}
+
+export function Webhooks(): ReactNode {
+  return (
+    <Setting
+      title="Webhooks"
+      about="Signed messages about your accounts."
+      action={<ActionButton action={ADD_WEBHOOK} />}
+    >
+      <Loaded query={useQuery(webhooksQuery)}>
+        {(webhooks) =>
+          webhooks.length === 0 ? (
+            <Empty icon={WebhookIcon} title="No webhooks yet">
+              <p>Add a Slack or ntfy address to hear of a run-out on your phone.</p>
+            </Empty>
+          ) : (
+            <ul className="card">
+              {webhooks.map((webhook) => (
+                <WebhookRow key={webhook.id} webhook={webhook} />
+              ))}
+            </ul>
+          )
+        }
+      </Loaded>
+    </Setting>
+  );
+}
+
+function WebhookRow({ webhook }: { webhook: Webhook }): ReactNode {
+  const { url, format, lastDeliveredAt, lastError } = webhook;
+  return (
+    <li className="row">
+      <div className="row-words">
+        <strong className="truncated">{url}</strong>
+        <small>
+          {facts(FORMATS[format], lastDeliveredAt ? 'delivered ' : 'nothing delivered yet')}
+          {lastDeliveredAt && <Ago at={lastDeliveredAt} />}
+        </small>
+        {lastError && (
+          <small className="toned" data-tone="danger">
+            Failed: {lastError}
+          </small>
+        )}
+      </div>
+      <div className="actions">
+        <ActionButton action={testWebhook(webhook)} look="quiet" />
+        <ActionButton action={removeWebhook(webhook)} look="quiet" />
+      </div>
+    </li>
+  );
+}

@@ -1,0 +1,46 @@
+import type { Capacity, Task, WaitingReason } from '@leeway/protocol';
+import { hasEnded } from '@leeway/protocol/task-status';
+
+export interface KnownBatch {
+  id: string;
+  /** In the order they were delegated. */
+  tasks: [Task, ...Task[]];
+}
+
+const WAITS_FOR_ROOM: readonly (WaitingReason | undefined)[] = ['room', 'cpu', 'memory'];
+
+// ISO times in one zone sort as text, which is far quicker than a collator.
+const compare = (one: string, other: string): number => (one < other ? -1 : Number(one > other));
+const oldestFirst = (one: Task, other: Task): number =>
+  compare(one.createdAt, other.createdAt) || compare(one.id, other.id);
+
+/** Newest first, with every unfinished batch before those that have ended. */
+export function groupIntoBatches(tasks: Iterable<Task>): KnownBatch[] {
+  const byId = new Map<string, KnownBatch>();
+  for (const task of tasks) {
+    const batch = byId.get(task.batchId);
+    if (batch) batch.tasks.push(task);
+    else byId.set(task.batchId, { id: task.batchId, tasks: [task] });
+  }
+  const batches = [...byId.values()];
+  for (const batch of batches) batch.tasks.sort(oldestFirst);
+  return batches.sort((one, other) => isOver(one) - isOver(other) || oldestFirst(other.tasks[0], one.tasks[0]));
+}
+
+function isOver({ tasks }: KnownBatch): number {
+  return Number(tasks.every(({ status }) => hasEnded(status)));
+}
+
+/** What holds a batch back, one line for each machine on which a part waits for room. */
+export function capacityLines(
+  { tasks }: KnownBatch,
+  capacityOf: (machine: string) => Capacity | null | undefined,
+): string[] {
+  const machines = tasks.flatMap(({ machine, waiting }) =>
+    machine && WAITS_FOR_ROOM.includes(waiting?.reason) ? [machine] : [],
+  );
+  return [...new Set(machines)].flatMap((machine) => {
+    const capacity = capacityOf(machine);
+    return capacity ? [`${machine}: ${capacity.words ?? `${capacity.atOnce} at once right now`}`] : [];
+  });
+}
