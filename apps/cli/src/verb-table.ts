@@ -14,11 +14,9 @@ export const VERBS: Record<string, Verb> = {
 
   // Tasks
   exec: verb('Tasks', 'Run a command here, once this machine has room', () => import('./verbs/exec.js')),
+  'room-hook': verb(null, "Hold a task's shell command until there is room", () => import('./verbs/room-hook.js')),
 
   // Fleet
 
   // Upkeep
-
-  // Run by other programs
-  hook: verb(null, 'Run by a harness at points in its work', () => import('./verbs/hook.js')),
 };

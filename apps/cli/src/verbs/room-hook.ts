@@ -3,15 +3,22 @@ import { homePaths } from '@leeway/home/paths';
 import { UserError } from '@leeway/home/user-error';
 import type { RoomAnswer } from '@leeway/protocol';
 import { SECOND_MS } from '@leeway/protocol/durations';
+import type { Command } from 'commander';
 
 const WAIT_SECONDS = 60;
 const ANSWER_WITHIN_MS = (WAIT_SECONDS + 10) * SECOND_MS;
+
+export const examples = ['leeway room-hook'];
+
+export function define(command: Command): void {
+  command.action(waitForRoom);
+}
 
 /**
  * Runs before each of a task's shell commands, and exits once there is room. It delays and never refuses:
  * the command may be the very one that frees the memory, and work goes on when the agent is away.
  */
-export async function waitForRoom(): Promise<void> {
+async function waitForRoom(): Promise<void> {
   const agent = new LocalAgent(homePaths(process.env).agentSocket);
   const request = { method: 'POST', path: '/room', body: { waitSeconds: WAIT_SECONDS } } as const;
   // The harness describes the command on stdin, and should not find the pipe closed.
