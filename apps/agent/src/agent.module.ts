@@ -1,4 +1,5 @@
 import { type DynamicModule, Module } from '@nestjs/common';
+import { AccountsModule } from './accounts/accounts.module.js';
 import { CommandsModule } from './commands/commands.module.js';
 import { LocalModule } from './local/local.module.js';
 import type { AgentOptions } from './platform/agent-options.js';
@@ -6,7 +7,7 @@ import { PlatformModule } from './platform/platform.module.js';
 import { UplinkModule } from './uplink/uplink.module.js';
 
 @Module({
-  imports: [CommandsModule, UplinkModule, LocalModule],
+  imports: [AccountsModule, CommandsModule, UplinkModule, LocalModule],
 })
 export class AgentModule {
   static with(options: AgentOptions): DynamicModule {

@@ -1,9 +1,9 @@
 import { stat } from 'node:fs/promises';
-import type { HarnessName } from '@leeway/protocol';
+import type { HarnessName, ProfileReport } from '@leeway/protocol';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { defaultFolder, discover, isProfile } from './discovery.js';
 import { environmentHazards } from './environment.js';
-import type { Discovery, EnvironmentHazard, HarnessSetup, Launch, Profile, ProfileRead } from './harness.js';
+import type { Discovery, EnvironmentHazard, HarnessSetup, Launch, Profile } from './harness.js';
 import { onCliFailure, VendorCli } from './process/vendor-cli.js';
 import { type Finding, reportOf, unusable } from './findings.js';
 import type { Vendor } from './vendor.js';
@@ -36,11 +36,11 @@ export abstract class CliHarness {
     return env[this.vendor.folderVariable] || defaultFolder(this.vendor, this.cli.home);
   }
 
-  async read(profile: Profile): Promise<ProfileRead> {
+  async read(profile: Profile): Promise<ProfileReport> {
     const finding = isProfile(this.vendor, profile.folder, this.cli.home)
       ? await this.inTurn(profile, () => this.places(() => this.examine(profile))).catch(onCliFailure(unusable))
       : unusable(`${profile.folder} holds no ${this.vendor.title} profile. Sign in there, or stop listing it.`);
-    return { report: reportOf(profile, finding), failed: finding.reason !== undefined };
+    return reportOf(profile, finding);
   }
 
   interactive(folder: string): Launch {

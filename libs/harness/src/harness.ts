@@ -1,6 +1,6 @@
 import type { HarnessName, Outcome, Permission, ProfileReport, Reading, TokenUse } from '@leeway/protocol';
 
-/** What a machine's own config says about its harnesses. */
+/** What a machine's own config says about its harnesses. It is read at each use, so getters can keep it current. */
 export interface HarnessSetup {
   /** This process's environment. A child gets only the allow-listed part. */
   env: NodeJS.ProcessEnv;
@@ -27,13 +27,6 @@ export interface Profile {
 export interface Discovery {
   profiles: Profile[];
   searched: string[];
-}
-
-/** What one read learnt. A report with a `reason` may still carry older usage. */
-export interface ProfileRead {
-  report: ProfileReport;
-  /** The CLI or the vendor gave no fresh answer, so the next read should back off. */
-  failed: boolean;
 }
 
 export interface Command {
@@ -118,8 +111,8 @@ export interface Harness {
   discover(): Promise<Discovery>;
   /** The profile that a process with this environment is using. */
   folderInUse(env: NodeJS.ProcessEnv): string;
-  /** Spends no quota. Calls for one profile wait for each other. */
-  read(profile: Profile): Promise<ProfileRead>;
+  /** Spends no quota. With a `reason`, the read failed and any usage is old. Calls for one profile wait for each other. */
+  read(profile: Profile): Promise<ProfileReport>;
   /** Changes when the profile may have been signed in or out. Looks at no credential's content. */
   signInStamp(profile: Profile): Promise<string>;
 

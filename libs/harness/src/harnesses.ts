@@ -20,6 +20,6 @@ export async function readAllProfiles(
   harnesses: Harnesses,
 ): Promise<{ accounts: ProfileReport[]; searched: string[] }> {
   const { profiles, searched } = await discoverProfiles(harnesses);
-  const reads = await Promise.all(profiles.map((profile) => harnesses[profile.harness].read(profile)));
-  return { accounts: reads.map(({ report }) => report), searched };
+  const accounts = await Promise.all(profiles.map((profile) => harnesses[profile.harness].read(profile)));
+  return { accounts, searched };
 }

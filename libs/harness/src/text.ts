@@ -1,7 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { LIMITS } from '@leeway/protocol';
 import type { z } from 'zod';
-import type { Command } from './harness.js';
 
 /** Text that the hub will accept: within a length, and without NUL or half a surrogate pair. */
 export function storable(text: string, maxCharacters: number): string {
@@ -15,15 +14,6 @@ export function oneLine(text: string, maxCharacters: number = LIMITS.sentenceCha
 
 export function nameOf(text: string): string {
   return oneLine(text, LIMITS.nameCharacters) || 'unnamed';
-}
-
-export function shellWord(word: string): string {
-  return /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-}
-
-/** Both CLIs run a hook through a shell. */
-export function shellLine({ program, args }: Command): string {
-  return [program, ...args].map(shellWord).join(' ');
 }
 
 /** Null unless the text is JSON of this shape. */

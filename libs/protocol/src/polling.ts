@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { harnessSchema, textSchema } from './primitives.js';
+import type { Reading } from './readings.js';
 
 /** A machine asks for its turn to read an account, so that many machines poll it as one. */
 export const pollClaimSchema = z.object({
@@ -13,4 +14,6 @@ export type PollClaim = z.infer<typeof pollClaimSchema>;
 export interface PollTurn {
   granted: boolean;
   askAgainInMs: number;
+  /** The hub's newest reading, for a machine that is not given the turn. */
+  usage?: Reading | null;
 }

@@ -69,7 +69,7 @@ export async function answerAsOpenAi(
     case '/backend-api/codex/models':
       return { status: 200, json: { models: [] } };
     case '/backend-api/codex/responses':
-      return replyTo(await model.respond({ account, body }, body.includes('exec_command')), account);
+      return replyTo(await model.respond({ account, body }, body.includes('"name":"exec_command"')), account);
     default:
       return refusal(404, {});
   }

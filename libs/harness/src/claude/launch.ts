@@ -1,6 +1,6 @@
+import { shellLine } from '@leeway/home/shell-line';
 import type { Permission } from '@leeway/protocol';
 import type { Question, RunRequest } from '../harness.js';
-import { shellLine } from '../text.js';
 import { BARE_SESSION } from './read-profile.js';
 
 const SMALL_MODEL = 'haiku';
@@ -17,7 +17,8 @@ export function runArguments({ model, permission, resume, roomHook, mcpServer, e
   if (model) args.push('--model', model);
   if (resume) args.push('--resume', resume, '--allow-account-switch');
   if (roomHook) {
-    const hooks = [{ type: 'command', command: shellLine(roomHook), timeout: roomHook.timeoutSeconds }];
+    const command = shellLine([roomHook.program, ...roomHook.args]);
+    const hooks = [{ type: 'command', command, timeout: roomHook.timeoutSeconds }];
     args.push('--settings', JSON.stringify({ hooks: { PreToolUse: [{ matcher: 'Bash', hooks }] } }));
   }
   if (mcpServer) {

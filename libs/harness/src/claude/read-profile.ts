@@ -21,10 +21,7 @@ const controlResponseSchema = z.object({
   type: z.literal('control_response'),
   response: z.object({ request_id: z.literal(REQUEST_ID), subtype: z.string(), response: z.unknown().optional() }),
 });
-const usageReplySchema = z.object({
-  subscription_type: z.string().nullish(),
-  rate_limits: rateLimitsSchema.nullable(),
-});
+const usageReplySchema = z.object({ rate_limits: rateLimitsSchema.nullable() });
 
 type UsageCache = ClaudeState['cachedUsageUtilization'];
 
@@ -51,10 +48,10 @@ export async function readClaudeProfile(cli: VendorCli, profile: Profile): Promi
     return { ...who, ...unusable(reason), usage };
   }
   const readUsage = async (): Promise<Finding> => {
-    const { rate_limits: limits, subscription_type: subscription } = await askUsage(cli, profile);
+    const limits = await askUsage(cli, profile);
     if (limits) return { usable: true, ...dated(cli, limits, ownCache((await readState(stateFile)) ?? {})) };
-    // A refused refresh shows only as a missing subscription, after which the CLI drops its tokens.
-    if (!subscription && !(await askStatus(cli, profile)).loggedIn) return signedOut(cli, profile);
+    // A refused refresh looks like any other failed fetch, but the CLI then drops its tokens.
+    if (!(await askStatus(cli, profile)).loggedIn) return signedOut(cli, profile);
     return { usable: true, reason: whyNotFresh(cli) };
   };
   return { ...who, usage, ...(await readUsage().catch(onCliFailure((reason) => ({ usable: true, reason })))) };
@@ -67,7 +64,7 @@ async function askStatus(cli: VendorCli, { folder }: Profile): Promise<AuthStatu
   throw exit.exitCode === 0 ? cli.unknownReply('auth status') : new CliFailure(exitWords(cli.vendor.title, exit));
 }
 
-async function askUsage(cli: VendorCli, { folder }: Profile): Promise<z.infer<typeof usageReplySchema>> {
+async function askUsage(cli: VendorCli, { folder }: Profile): Promise<RateLimits | null> {
   const args = ['-p', '--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose', ...BARE_SESSION];
   const request = { subtype: 'get_usage', skip_behaviors: true };
   const { response } = await cli.converse({ folder, args }, (claude) => {
@@ -79,7 +76,7 @@ async function askUsage(cli: VendorCli, { folder }: Profile): Promise<z.infer<ty
   }
   const reply = usageReplySchema.safeParse(response.response);
   if (!reply.success) throw cli.unknownReply('the usage request');
-  return reply.data;
+  return reply.data.rate_limits;
 }
 
 /** The CLI serves numbers up to an hour old without saying so. Only fresh ones come with `limits`. */

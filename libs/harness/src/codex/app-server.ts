@@ -2,6 +2,7 @@ import { VERSION } from '@leeway/home/version';
 import { z } from 'zod';
 import type { CliProcess } from '../process/cli-process.js';
 import { CliFailure, type VendorCli } from '../process/vendor-cli.js';
+import { verdictFromWords } from './failures.js';
 
 /** `codex app-server`, started for a few questions: one that keeps running misses a change of account. */
 export class AppServer {
@@ -37,7 +38,10 @@ export class AppServer {
         error: z.object({ message: z.string() }).nullish().catch(null),
       }),
     );
-    if (error) throw new CliFailure(`Codex could not answer ${method}: ${causeOf(error.message)}.`);
+    if (error) {
+      const signedOut = verdictFromWords(error.message).kind === 'signed-out';
+      throw new CliFailure(`Codex could not answer ${method}: ${causeOf(error.message)}.`, signedOut);
+    }
     const answer = schema.safeParse(result);
     if (!answer.success) throw this.cli.unknownReply(method);
     return answer.data;
@@ -47,5 +51,5 @@ export class AppServer {
 /** The message can go on to quote the vendor's whole reply, which is private. */
 function causeOf(message: string): string {
   const status = /failed: (\d{3} [\w ]+)/.exec(message)?.[1];
-  return status ? `OpenAI answered ${status}` : message.replace(/[;{].*/s, '').slice(0, 200);
+  return status ? `OpenAI answered ${status}` : message.replace(/[;{].*|\.$/s, '').slice(0, 200);
 }

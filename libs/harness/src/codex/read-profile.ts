@@ -45,7 +45,11 @@ async function readOnce(cli: VendorCli, profile: Profile): Promise<Finding> {
       usage: readingOf(limits, new Date().toISOString()),
     };
   };
-  return AppServer.use(cli, profile, talk).catch(onCliFailure((reason) => ({ usable: false, ...known, reason })));
+  return AppServer.use(cli, profile, talk).catch(
+    onCliFailure((reason, failure) =>
+      failure.signedOut ? signedOut(cli, profile) : { usable: false, ...known, reason },
+    ),
+  );
 }
 
 function identityOf(workspaceId: string | null | undefined, userId: string | null | undefined): string | null {

@@ -1,6 +1,6 @@
+import { shellLine } from '@leeway/home/shell-line';
 import { z } from 'zod';
 import type { RunRequest } from '../harness.js';
-import { shellLine } from '../text.js';
 import type { AppServer } from './app-server.js';
 import { overrides } from './overrides.js';
 
@@ -10,7 +10,7 @@ const hookSchema = z.object({ key: z.string(), source: z.string(), currentHash: 
 const hookListSchema = z.object({ data: z.array(z.object({ hooks: z.array(hookSchema) })) });
 
 export function hookArguments(hook: RoomHook): string[] {
-  const hooks = [{ type: 'command', command: shellLine(hook), timeout: hook.timeoutSeconds }];
+  const hooks = [{ type: 'command', command: shellLine([hook.program, ...hook.args]), timeout: hook.timeoutSeconds }];
   return overrides({ 'hooks.PreToolUse': [{ matcher: 'Bash', hooks }] });
 }
 

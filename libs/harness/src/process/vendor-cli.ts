@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
+import { shellLine } from '@leeway/home/shell-line';
 import { durationWords, SECOND_MS } from '@leeway/protocol';
 import which from 'which';
 import { allowedEnvironment, homeOf, terminalEnvironment } from '../environment.js';
 import type { HarnessSetup, Launch, RunExit } from '../harness.js';
 import { exitWords } from '../run-record.js';
-import { oneLine, shellWord } from '../text.js';
+import { oneLine } from '../text.js';
 import type { Vendor } from '../vendor.js';
 import { CliProcess, NoAnswer } from './cli-process.js';
 
@@ -12,7 +13,14 @@ const DEFAULT_DEADLINE_MS = 30 * SECOND_MS;
 const MAX_GRACE_MS = 10 * SECOND_MS;
 
 /** A CLI gave no usable answer. The message is a sentence for the owner. */
-export class CliFailure extends Error {}
+export class CliFailure extends Error {
+  constructor(
+    message: string,
+    readonly signedOut = false,
+  ) {
+    super(message);
+  }
+}
 
 interface Call {
   /** The profile. */
@@ -26,14 +34,16 @@ interface Call {
 /** Starts one vendor's program on a profile. */
 export class VendorCli {
   readonly home: string;
-  private readonly program: string;
 
   constructor(
     readonly vendor: Vendor,
     readonly setup: HarnessSetup,
   ) {
     this.home = homeOf(setup.env);
-    this.program = setup.programs?.[vendor.name] ?? vendor.name;
+  }
+
+  private get program(): string {
+    return this.setup.programs?.[this.vendor.name] ?? this.vendor.name;
   }
 
   launch({ folder, args, env }: Call): Launch {
@@ -49,8 +59,8 @@ export class VendorCli {
     const { vendor } = this;
     const selection = vendor.usedWithoutVariable(folder, this.home)
       ? ''
-      : `${vendor.folderVariable}=${shellWord(folder)}`;
-    return `${selection} ${shellWord(this.program)} ${args}`.trim();
+      : `${vendor.folderVariable}=${shellLine([folder])}`;
+    return `${selection} ${shellLine([this.program])} ${args}`.trim();
   }
 
   async installed(): Promise<boolean> {
@@ -104,9 +114,11 @@ export class VendorCli {
 }
 
 /** For `.catch()`: what to answer when a CLI fails. Any other error is a bug, and goes on up. */
-export function onCliFailure<Result>(answer: (reason: string) => Result): (error: unknown) => Result {
+export function onCliFailure<Result>(
+  answer: (reason: string, failure: CliFailure) => Result,
+): (error: unknown) => Result {
   return (error) => {
-    if (error instanceof CliFailure) return answer(error.message);
+    if (error instanceof CliFailure) return answer(error.message, error);
     throw error;
   };
 }

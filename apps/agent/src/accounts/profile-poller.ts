@@ -1,0 +1,81 @@
+import type { Harness, Profile } from '@leeway/harness';
+import { MINUTE_MS, type ProfileReport } from '@leeway/protocol';
+import type { Clock } from '../platform/clock.js';
+import { oneAtATime } from '../platform/one-at-a-time.js';
+import type { KnownProfiles } from './known-profiles.js';
+import { pollDelayMs, type PollTurns } from './poll-turns.js';
+
+const LONGEST_RECHECK_MS = 15 * MINUTE_MS;
+
+interface Surroundings {
+  harness: Harness;
+  known: KnownProfiles;
+  turns: PollTurns;
+  clock: Clock;
+}
+
+/** Decides when one profile is read. */
+export class ProfilePoller {
+  private failures = 0;
+  private wait = { fromMs: 0, forMs: 0 };
+  private stamp: string | null = null;
+  private looking: Promise<void> | null = null;
+  private retired = false;
+
+  /** Without waiting for a turn. */
+  readonly readNow = oneAtATime(() => this.read());
+
+  constructor(
+    public profile: Profile,
+    private readonly around: Surroundings,
+  ) {}
+
+  /** Reads it if it is due, or if its sign-in has changed. */
+  look(): Promise<void> {
+    return (this.looking ??= this.readIfCalledFor().finally(() => (this.looking = null)));
+  }
+
+  retire(): void {
+    this.retired = true;
+  }
+
+  private async readIfCalledFor(): Promise<void> {
+    const { known, turns, clock } = this.around;
+    if (this.stamp !== (await this.currentStamp())) return this.readNow();
+    const waitedMs = clock.now() - this.wait.fromMs;
+    if (waitedMs >= 0 && waitedMs < this.wait.forMs) return;
+
+    // No other machine's turn can show that a profile here has recovered.
+    const report = known.reportOf(this.profile);
+    if (!report?.usable || !report.identity) return this.readNow();
+    const turn = await turns.claim({ harness: report.harness, identity: report.identity, failures: this.failures });
+    if (turn.granted) return this.readNow();
+    if (turn.usage) known.noteFleetReading(this.profile, turn.usage);
+    this.waitFor(turn.askAgainInMs);
+  }
+
+  private async read(): Promise<void> {
+    const { harness, known } = this.around;
+    const report = await harness.read(this.profile);
+    // Taken afterwards, because the CLI itself may have refreshed its sign-in.
+    this.stamp = await this.currentStamp();
+    if (this.retired) return;
+    this.failures = report.reason ? this.failures + 1 : 0;
+    this.waitFor(this.delayAfter(report));
+    known.noteRead(this.profile, report);
+  }
+
+  /** A profile that is not usable is tried again soon: that read stops before the vendor's usage route. */
+  private delayAfter({ usable }: ProfileReport): number {
+    return usable ? pollDelayMs(this.failures) : Math.min(MINUTE_MS * 2 ** (this.failures - 1), LONGEST_RECHECK_MS);
+  }
+
+  private waitFor(forMs: number): void {
+    this.wait = { fromMs: this.around.clock.now(), forMs };
+  }
+
+  private async currentStamp(): Promise<string> {
+    const { harness } = this.around;
+    return JSON.stringify(await Promise.all([harness.installed(), harness.signInStamp(this.profile)]));
+  }
+}

@@ -1,0 +1,145 @@
+import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { scratchFolder } from '../support/scratch.js';
+import { startVendors, type Vendors } from './mocks/vendors.js';
+import { run, signedIn } from './real-cli.fixture.js';
+
+let vendors: Vendors;
+beforeAll(async () => (vendors = await startVendors()));
+afterAll(() => vendors.stop());
+
+describe.each(['claude', 'codex'] as const)('the real %s', (name) => {
+  it('holds a shell command until the room hook exits', async () => {
+    const { harness, profile } = signedIn(vendors, name);
+    const cwd = scratchFolder();
+    const script = `sleep 1; echo "room for $LEEWAY_ATTEMPT_ID" > '${cwd}/room'`;
+    const roomHook = { program: 'sh', args: ['-c', script], timeoutSeconds: 100 };
+    vendors.model.script('hooked', { shell: 'cat room' }, { say: 'Seen.' });
+
+    const { log } = await run(harness, 'hooked', { profile, cwd, roomHook, env: { LEEWAY_ATTEMPT_ID: 'a1' } });
+
+    expect(log).toContain('  room for a1\n');
+  });
+
+  it.each([
+    ['read-only', false],
+    ['edit', true],
+  ] as const)('with %s permission, writing in its folder is %s', async (permission, written) => {
+    const { harness, profile } = signedIn(vendors, name);
+    vendors.model.script('write', { shell: 'touch made' }, { say: 'Tried.' });
+
+    const { cwd, outcome } = await run(harness, 'write', { profile, permission });
+
+    expect(outcome.kind).toBe('done');
+    expect(existsSync(join(cwd, 'made'))).toBe(written);
+  });
+
+  it('gives a reading as it works', async () => {
+    const { harness, profile } = signedIn(vendors, name);
+
+    const { events, outcome } = await run(harness, 'Hello.', { profile });
+    const streamed = events.find((event) => event.type === 'reading')?.reading;
+
+    expect(streamed ?? (await harness.readingLeftBy?.(profile, outcome.sessionId!))).toMatchObject({
+      windows: [
+        { id: 'session', usedPercent: 5 },
+        { id: 'week', usedPercent: 10 },
+      ],
+    });
+  });
+
+  it('says when a limit lifts', async () => {
+    const { harness, profile, account } = signedIn(vendors, name);
+    account.weekPercent = 100;
+
+    const { outcome } = await run(harness, 'Hello.', { profile });
+
+    expect(outcome.kind).toBe('limit');
+    expect(outcome.limit).toEqual({ resetsAt: account.weekResetsAt.toISOString() });
+  });
+
+  it('answers a question in a small request', async () => {
+    const { harness, profile } = signedIn(vendors, name);
+    vendors.model.answer = '{"parts":[]}';
+    const question = { instructions: `Plan "carefully",\n${name}.`, text: 'Two tasks', deadlineMs: 120_000 };
+
+    expect(await harness.ask(profile, question)).toMatchObject({ ok: true, text: '{"parts":[]}' });
+    const { body } = vendors.model.requests.at(-1)!;
+    expect(body).toContain(JSON.stringify(question.instructions).slice(1, -1));
+    expect(body).toContain('Two tasks');
+    expect(body.length).toBeLessThan(20_000);
+  });
+});
+
+describe('the real claude', () => {
+  const projectWith = (settings: object) => {
+    const cwd = scratchFolder();
+    mkdirSync(join(cwd, '.claude'));
+    writeFileSync(join(cwd, '.claude/settings.json'), JSON.stringify(settings));
+    return cwd;
+  };
+
+  it("is caught when a repository's settings would bill an API key", async () => {
+    const { harness, profile } = signedIn(vendors, 'claude');
+    const cwd = projectWith({ env: { ANTHROPIC_API_KEY: 'sk-made-up' } });
+
+    const { events, outcome } = await run(harness, 'Hello.', { profile, cwd });
+
+    expect(events).toContainEqual({ type: 'bills-api-key', reason: outcome.reason });
+    expect(outcome.kind).toBe('failed');
+  });
+
+  it('shows a denied tool, though the run succeeds', async () => {
+    const { harness, profile } = signedIn(vendors, 'claude');
+    vendors.model.script('outside', { shell: `touch ${scratchFolder()}/made` }, { say: 'Tried.' });
+
+    expect((await run(harness, 'outside', { profile })).outcome).toMatchObject({ kind: 'done', deniedTools: ['Bash'] });
+  });
+});
+
+describe('the real codex', () => {
+  it("runs our hook without trusting the profile's unreviewed ones, or changing its config", async () => {
+    const { harness, profile } = signedIn(vendors, 'codex');
+    const [cwd, config] = [scratchFolder(), join(profile.folder, 'config.toml')];
+    appendFileSync(config, `[[hooks.PreToolUse]]\nhooks = [{ type = "command", command = "touch ${cwd}/theirs" }]\n`);
+    const before = readFileSync(config, 'utf8');
+    vendors.model.script('unreviewed', { shell: 'true' }, { say: 'Done.' });
+
+    const roomHook = { program: 'touch', args: [`${cwd}/ours`], timeoutSeconds: 100 };
+    await run(harness, 'unreviewed', { profile, cwd, roomHook });
+
+    expect([existsSync(`${cwd}/ours`), existsSync(`${cwd}/theirs`)]).toEqual([true, false]);
+    expect(readFileSync(config, 'utf8')).toBe(before);
+  });
+
+  it("starts none of the profile's MCP servers for a question", async () => {
+    const { harness, profile } = signedIn(vendors, 'codex');
+    const started = join(scratchFolder(), 'started');
+    const server = `[mcp_servers.mine]\ncommand = "touch"\nargs = ["${started}"]\nrequired = true\n`;
+    appendFileSync(join(profile.folder, 'config.toml'), server);
+
+    expect(await harness.ask(profile, { instructions: 'Plan.', text: '?', deadlineMs: 120_000 })).toMatchObject({
+      ok: true,
+    });
+    expect(existsSync(started)).toBe(false);
+  });
+
+  it('has the error code of a failure whose words are not known', async () => {
+    const { harness, profile, account } = signedIn(vendors, 'codex');
+    account.sessionPercent = 100;
+    const { sessionId } = (await run(harness, 'Hello.', { profile })).outcome;
+
+    expect(await harness.followUp(profile, { kind: 'failed', reason: 'New words.', sessionId })).toMatchObject({
+      kind: 'limit',
+      limit: { resetsAt: account.sessionResetsAt.toISOString() },
+    });
+  });
+
+  it('stores a pushed message, and says when the thread is unknown', async () => {
+    const { harness, profile } = signedIn(vendors, 'codex');
+    const { sessionId } = (await run(harness, 'Hello.', { profile })).outcome;
+
+    expect(await harness.pushMessage!(profile, sessionId!, '--wake up')).toBeNull();
+    expect(await harness.pushMessage!(profile, 'no-such-thread', 'Wake up')).toMatch(/^Codex exited/);
+  });
+});
