@@ -12,12 +12,17 @@ const JOINERS = wordSet('and then but or before after while so');
 const FILLERS = wordSet(`please also first next finally now just carefully quickly always do you we i
   can could would should must need want to help me let's lets`);
 const NEGATIONS = wordSet("not don't don’t never without avoid");
+/** The word before one of these is no verb: "the race and build errors". */
+const COMPOUND_ENDINGS = wordSet('error errors failure failures warnings script step output cases coverage time');
 const LONGEST_WORD = 300;
 
-/** Each sentence as its clauses. Fenced blocks are pasted material, not instructions. */
+/** Each sentence as its clauses. A list continues its sentence, and a fenced block is only pasted material. */
 export function sentencesOf(text: string, isVerb: (word: string) => boolean): Clause[][] {
   const prose = text.split('```').filter((_, index) => index % 2 === 0);
-  return prose.flatMap((part) => part.split(/(?<=[.!?;])\s|\n/)).map((sentence) => clausesOf(sentence, isVerb));
+  return prose
+    .map((part) => part.replace(/\n[ \t]{0,8}(?:[-*•]|\d{1,3}[.)]) /g, ' and '))
+    .flatMap((part) => part.split(/(?<=[.!?;])\s|\n/))
+    .map((sentence) => clausesOf(sentence, isVerb));
 }
 
 function clausesOf(sentence: string, isVerb: (word: string) => boolean): Clause[] {
@@ -29,15 +34,18 @@ function clausesOf(sentence: string, isVerb: (word: string) => boolean): Clause[
   };
 
   let clause = begin();
-  for (const written of sentence.split(/\s+/)) {
+  const writtenWords = sentence.split(/\s+/);
+  for (const [index, written] of writtenWords.entries()) {
     if (written.length > LONGEST_WORD) continue;
-    const word = written.replace(/^["'`“‘(]+|^\*\*|^[-*]$|(?:["'`”’),.:;!?]|\*\*)+$/g, '');
+    const word = written.replace(/^["'`“‘(]+|^\*\*|^(?:[-*•]|\d+\))$|(?:["'`”’),.:;!?]|\*\*)+$/g, '');
     const lower = word.toLowerCase();
     const opensClause = clause.verb === null && clause.words.length === 0;
+    const joinsInfinitive = lower === 'and' && clause.words.at(-3) === 'how' && clause.words.at(-2) === 'to';
+    const isNoun = COMPOUND_ENDINGS.has(writtenWords[index + 1] ?? '') && /^(build|test|compile|index)$/.test(lower);
 
-    if (JOINERS.has(lower)) clause = begin(lower === 'or' && clause.negated);
+    if (JOINERS.has(lower) && !joinsInfinitive) clause = begin(lower === 'or' && clause.negated);
     else if (NEGATIONS.has(lower) && (opensClause || lower === 'without')) clause = begin(true);
-    else if (opensClause && isVerb(lower)) clause.verb = lower;
+    else if (opensClause && isVerb(lower) && !isNoun) clause.verb = lower;
     else if (word && !(opensClause && FILLERS.has(lower))) clause.words.push(word);
 
     if (/[,:]$/.test(written)) clause = begin();
