@@ -1,5 +1,6 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { AccessModule } from './access/access.module.js';
+import { BackupModule } from './backup/backup.module.js';
 import { MachinesModule } from './machines/machines.module.js';
 import { OperationsModule } from './operations/operations.module.js';
 import { type Platform, PlatformModule } from './platform/platform.module.js';
@@ -12,6 +13,7 @@ import { SettingsModule } from './settings/settings.module.js';
     SettingsModule,
     MachinesModule,
     OperationsModule,
+    BackupModule,
   ],
 })
 export class HubModule {

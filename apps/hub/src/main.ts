@@ -15,6 +15,7 @@ import { createApp } from './server/create-app.js';
 import { checkOptions, configure, type HubOptions } from './server/hub-options.js';
 import { openStorage } from './server/open-storage.js';
 
+export { restoreHub } from './backup/restore.js';
 export type { HubOptions };
 
 export interface RunningHub {

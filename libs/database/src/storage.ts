@@ -4,6 +4,8 @@ import pg from 'pg';
 import { openDurablePglite } from './pglite.js';
 import { pglitePool } from './pglite-pool.js';
 
+export const HUB_APPLICATION_NAME = 'leeway-hub';
+
 /** One PostgreSQL database, in this process or on a server. */
 export interface Storage {
   pool: pg.Pool;
@@ -32,6 +34,9 @@ export async function openEmbeddedStorage(hubFolder: string, assetsFolder: strin
 export async function openServerStorage(url: string): Promise<Storage> {
   const pool = new pg.Pool({
     connectionString: url,
+    application_name: HUB_APPLICATION_NAME,
+    // One stays open, which is how a restore knows that a hub is running.
+    min: 1,
     max: 20,
     keepAlive: true,
     connectionTimeoutMillis: 10_000,

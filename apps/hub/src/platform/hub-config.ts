@@ -9,6 +9,8 @@ export abstract class HubConfig {
   abstract readonly publicUrl: string | null;
   abstract readonly allowedHosts: readonly string[];
   abstract readonly redisUrl: string | null;
+  /** The hub's own folder in the home. */
+  abstract readonly folder: string;
   abstract readonly assetsFolder: string;
   abstract readonly simulated: boolean;
 }

@@ -60,6 +60,7 @@ export async function configure(options: HubOptions): Promise<{ config: HubConfi
     publicUrl: options.publicUrl ? new URL(options.publicUrl).origin : null,
     allowedHosts: options.allowedHosts ?? [],
     redisUrl: options.env.LEEWAY_REDIS_URL || null,
+    folder: options.paths.hubFolder,
     assetsFolder: options.assetsFolder,
     simulated: options.simulated ?? false,
   };

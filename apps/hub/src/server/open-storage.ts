@@ -3,12 +3,10 @@ import { lockFolder } from '@leeway/home/lock';
 import { UserError } from '@leeway/home/user-error';
 import type { HubOptions } from './hub-options.js';
 
+export type StorageOptions = Pick<HubOptions, 'paths' | 'env' | 'assetsFolder'>;
+
 /** Takes the home's hub folder and opens its database. Closing gives the folder back. */
-export async function openStorage({
-  paths,
-  env,
-  assetsFolder,
-}: Pick<HubOptions, 'paths' | 'env' | 'assetsFolder'>): Promise<Storage> {
+export async function openStorage({ paths, env, assetsFolder }: StorageOptions): Promise<Storage> {
   const lock = lockFolder(paths.hubFolder);
   if (!lock)
     throw new UserError(`A hub is already running on ${paths.root}: use it, stop it, or set another LEEWAY_HOME.`);

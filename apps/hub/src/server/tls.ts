@@ -11,6 +11,8 @@ export interface TlsIdentity {
   key: string;
 }
 
+export const OWN_TLS_FILE = 'tls.json';
+
 /** Machines pin it when they join, so a new one would cut them all off. */
 const OWN_CERTIFICATE_DAYS = 20 * 365;
 
@@ -27,7 +29,7 @@ export function ownersTlsIdentity(certificateFile: string, keyFile: string): Tls
 
 /** The hub's own certificate, made on first use. */
 export async function ownTlsIdentity(hubFolder: string): Promise<TlsIdentity> {
-  const file = join(hubFolder, 'tls.json');
+  const file = join(hubFolder, OWN_TLS_FILE);
   if (existsSync(file)) return JSON.parse(readFileSync(file, 'utf8')) as TlsIdentity;
 
   const { generate } = await import('selfsigned');

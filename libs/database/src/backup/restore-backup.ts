@@ -1,0 +1,55 @@
+import { UserError } from '@leeway/home/user-error';
+import pg from 'pg';
+import { applyMigrations, type Migration } from '../migrate.js';
+import { HUB_APPLICATION_NAME } from '../storage.js';
+import { inTransaction } from '../transaction.js';
+import type { Backup } from './read-backup.js';
+import { tablesInOrder } from './tables.js';
+
+/** Loads the rows into the schema they were taken from, then migrates them. All or nothing. */
+export async function restoreBackup(
+  pool: pg.Pool,
+  { header, slices }: Backup,
+  migrations: readonly Migration[],
+  { replace }: { replace: boolean },
+): Promise<void> {
+  const schemaThen = migrations.filter(({ name }) => header.migrations.includes(name));
+  if (schemaThen.length < header.migrations.length) {
+    throw new UserError('That backup was written by a newer Leeway, and nothing was changed: upgrade Leeway.');
+  }
+  await inTransaction(pool, async (client) => {
+    await clear(client, migrations, replace);
+    await applyMigrations(client, schemaThen);
+    for await (const { table, rows } of slices) {
+      const name = `public.${pg.escapeIdentifier(table)}`;
+      await client.query(`INSERT INTO ${name} SELECT * FROM unnest($1::text[]::${name}[])`, [rows]);
+    }
+    await continueSequences(client);
+    await applyMigrations(client, migrations);
+  });
+}
+
+async function clear(client: pg.ClientBase, migrations: readonly Migration[], replace: boolean): Promise<void> {
+  const ledger = await client.query(
+    "SELECT FROM pg_tables WHERE schemaname = 'public' AND tablename = '_prisma_migrations'",
+  );
+  if (ledger.rowCount === 0) return;
+  if (!replace) throw new UserError('This hub already has data. To overwrite it, add --replace.');
+  const hubs = await client.query(
+    'SELECT FROM pg_stat_activity WHERE datname = current_database() AND application_name = $1 AND pid <> pg_backend_pid()',
+    [HUB_APPLICATION_NAME],
+  );
+  if (hubs.rowCount !== 0) throw new UserError('A hub is still using this database. Stop every hub, then restore.');
+  // Refuses a database that is not this version's to overwrite.
+  await applyMigrations(client, migrations);
+  const tables = [...(await tablesInOrder(client)), '_prisma_migrations'];
+  await client.query(`DROP TABLE ${tables.map(pg.escapeIdentifier).join(', ')}`);
+}
+
+async function continueSequences(client: pg.ClientBase): Promise<void> {
+  const { rows } = await client.query<{ statement: string }>(`
+    SELECT format('SELECT setval(%L, max(%I)) FROM %I', pg_get_serial_sequence(quote_ident(table_name), column_name),
+      column_name, table_name) AS statement
+    FROM information_schema.columns WHERE table_schema = 'public' AND column_default LIKE 'nextval(%'`);
+  for (const { statement } of rows) await client.query(statement);
+}
