@@ -17,6 +17,7 @@ const UNUSED_PEERS = [
   '@fastify/multipart',
   '@fastify/view',
   '@nestjs/microservices',
+  '@nestjs/platform-express',
   'class-transformer',
   'class-validator',
   'pg-native',

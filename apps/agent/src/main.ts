@@ -4,6 +4,7 @@ import { homePaths } from '@leeway/home/paths';
 import { UserError } from '@leeway/home/user-error';
 import type { INestApplicationContext } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
+import { AccountsService } from './accounts/accounts.service.js';
 import { AgentModule } from './agent.module.js';
 import { LocalServer } from './local/local-server.js';
 import type { AgentOptions } from './platform/agent-options.js';
@@ -13,6 +14,8 @@ export type { AgentOptions };
 
 export interface RunningAgent {
   app: INestApplicationContext;
+  /** Resolves once each profile has been read. */
+  firstRead: Promise<void>;
   /** Running tasks are left alone, and the next agent on this home picks them up. */
   stop: () => Promise<void>;
 }
@@ -30,7 +33,7 @@ export async function startAgent(options: AgentOptions): Promise<RunningAgent> {
     app = await NestFactory.createApplicationContext(AgentModule.with(options), { logger: false, abortOnError: false });
     await app.get(LocalServer).listen();
     app.get(Uplink).connect();
-    return { app, stop };
+    return { app, firstRead: app.get(AccountsService).firstRead, stop };
   } catch (error) {
     await stop();
     throw error;

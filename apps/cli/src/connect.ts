@@ -1,7 +1,30 @@
 import { HubClient } from '@leeway/client';
 import { findHub } from '@leeway/client/find-hub';
-import { nodeTransport } from '@leeway/client/node-transport';
+import { type HubAddress, nodeTransport } from '@leeway/client/node-transport';
+import { withProgress } from './terminal/progress.js';
+
+export function clientFor(address: HubAddress): HubClient {
+  const send = nodeTransport(address);
+  // A request that asks to be held is slow by design, and its caller says what it waits for.
+  return new HubClient((request) =>
+    request.path.includes('waitSeconds=') ? send(request) : withProgress('Waiting for the hub', () => send(request)),
+  );
+}
 
 export async function connect(): Promise<HubClient> {
-  return new HubClient(nodeTransport(await findHub(process.env)));
+  return clientFor(await findHub(process.env));
+}
+
+/** Every item of a paged list. */
+export async function everyPage<Page extends { nextCursor: string | null }, Item>(
+  fetchPage: (page: { cursor?: string }) => Promise<Page>,
+  itemsOf: (page: Page) => Item[],
+): Promise<Item[]> {
+  const items: Item[] = [];
+  for (let cursor: string | null | undefined; cursor !== null;) {
+    const page: Page = await fetchPage({ cursor });
+    items.push(...itemsOf(page));
+    cursor = page.nextCursor;
+  }
+  return items;
 }

@@ -8,15 +8,46 @@ function verb(group: Verb['group'], summary: string, load: Verb['load']): Verb {
 // prettier-ignore
 export const VERBS: Record<string, Verb> = {
   // Start
+  up: verb('Start', "Run the hub and this machine's agent", () => import('./verbs/up.js')),
+  console: verb('Start', 'Print a link that signs a browser in to the console', () => import('./verbs/console.js')),
+  link: verb('Start', 'Print the command that adds another machine', () => import('./verbs/link.js')),
+  join: verb('Start', 'Link this machine to a hub', () => import('./verbs/join.js')),
+  hub: verb('Start', 'Run only the hub', () => import('./verbs/hub.js')),
+  agent: verb('Start', "Run only this machine's agent", () => import('./verbs/agent.js')),
 
   // Accounts
+  usage: verb('Accounts', 'Rank the accounts by spare capacity', () => import('./verbs/usage.js')),
+  launch: verb('Accounts', 'Run a harness in this terminal, on the best account', () => import('./verbs/launch.js')),
+  hire: verb('Accounts', 'Take a seat on the best account', () => import('./verbs/hire.js')),
+  hold: verb('Accounts', 'Set an account aside', () => import('./verbs/hold.js')),
   release: verb('Accounts', 'Put a held account back in the ranking', () => import('./verbs/release.js')),
+  policy: verb('Accounts', 'Keep a share back, fence to folders, or allow overage', () => import('./verbs/policy.js')),
 
   // Tasks
+  run: verb('Tasks', 'Submit a prompt or a command as a task', () => import('./verbs/run.js')),
+  tasks: verb('Tasks', 'List tasks, and why any of them wait', () => import('./verbs/tasks.js')),
+  logs: verb('Tasks', "Print a task's log", () => import('./verbs/logs.js')),
+  wait: verb('Tasks', 'Wait for tasks to end', () => import('./verbs/wait.js')),
+  why: verb('Tasks', "Explain a task's machine, account and wait", () => import('./verbs/why.js')),
+  'start-now': verb('Tasks', 'Start a task that waits only for room', () => import('./verbs/start-now.js')),
+  stop: verb('Tasks', 'Stop tasks', () => import('./verbs/stop.js')),
   exec: verb('Tasks', 'Run a command here, once this machine has room', () => import('./verbs/exec.js')),
   'room-hook': verb(null, "Hold a task's shell command until there is room", () => import('./verbs/room-hook.js')),
 
   // Fleet
+  round: verb('Fleet', 'See the fleet at a glance', () => import('./verbs/round.js')),
+  machines: verb('Fleet', 'List, drain or remove machines', () => import('./verbs/machines.js')),
+  leads: verb('Fleet', 'List leads, or wait for their wakes', () => import('./verbs/leads.js')),
+  allow: verb('Fleet', 'Say what this machine may run', () => import('./verbs/allow.js')),
 
   // Upkeep
+  doctor: verb('Upkeep', 'Check this machine, with a fix for each finding', () => import('./verbs/doctor.js')),
+  service: verb('Upkeep', 'Keep Leeway running, with systemd or launchd', () => import('./verbs/service.js')),
+  settings: verb('Upkeep', "Show or change the fleet's settings", () => import('./verbs/settings.js')),
+  tokens: verb('Upkeep', 'List, make or revoke tokens', () => import('./verbs/tokens.js')),
+  webhooks: verb('Upkeep', 'Send wakes to Slack, ntfy or your own server', () => import('./verbs/webhooks.js')),
+  completions: verb('Upkeep', 'Print tab completion for a shell', () => import('./verbs/completions.js')),
+
+  // Run by other programs
+  complete: verb(null, 'Run by a shell for tab completion', () => import('./verbs/complete.js')),
 };

@@ -34,8 +34,9 @@ export class Invocation {
 
   /** The argument after the first of these that is present. */
   value(...flags: string[]): string | null {
-    const index = this.args.findIndex((word) => flags.includes(word));
-    return index < 0 ? null : (this.args[index + 1] ?? null);
+    const words = this.args.flatMap((word) => /^(--[^=]+)=(.*)$/s.exec(word)?.slice(1) ?? word);
+    const index = words.findIndex((word) => flags.includes(word));
+    return index < 0 ? null : (words[index + 1] ?? null);
   }
 
   /** As it stands now. Null when signed out. */

@@ -11,3 +11,16 @@ export function plainText(text: string): string {
 export function plainLine(text: string): string {
   return plainText(text).replace(/[\t\n]+/g, ' ');
 }
+
+/** A copy in which every string is one plain line, so that no view has to remember to clean its own. */
+export function plainCopy<Value>(value: Value): Value {
+  return JSON.parse(JSON.stringify(value), (_key, part: unknown) =>
+    typeof part === 'string' ? plainLine(part) : part,
+  ) as Value;
+}
+
+/** JSON keeps every character, so the ones that it would leave bare are escaped. */
+export function plainJson(value: unknown): string {
+  const escape = (control: string): string => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(value, null, 2).replace(CONTROLS, escape);
+}

@@ -1,6 +1,3 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { constants } from 'node:os';
 import { type Lease, leaseFromAgent } from '@leeway/client/agent-lease';
 import { Unreachable } from '@leeway/client/connection-errors';
 import { homePaths } from '@leeway/home/paths';
@@ -9,11 +6,9 @@ import type { SlotAnswer, SlotRequest } from '@leeway/protocol';
 import { durationWords, SECOND_MS } from '@leeway/protocol/durations';
 import { LIMITS } from '@leeway/protocol/limits';
 import { type Command, InvalidArgumentError } from 'commander';
-import { plainLine } from '../terminal/plain.js';
+import { runInForeground } from '../foreground.js';
 
 const DEFAULT_WAIT_SECONDS = 600;
-/** As a shell exits. */
-const EXIT = { cannotRun: 126, notFound: 127, signalled: 128 } as const;
 
 export const examples = ['leeway exec -- npm test', 'leeway exec --wait 30 -- cargo build --release'];
 
@@ -26,7 +21,7 @@ export function define(command: Command): void {
       if (program === '') command.error('error: the command must start with a program');
       const { answer: slot, release } = await takeSlot(wait);
       try {
-        process.exitCode = await runInForeground(program, args, slot);
+        process.exitCode = await runInForeground(program, args, { ...process.env, LEEWAY_COMMAND_SLOT: slot });
       } finally {
         release();
       }
@@ -59,22 +54,5 @@ async function askForSlot(waitSeconds: number): Promise<Lease<SlotAnswer>> {
   } catch (cause) {
     if (!(cause instanceof Unreachable)) throw cause;
     throw new UserError("This machine's agent is not running. Start it with leeway up, or leeway agent.", { cause });
-  }
-}
-
-async function runInForeground(program: string, args: string[], slot: string): Promise<number> {
-  const child = spawn(program, args, { stdio: 'inherit', env: { ...process.env, LEEWAY_COMMAND_SLOT: slot } });
-  // A terminal's Ctrl-C has already reached the command, and a second one often means "stop at once".
-  const forwarded: NodeJS.Signals[] = process.stdin.isTTY ? ['SIGTERM', 'SIGHUP'] : ['SIGTERM', 'SIGHUP', 'SIGINT'];
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
-    process.on(signal, () => forwarded.includes(signal) && child.kill(signal));
-  }
-  try {
-    const [code, signal] = (await once(child, 'exit')) as [number, null] | [null, NodeJS.Signals];
-    return signal === null ? code : EXIT.signalled + constants.signals[signal];
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    console.error(plainLine(code === 'ENOENT' ? `${program} was not found.` : `${program} cannot be run (${code}).`));
-    return code === 'ENOENT' ? EXIT.notFound : EXIT.cannotRun;
   }
 }

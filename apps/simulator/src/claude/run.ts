@@ -70,7 +70,7 @@ export async function run(invocation: Invocation): Promise<number> {
   invocation.record('run', prompt);
   const resumed = invocation.value('--resume');
   const sessionId = resumed ?? invocation.value('--session-id') ?? randomUUID();
-  const send = (event: object): void => emit({ ...event, session_id: sessionId });
+  const send = (event: object): void => emit({ ...event, session_id: sessionId, written_at: new Date().toISOString() });
   const say = (text: string, extra: object = {}): void =>
     send({
       type: 'assistant',

@@ -1,0 +1,45 @@
+import { allowedEnvironment } from '@leeway/harness';
+import { readConfig } from '@leeway/home/config';
+import { homePaths } from '@leeway/home/paths';
+import { Command } from 'commander';
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { ownFile } from '../own-command.js';
+import { addAgentFlags, addHubFlags } from '../serving/flags.js';
+import type { Service } from './manager.js';
+
+export const PARTS = ['up', 'hub', 'agent'] as const;
+export type Part = (typeof PARTS)[number];
+
+/** A service starts with almost no environment, so what Leeway reads is written into it. */
+const KEPT = /^(PATH|CLAUDE_CONFIG_DIR|CODEX_HOME|LEEWAY_(DATABASE_URL|REDIS_URL|OWNER_TOKEN|LOG_LEVEL))$/;
+/** These belong to one login, and would be wrong in the next. */
+const PASSING = /^(TERM|COLORTERM|TMPDIR|SSH_AUTH_SOCK|DBUS_SESSION_BUS_ADDRESS|XDG_RUNTIME_DIR|DISPLAY)$/;
+const PATH_FLAGS = ['--allow', '--tls-cert', '--tls-key'];
+
+export function logFile(): string {
+  return join(homePaths(process.env).root, 'service.log');
+}
+
+/** A mistake is refused now, and not by a service that fails again and again. It also runs in another folder. */
+function checkedFlags(part: Part, flags: string[]): string[] {
+  const command = new Command(part).exitOverride();
+  if (part !== 'agent') addHubFlags(command);
+  if (part !== 'hub') addAgentFlags(command);
+  command.parse(flags, { from: 'user' });
+  const words = flags.flatMap((word) => /^(--[^=]+)=(.*)$/s.exec(word)?.slice(1) ?? word);
+  return words.map((word, index) => (PATH_FLAGS.includes(words[index - 1] ?? '') ? resolve(word) : word));
+}
+
+export function describeService(named: Part | undefined, flags: string[]): Service {
+  const { env } = process;
+  const paths = homePaths(env);
+  const part = named ?? (existsSync(paths.link) && !existsSync(paths.localHub) ? 'agent' : 'up');
+  const forChildren = allowedEnvironment({ env, passEnv: readConfig(env).passEnv });
+  const kept = Object.entries(env).filter(([name]) => KEPT.test(name) || (name in forChildren && !PASSING.test(name)));
+  return {
+    command: [process.execPath, ownFile(), part, ...(part === 'up' ? ['--quiet'] : []), ...checkedFlags(part, flags)],
+    env: { ...(Object.fromEntries(kept) as Record<string, string>), LEEWAY_HOME: paths.root },
+    logFile: logFile(),
+  };
+}

@@ -1,0 +1,111 @@
+import type { HarnessName, Permission, Resource, TaskRequest, Weight } from '@leeway/protocol';
+import { LIMITS } from '@leeway/protocol/limits';
+import { type Command, Option } from 'commander';
+import { resolve } from 'node:path';
+import {
+  type AccountOptions,
+  addAccountOptions,
+  collect,
+  harnessOption,
+  numberFrom,
+  parseSeconds,
+  PERMISSIONS,
+} from './options.js';
+
+export interface TaskOptions extends AccountOptions {
+  title?: string;
+  cwd?: string;
+  project?: string;
+  machine?: string;
+  worktree?: boolean;
+  harness?: HarnessName;
+  endpoint?: string;
+  permission?: Permission;
+  after?: string[];
+  touches?: string[];
+  weight?: Weight;
+  uses?: Resource[];
+  minutes?: number;
+  timeout?: number;
+  memoryLimit?: number;
+  repeatable?: boolean;
+}
+
+type Work = Pick<TaskRequest, 'prompt' | 'command'>;
+
+export function addTaskOptions(command: Command): Command {
+  command
+    .option('--title <text>', 'its name in lists')
+    .optionsGroup('Where:')
+    .option('--cwd <folder>', 'work here, not in the current folder')
+    .addOption(new Option('--project <name>', "work in this project's folder, on any machine").conflicts('cwd'))
+    .option('--machine <name>', 'only on this machine')
+    .option('--worktree', 'work in a git worktree of its own')
+    .optionsGroup('On what:')
+    .addOption(harnessOption());
+  return addAccountOptions(command)
+    .option('--endpoint <name>', "use a model endpoint from a machine's config")
+    .addOption(new Option('--permission <level>', 'how much it may do').choices(PERMISSIONS))
+    .optionsGroup('Scheduling:')
+    .option('--after <task>', 'start once this task is done (repeatable)', collect)
+    .option('--touches <path>', 'a file or folder that it changes (repeatable)', collect)
+    .addOption(new Option('--weight <weight>', 'how big it is').choices(['light', 'medium', 'heavy']))
+    .option('--uses <resource>', 'cpu, memory, disk, network or model (repeatable)', collect)
+    .option('--minutes <count>', 'how long it should take', numberFrom(0.01, 1440))
+    .option('--timeout <time>', 'stop it after this long, such as 20m', parseSeconds)
+    .option('--memory-limit <MiB>', 'stop it past this much memory', numberFrom(1))
+    .option('--repeatable', 'safe to run again if its machine goes unheard');
+}
+
+async function readPrompt(command: Command): Promise<string> {
+  const parts: Buffer[] = [];
+  let bytes = 0;
+  for await (const part of process.stdin as AsyncIterable<Buffer>) {
+    parts.push(part);
+    bytes += part.length;
+    if (bytes > LIMITS.promptBytes) command.error(`error: a prompt may have at most ${LIMITS.promptBytes} bytes`);
+  }
+  return new TextDecoder().decode(Buffer.concat(parts));
+}
+
+/** Words after `--` are a command. Any others are a prompt. */
+export async function workOf(command: Command, words: string[]): Promise<Work> {
+  const typed = command.parent?.args ?? [];
+  if (typed.includes('--')) {
+    const after = typed.slice(typed.indexOf('--') + 1);
+    if (after.length === 0 || after.length !== words.length)
+      command.error('error: give a prompt, or a command after --, but not both');
+    return { command: words };
+  }
+  const written = words.join(' ');
+  const prompt = written === '-' || (written === '' && !process.stdin.isTTY) ? await readPrompt(command) : written;
+  if (prompt.trim() === '') command.error('error: give a prompt, or a command after --');
+  return { prompt };
+}
+
+export function taskRequest(work: Work, options: TaskOptions): TaskRequest {
+  const { title, project, machine, worktree, harness, account, role, model, endpoint, permission } = options;
+  const { after, touches, weight, uses, minutes, repeatable } = options;
+  return {
+    ...work,
+    ...{
+      title,
+      project,
+      machine,
+      worktree,
+      harness,
+      account,
+      role,
+      model,
+      endpoint,
+      permission,
+      after,
+      touches,
+      repeatable,
+    },
+    cwd: project === undefined ? resolve(options.cwd ?? '') : undefined,
+    estimate: (weight ?? uses ?? minutes) ? { weight, uses, minutes } : undefined,
+    timeoutSeconds: options.timeout,
+    memoryLimitMiB: options.memoryLimit,
+  };
+}

@@ -1,0 +1,47 @@
+import stringWidth from 'string-width';
+import wrapAnsi from 'wrap-ansi';
+
+const GAP = '  ';
+
+/** What a view needs to know of the world, so that it can be a pure function. */
+export interface Screen {
+  columns: number;
+  nowMs: number;
+}
+
+export function currentScreen(): Screen {
+  return { columns: Math.max(60, Math.min(process.stdout.columns || 80, 120)), nowMs: Date.now() };
+}
+
+export function pad(text: string, columns: number): string {
+  return text + ' '.repeat(Math.max(0, columns - stringWidth(text)));
+}
+
+/** For text without colours. */
+export function clip(text: string, columns: number): string {
+  if (stringWidth(text) <= columns) return text;
+  return `${wrapAnsi(text, columns - 1, { hard: true, wordWrap: false }).split('\n')[0] ?? ''}…`;
+}
+
+/** Wraps to the screen, with later lines set in as far as the lead-in reaches. */
+export function paragraph(leadIn: string, text: string, { columns }: Screen): string[] {
+  const indent = stringWidth(leadIn);
+  const lines = wrapAnsi(text, Math.max(20, columns - indent), { hard: true }).split('\n');
+  return lines.map((line, index) => ((index === 0 ? leadIn : ' '.repeat(indent)) + line).trimEnd());
+}
+
+/** Aligned columns. The last takes what is left of the screen, and wraps. */
+export function table(rows: string[][], screen: Screen): string[] {
+  const widths = (rows[0] ?? []).map((_, column) => Math.max(...rows.map((row) => stringWidth(row[column] ?? ''))));
+  return rows.flatMap((row) => {
+    const cells = row.slice(0, -1).map((cell, column) => pad(cell, widths[column] ?? 0) + GAP);
+    return paragraph(cells.join(''), row.at(-1) ?? '', screen);
+  });
+}
+
+/** One line with `right` at the screen's edge. */
+export function spread(left: string, right: string, { columns }: Screen): string {
+  return right === '' ? left : pad(`${left} `, columns - stringWidth(right)) + right;
+}
+
+export { stringWidth as widthOf };

@@ -1,0 +1,67 @@
+import type { HubClient } from '@leeway/client';
+import { UserError } from '@leeway/home/user-error';
+import type { Account, AccountPolicyPatch } from '@leeway/protocol';
+import { type Command, Option } from 'commander';
+import { resolve } from 'node:path';
+import { connect } from '../connect.js';
+import { collect, jsonOption, numberFrom } from '../options.js';
+import { currentScreen, table } from '../terminal/layout.js';
+import { type JsonOption, show } from '../terminal/output.js';
+import { dotted } from '../terminal/words.js';
+
+interface Options extends JsonOption {
+  keepBack?: number;
+  folder?: string[];
+  anyFolder?: boolean;
+  overage?: boolean;
+}
+
+export const examples = [
+  'leeway policy',
+  'leeway policy personal --keep-back 20',
+  'leeway policy work --folder ~/work --no-overage',
+];
+
+function policyWords({ policy: { keepBackPercent, folders, allowOverage } }: Account): string {
+  return dotted(
+    keepBackPercent > 0 ? `keeps ${keepBackPercent}% back` : 'keeps nothing back',
+    folders.length > 0 ? `only in ${folders.join(', ')}` : 'any folder',
+    allowOverage ? 'paid overage allowed' : 'no paid overage',
+  );
+}
+
+async function accountsNamed(hub: HubClient, name: string | undefined): Promise<Account[]> {
+  const accounts = (await hub.workerAccounts()).accounts.filter(
+    ({ id, label }) => !name || name === id || name === label,
+  );
+  if (accounts.length > 0) return accounts;
+  throw new UserError(`There is no account${name ? ` called ${name}` : ''}. leeway usage lists those that were found.`);
+}
+
+export function define(command: Command): void {
+  command
+    .argument('[account]', 'its label or id')
+    .option('--keep-back <percent>', 'the share of each window that hires leave for you', numberFrom(0, 100))
+    .option('--folder <path>', 'serve only work in this folder (repeatable)', collect)
+    .addOption(new Option('--any-folder', 'serve work anywhere').conflicts('folder'))
+    .option('--overage', 'let work go on past the plan, at a price')
+    .option('--no-overage', 'never pay for overage')
+    .addOption(jsonOption())
+    .action(async (name: string | undefined, options: Options) => {
+      const patch: AccountPolicyPatch = {
+        keepBackPercent: options.keepBack,
+        folders: options.anyFolder ? [] : options.folder?.map((folder) => resolve(folder)),
+        allowOverage: options.overage,
+      };
+      const changes = Object.values<unknown>(patch).some((value) => value !== undefined);
+      if (changes && !name) command.error('error: name the account to change');
+      const hub = await connect();
+      const accounts = changes && name ? [await hub.changePolicy(name, patch)] : await accountsNamed(hub, name);
+      show({ accounts }, options, (plain) =>
+        table(
+          plain.accounts.map((account) => [account.label, account.harness, policyWords(account)]),
+          currentScreen(),
+        ),
+      );
+    });
+}

@@ -1,0 +1,61 @@
+import type { Round, RoundTask } from '@leeway/protocol';
+import { waitingLine } from '@leeway/protocol/waiting-line';
+import { colours } from '../terminal/colours.js';
+import { clip, paragraph, type Screen, table } from '../terminal/layout.js';
+import { ago, dotted } from '../terminal/words.js';
+import { leadWords } from './leads.js';
+import { nextHireLines } from './usage.js';
+
+export function roundView(round: Round, screen: Screen): string[] {
+  const { totals } = round;
+  const section = (title: string, lines: string[]): string[] =>
+    lines.length > 0 ? ['', colours.bold(title), ...lines] : [];
+  const tasks = <Item extends RoundTask>(
+    items: Item[],
+    total: number,
+    remark: (task: Item) => string | null,
+  ): string[] => [
+    ...items.flatMap((task) => {
+      const words = remark(task);
+      return paragraph(`  ${task.id}  `, dotted(clip(task.title, 48), words && colours.dim(words)), screen);
+    }),
+    ...(total > items.length ? [colours.dim(`  and ${total - items.length} more`)] : []),
+  ];
+  const since = round.since ? `since the round ${ago(round.since, screen.nowMs)}` : 'so far';
+
+  return [
+    ...paragraph(
+      '',
+      `${totals.running} running and ${totals.waiting} waiting; ${totals.finished} finished and ${totals.failed} failed ${since}.`,
+      screen,
+    ),
+    ...nextHireLines(round.recommendations, screen),
+    ...section(
+      'At risk',
+      round.atRisk.flatMap(({ words }) => paragraph(colours.yellow('  ! '), words, screen)),
+    ),
+    ...section(
+      'Leads',
+      table(
+        round.leads.map((lead) => [`  ${clip(lead.name, 30)}`, leadWords(lead)]),
+        screen,
+      ),
+    ),
+    ...section(
+      'Waiting',
+      tasks(round.waiting, totals.waiting, ({ waiting }) => waiting && waitingLine(waiting, screen.nowMs)),
+    ),
+    ...section(
+      'Failed',
+      tasks(round.failed, totals.failed, ({ reason }) => reason),
+    ),
+    ...section(
+      'Handed on',
+      tasks(round.handedOn, totals.handedOn, ({ status }) => `now ${status}`),
+    ),
+    ...section(
+      'Finished',
+      tasks(round.finished, totals.finished, () => null),
+    ),
+  ];
+}
