@@ -2,7 +2,7 @@ import './tasks.css';
 import type { Task, TaskStatus } from '@leeway/protocol';
 import { useQuery } from '@tanstack/react-query';
 import { ChevronDown, ListChecks } from 'lucide-react';
-import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
+import { type ReactNode, useMemo, useState } from 'react';
 import { useSearchParams } from 'wouter';
 import { machinesQuery } from '../hub/queries.js';
 import { TASKS } from '../shell/destinations.js';
@@ -50,7 +50,6 @@ function Batches({ tasks }: { tasks: ReadonlyMap<string, Task> }): ReactNode {
   const [search, setSearch] = useState('');
   const { data: machines = [] } = useQuery(machinesQuery);
   const view = address.get('view') ?? 'all';
-  const settledSearch = useDeferredValue(search);
 
   const batches = useMemo(() => groupIntoBatches(tasks.values()), [tasks]);
   const options = useMemo(() => {
@@ -60,9 +59,9 @@ function Batches({ tasks }: { tasks: ReadonlyMap<string, Task> }): ReactNode {
   // A batch shows whole when any part matches, since its parts explain each other's waits.
   const shown = useMemo(() => {
     const statuses = VIEWS.find(({ value }) => value === view)?.statuses;
-    const matches = matcher(settledSearch);
+    const matches = matcher(search);
     return batches.filter((batch) => batch.tasks.some((task) => isIn(statuses, task) && matches(searchText(task))));
-  }, [batches, view, settledSearch]);
+  }, [batches, view, search]);
 
   return (
     <>

@@ -1,0 +1,28 @@
+import { capacityLines, groupIntoBatches } from './batches.js';
+
+const task = (id, minute, status = 'queued') => ({
+  id,
+  batchId: id[0],
+  status,
+  createdAt: `2027-01-04T09:0${minute}:00Z`,
+});
+
+it('puts unfinished batches first, newest first, with their parts in order', () => {
+  const tasks = [task('c1', 3, 'done'), task('a2', 1), task('b1', 2, 'running'), task('a1', 1, 'failed')];
+  expect(groupIntoBatches(tasks).map((batch) => batch.tasks.map(({ id }) => id))).toEqual([
+    ['b1'],
+    ['a1', 'a2'],
+    ['c1'],
+  ]);
+});
+
+it.each([
+  ['room', ['laptop: 4 at once']],
+  ['cpu', ['laptop: 4 at once']],
+  ['memory', ['laptop: 4 at once']],
+  ['after', []],
+  ['provider', []],
+])('gives parts that wait for %s the capacity lines %j', (reason, lines) => {
+  const part = { machine: 'laptop', waiting: { reason } };
+  expect(capacityLines({ tasks: [part, part] }, () => ({ words: '4 at once' }))).toEqual(lines);
+});
