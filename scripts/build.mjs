@@ -3,8 +3,9 @@ import { transform } from '@swc/core';
 import { build } from 'esbuild';
 import { execFileSync } from 'node:child_process';
 import { cp, readFile, rm, writeFile } from 'node:fs/promises';
-import { emptyDatabase } from './empty-database.mjs';
 import { build as buildPage } from 'vite';
+import { emptyDatabase } from './empty-database.mjs';
+import { licencesOf } from './licences.mjs';
 import { swcOptions } from './swc-options.mjs';
 
 const ENTRY_POINTS = {
@@ -51,7 +52,7 @@ function generatePrismaClient() {
   // Prisma downloads its schema engine, which generating never runs, unless this names an existing file.
   const env = { PATH: process.env.PATH, CHECKPOINT_DISABLE: '1', PRISMA_SCHEMA_ENGINE_BINARY: process.execPath };
   execFileSync(process.execPath, ['node_modules/prisma/build/index.js', 'generate', '--schema=prisma/schema'], {
-    stdio: ['ignore', 'ignore', 2],
+    stdio: 'pipe',
     env: { ...env, HOME: 'node_modules/.cache' },
   });
 }
@@ -70,7 +71,8 @@ async function copyAssets() {
 
 generatePrismaClient();
 await rm('dist', { recursive: true, force: true });
-await build({
+const { metafile } = await build({
+  metafile: true,
   entryPoints: ENTRY_POINTS,
   outdir: 'dist',
   bundle: true,
@@ -90,4 +92,5 @@ await build({
 });
 await buildPage({ root: 'apps/console' });
 await copyAssets();
+await writeFile('dist/licences.txt', await licencesOf(Object.keys(metafile.inputs)));
 await writeFile('dist/.built', '');
