@@ -4,10 +4,11 @@ import { CommandsModule } from './commands/commands.module.js';
 import { LocalModule } from './local/local.module.js';
 import type { AgentOptions } from './platform/agent-options.js';
 import { PlatformModule } from './platform/platform.module.js';
+import { SessionsModule } from './sessions/sessions.module.js';
 import { UplinkModule } from './uplink/uplink.module.js';
 
 @Module({
-  imports: [AccountsModule, CommandsModule, UplinkModule, LocalModule],
+  imports: [AccountsModule, CommandsModule, UplinkModule, LocalModule, SessionsModule],
 })
 export class AgentModule {
   static with(options: AgentOptions): DynamicModule {

@@ -38,6 +38,8 @@ export const VERBS: Record<string, Verb> = {
   round: verb('Fleet', 'See the fleet at a glance', () => import('./verbs/round.js')),
   machines: verb('Fleet', 'List, drain or remove machines', () => import('./verbs/machines.js')),
   leads: verb('Fleet', 'List leads, or wait for their wakes', () => import('./verbs/leads.js')),
+  setup: verb('Fleet', 'Make Claude Code or Codex sessions leads', () => import('./verbs/setup.js')),
+  mcp: verb('Fleet', 'Serve MCP over stdio, as a lead', () => import('./verbs/mcp.js')),
   allow: verb('Fleet', 'Say what this machine may run', () => import('./verbs/allow.js')),
 
   // Upkeep
@@ -49,5 +51,6 @@ export const VERBS: Record<string, Verb> = {
   completions: verb('Upkeep', 'Print tab completion for a shell', () => import('./verbs/completions.js')),
 
   // Run by other programs
+  hook: verb(null, 'Run by Claude Code to hear wakes', () => import('./verbs/hook.js')),
   complete: verb(null, 'Run by a shell for tab completion', () => import('./verbs/complete.js')),
 };

@@ -42,8 +42,14 @@ export const sessionRequestSchema = z.object({
   attemptId: idSchema.optional(),
   /** The agent renews the session's seat while this process lives, and then ends it. */
   pid: z.number().int().positive().optional(),
+  /** The Codex thread that wakes go to, when the session is known by another id. */
+  threadId: idSchema.optional(),
 });
 export type SessionRequest = z.infer<typeof sessionRequestSchema>;
+
+/** A hook looks for its session's lead. A session that is cleared gets a new id, but keeps its process. */
+export const sessionLookupSchema = z.object({ sessionId: idSchema, pid: z.number().int().positive() });
+export type SessionLookup = z.infer<typeof sessionLookupSchema>;
 
 /** A lead, and all that its session needs to reach the hub. */
 export interface SessionGrant {

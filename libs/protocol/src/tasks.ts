@@ -83,7 +83,11 @@ export const waitSecondsSchema = z.coerce.number().min(0).max(60).default(0);
 export const taskWaitQuerySchema = z.object({ waitSeconds: waitSecondsSchema });
 export type TaskWaitQuery = z.infer<typeof taskWaitQuerySchema>;
 
-export const logQuerySchema = taskWaitQuerySchema.extend({ offset: z.coerce.number().int().min(0).default(0) });
+export const logQuerySchema = taskWaitQuerySchema.extend({
+  offset: z.coerce.number().int().min(0).default(0),
+  /** Skips ahead to the log's last this many bytes. */
+  tail: z.coerce.number().int().positive().optional(),
+});
 export type LogQuery = z.infer<typeof logQuerySchema>;
 
 /** A slice of the log of all a task's attempts. Offsets count bytes; a slice never splits a character. */

@@ -1,0 +1,44 @@
+import { UserError } from '@leeway/home/user-error';
+import { applyEdits, type JSONPath, modify } from 'jsonc-parser';
+
+const BYTE_ORDER_MARK = '\uFEFF';
+
+/** A JSON file that is edited in place, so that its order, spacing and line endings stay. */
+export class JsonText {
+  private readonly mark: string;
+  private body: string;
+
+  constructor(file: string, written: string) {
+    this.mark = written.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : '';
+    this.body = written.slice(this.mark.length);
+    try {
+      this.get([]);
+    } catch (cause) {
+      throw new UserError(`${file} is not valid JSON (${(cause as Error).message}). Fix it, then run setup again.`);
+    }
+  }
+
+  get text(): string {
+    return this.mark + this.body;
+  }
+
+  get(path: JSONPath): unknown {
+    const whole: unknown = JSON.parse(this.body.trim() || '{}');
+    return path.reduce((value, key) => (value as Record<string, unknown> | undefined)?.[key], whole);
+  }
+
+  set(path: JSONPath, value: unknown): void {
+    const indent = /^[ \t]+/m.exec(this.body)?.[0] ?? '  ';
+    const insertSpaces = indent.startsWith(' ');
+    const formattingOptions = { insertSpaces, tabSize: insertSpaces ? indent.length : 4 };
+    this.body = applyEdits(this.body, modify(this.body, path, value, { formattingOptions }));
+  }
+
+  /** Also removes each list or object above it that is left empty. */
+  remove(path: JSONPath): void {
+    if (this.get(path) === undefined) return;
+    this.set(path, undefined);
+    const parent = path.slice(0, -1);
+    if (parent.length > 0 && Object.keys(this.get(parent) as object).length === 0) this.remove(parent);
+  }
+}

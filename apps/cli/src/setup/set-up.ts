@@ -1,0 +1,86 @@
+import { realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import { createInterface } from 'node:readline/promises';
+import { createHarnesses } from '@leeway/harness';
+import { readConfig } from '@leeway/home/config';
+import { homePaths } from '@leeway/home/paths';
+import { UserError } from '@leeway/home/user-error';
+import type { HarnessName, Permission } from '@leeway/protocol';
+import writeFileAtomic from 'write-file-atomic';
+import { claudeChanges } from './claude.js';
+import { codexChanges } from './codex.js';
+import type { FileChange, Registration } from './registration.js';
+
+export interface SetupOptions {
+  profile?: string;
+  all?: boolean;
+  permission?: Permission;
+  undo?: boolean;
+  dryRun?: boolean;
+  yes?: boolean;
+}
+
+export async function setUp(harness: HarnessName, options: SetupOptions, env: NodeJS.ProcessEnv): Promise<void> {
+  const folders = await profileFolders(harness, options, env);
+  const registration = options.undo ? null : registrationOf(options, env);
+  const plan = (): FileChange[] =>
+    folders
+      .flatMap((folder) =>
+        harness === 'claude'
+          ? claudeChanges(folder, env.HOME ?? homedir(), registration)
+          : codexChanges(folder, registration),
+      )
+      .filter(({ before, after }) => before !== after);
+
+  const changes = plan();
+  if (changes.length === 0) {
+    console.log(`Leeway is ${options.undo ? 'not' : 'already'} set up in ${folders.join(', ')}. Nothing to change.`);
+    return;
+  }
+  for (const { file, subject, entry } of changes) {
+    console.log(
+      options.undo ? `${file}: remove ${subject}` : `${file}: set ${subject}\n${entry.replace(/^(?=.)/gm, '  ')}\n`,
+    );
+  }
+  if (options.dryRun || !(options.yes || (await agrees()))) {
+    console.log('Nothing was changed.');
+    return;
+  }
+  // Planned afresh, because a running session may have written to these files while the question waited.
+  for (const { file, before, after } of plan())
+    await writeFileAtomic(file, after, before === '' ? { mode: 0o600 } : {});
+  console.log(options.undo ? 'Done.' : `Done. Each new ${harness} session there is a lead. Add --undo to take it out.`);
+}
+
+async function profileFolders(
+  name: HarnessName,
+  { profile, all }: SetupOptions,
+  env: NodeJS.ProcessEnv,
+): Promise<string[]> {
+  const harness = createHarnesses({ env, profileFolders: readConfig(env).profiles })[name];
+  const { profiles } = await harness.discover();
+  const asked = profile ?? harness.folderInUse(env);
+  const chosen = profiles.filter(({ label, folder }) => all || label === profile || resolve(folder) === resolve(asked));
+  if (chosen.length > 0) return chosen.map(({ folder }) => resolve(folder));
+  const labels = profiles.map(({ label }) => label).join(', ');
+  const fix = labels ? `Give --profile one of: ${labels}.` : `Run ${name} once and sign in, then run setup again.`;
+  throw new UserError(`${asked} is not a ${name} profile. ${fix}`);
+}
+
+function registrationOf({ permission }: SetupOptions, env: NodeJS.ProcessEnv): Registration {
+  return {
+    command: process.execPath,
+    script: realpathSync(process.argv[1] ?? ''),
+    serverArgs: permission ? ['mcp', '--permission', permission] : ['mcp'],
+    leewayHome: env.LEEWAY_HOME ? homePaths(env).root : undefined,
+  };
+}
+
+/** A script has nobody to ask. */
+async function agrees(): Promise<boolean> {
+  if (!process.stdin.isTTY) return true;
+  const terminal = createInterface({ input: process.stdin, output: process.stdout });
+  const answer = await terminal.question('Make these changes? [Y/n] ').finally(() => terminal.close());
+  return /^(y|yes)?$/i.test(answer.trim());
+}

@@ -1,0 +1,25 @@
+import type { HarnessName } from '@leeway/protocol';
+import { Argument, type Command } from 'commander';
+import { workerPermissionOption } from '../setup/permission-option.js';
+import type { SetupOptions } from '../setup/set-up.js';
+
+export const examples = [
+  'leeway setup claude',
+  'leeway setup codex --profile work --dry-run',
+  'leeway setup claude --undo',
+];
+
+export function define(command: Command): void {
+  command
+    .addArgument(new Argument('<harness>').choices(['claude', 'codex']))
+    .option('--profile <label>', 'its label or folder. Default: the profile that this terminal uses')
+    .option('--all', 'every profile of the harness')
+    .addOption(workerPermissionOption())
+    .option('--undo', 'take Leeway out again')
+    .option('--dry-run', 'show the changes and make none')
+    .option('-y, --yes', 'do not ask first')
+    .action(async (harness: HarnessName, options: SetupOptions) => {
+      const { setUp } = await import('../setup/set-up.js');
+      await setUp(harness, options, process.env);
+    });
+}

@@ -1,0 +1,57 @@
+import { LIMITS, type ProblemCode, type Waiting } from '@leeway/protocol';
+import type { Need } from './need.js';
+import type { Site } from './sites.js';
+
+export interface Shortfall {
+  code: ProblemCode;
+  words: string;
+  retryAt?: string;
+}
+
+/** Why a task has nowhere to go. */
+export interface Hindrance {
+  waiting: Waiting;
+  /** Set when waiting alone cannot help. */
+  refusal: { code: ProblemCode; detail: string } | null;
+}
+
+const NO_MACHINE = 'No machine is linked. Start one with: leeway up --allow FOLDER';
+const MACHINES_NAMED = 3;
+
+export function hindranceOf(sites: readonly Site[], need: Need, shortfall: Shortfall | null): Hindrance {
+  const away = sites.flatMap(({ objection }) => (objection?.lasting === null ? [objection.words] : []));
+  if (sites.some(({ objection }) => !objection)) return lackOfQuota(need, shortfall, away.length > 0);
+  if (away.length > 0) {
+    return {
+      waiting: wait('machine', `Waiting for a machine: ${away.slice(0, MACHINES_NAMED).join(', ')}`),
+      refusal: null,
+    };
+  }
+  const detail = nearestMiss(sites);
+  return { waiting: wait('machine', detail), refusal: { code: 'cannot_run', detail } };
+}
+
+function lackOfQuota({ signedOut }: Need, shortfall: Shortfall | null, othersMayReturn: boolean): Hindrance {
+  if (!shortfall) {
+    return { waiting: wait('quota', 'Waiting for an account that is signed in', signedOut[0]?.retryAt), refusal: null };
+  }
+  const { code, words, retryAt } = shortfall;
+  const namedInVain = code === 'account_held' || (code === 'account_unavailable' && !retryAt && !othersMayReturn);
+  return { waiting: wait('quota', words, retryAt), refusal: namedInVain ? { code, detail: words } : null };
+}
+
+function nearestMiss(sites: readonly Site[]): string {
+  const [nearest] = sites.toSorted(
+    (one, other) =>
+      (other.objection?.lasting ?? 0) - (one.objection?.lasting ?? 0) ||
+      Number(other.machine.connected) - Number(one.machine.connected),
+  );
+  if (!nearest?.objection) return NO_MACHINE;
+  const { words, fix, lasting } = nearest.objection;
+  if (lasting === 0) return 'The one machine that it may run on has been removed, or is not the one that it names.';
+  return fix ? `${words}. ${fix}` : words;
+}
+
+export function wait(reason: Waiting['reason'], words: string, retryAt?: string): Waiting {
+  return { reason, words: words.slice(0, LIMITS.sentenceCharacters), ...(retryAt && { retryAt }), canStartNow: false };
+}

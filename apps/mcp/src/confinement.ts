@@ -1,0 +1,34 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { relative, resolve } from 'node:path';
+import { UserError } from '@leeway/home/user-error';
+import type { BatchPart, Permission } from '@leeway/protocol';
+import { DEFAULT_PERMISSION, narrowerPermission } from '@leeway/protocol/permissions';
+
+/** What a lead may itself do, and where. */
+export interface Confinement {
+  permission: Permission;
+  folder: string;
+  /** It can change nothing outside its folder. */
+  sandboxed: boolean;
+}
+
+/** A harness runs its MCP servers outside its sandbox, so this is what keeps a worker within its lead's bounds. */
+export function confine(part: BatchPart, { permission, folder, sandboxed }: Confinement): BatchPart {
+  const placed = part.project ? part : { ...part, cwd: resolve(folder, part.cwd ?? '.') };
+  if (permission === 'full') return placed;
+  if (part.command) {
+    throw new UserError(
+      'A plain command can do anything, and this session does not have full permission. Give a prompt.',
+    );
+  }
+  const granted = narrowerPermission(part.permission ?? DEFAULT_PERMISSION, permission);
+  if (sandboxed && granted === 'edit' && !(placed.cwd && isInside(placed.cwd, folder))) {
+    throw new UserError(`This session may change only ${folder}. Elsewhere, ask for the permission "read-only".`);
+  }
+  return { ...placed, permission: granted };
+}
+
+/** With links resolved. A folder that is not here could be a link by the time the task starts. */
+function isInside(path: string, folder: string): boolean {
+  return existsSync(path) && relative(realpathSync(folder), realpathSync(path)).split('/')[0] !== '..';
+}

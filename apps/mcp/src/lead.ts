@@ -1,0 +1,71 @@
+import { HubClient } from '@leeway/client';
+import { findHub } from '@leeway/client/find-hub';
+import { LocalAgent } from '@leeway/client/local-agent';
+import { nodeTransport } from '@leeway/client/node-transport';
+import { homePaths } from '@leeway/home/paths';
+import type { Confinement } from './confinement.js';
+import { type CallMeta, type Host, type Session, sessionOf } from './session.js';
+
+export interface Lead {
+  /** Null with a reader's token. */
+  id: string | null;
+  hub: HubClient;
+  confinement: Confinement;
+}
+
+export type FindLead = (meta: CallMeta) => Promise<Lead>;
+
+type Access = Omit<Lead, 'confinement'>;
+
+/** The leads of the sessions that one server serves: from this machine's agent, or from `LEEWAY_TOKEN` if it is set. */
+export class Leads {
+  private readonly agent: LocalAgent;
+  private readonly sessions = new Map<string, Session>();
+  private readonly byToken = new Map<string, Promise<Access>>();
+
+  constructor(private readonly host: Host) {
+    this.agent = new LocalAgent(homePaths(host.env).agentSocket);
+  }
+
+  readonly find: FindLead = (meta) => this.open(sessionOf(this.host, meta));
+
+  /** A session is a seat before its first call, and an agent that restarted has forgotten it. */
+  async announce(): Promise<void> {
+    const own = sessionOf(this.host, undefined);
+    const sessions = this.sessions.size === 0 && own.request.harness ? [own] : [...this.sessions.values()];
+    await Promise.allSettled(sessions.map((session) => this.open(session)));
+  }
+
+  async end(): Promise<void> {
+    const owned = [...this.sessions.values()].filter(({ borrowed }) => !borrowed);
+    await Promise.allSettled(owned.map(({ request }) => this.agent.endSession(request.sessionId)));
+  }
+
+  private async open(session: Session): Promise<Lead> {
+    const access = await (this.host.env.LEEWAY_TOKEN ? this.fromToken(session) : this.fromAgent(session));
+    return { ...access, confinement: session.confinement };
+  }
+
+  private async fromAgent(session: Session): Promise<Access> {
+    this.sessions.set(session.request.sessionId, session);
+    const grant = await this.agent.openSession(session.request);
+    return { id: grant.leadId, hub: new HubClient(nodeTransport(grant)) };
+  }
+
+  private fromToken({ request: { sessionId, name } }: Session): Promise<Access> {
+    const access = this.byToken.get(sessionId) ?? leadOfToken(this.host.env, name);
+    this.byToken.set(sessionId, access);
+    access.catch(() => this.byToken.delete(sessionId));
+    return access;
+  }
+}
+
+/** An owner's token is used only to make a lead, so that no session acts as the owner. */
+async function leadOfToken(env: NodeJS.ProcessEnv, name: string): Promise<Access> {
+  const credentials = await findHub(env);
+  const hub = new HubClient(nodeTransport(credentials));
+  const { kind, leadId } = await hub.whoAmI();
+  if (kind !== 'owner') return { id: leadId, hub };
+  const { id, token } = await hub.createLead({ name });
+  return { id, hub: new HubClient(nodeTransport({ ...credentials, token })) };
+}

@@ -1,0 +1,21 @@
+import type { ToolAnnotations } from '@modelcontextprotocol/server';
+import type { z } from 'zod';
+import type { Lead } from './lead.js';
+
+export interface Tool<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodObject = z.ZodObject> {
+  name: string;
+  title: string;
+  description: string;
+  annotations: ToolAnnotations;
+  input: Input;
+  output: Output;
+  answer(input: z.output<Input>, lead: Lead, signal: AbortSignal): Promise<z.input<Output>>;
+}
+
+export function defineTool<Input extends z.ZodObject, Output extends z.ZodObject>(tool: Tool<Input, Output>): Tool {
+  return tool;
+}
+
+export const LOOKS: ToolAnnotations = { readOnlyHint: true, openWorldHint: false };
+export const ADDS: ToolAnnotations = { readOnlyHint: false, destructiveHint: false, openWorldHint: false };
+export const ENDS: ToolAnnotations = { ...ADDS, destructiveHint: true, idempotentHint: true };

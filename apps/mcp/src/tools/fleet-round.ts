@@ -1,0 +1,38 @@
+import { z } from 'zod';
+import { recommendationSchema, roundSchema, type RoundTask } from '@leeway/protocol';
+import { waitingLine } from '@leeway/protocol/waiting-line';
+import { defineTool, LOOKS } from '../tool.js';
+
+const MOST_LINES = 10;
+const linesSchema = z.array(z.object({ id: z.string(), title: z.string(), reason: z.string().nullable() }));
+
+export const fleetRound = defineTool({
+  name: 'fleet_round',
+  title: 'Fleet round',
+  description:
+    "The fleet at a glance: accounts at risk, where the next hires should go, each lead's seats, what waits and why, " +
+    'and what has finished or failed since the last round.',
+  annotations: LOOKS,
+  input: z.strictObject({}),
+  output: z.object({
+    atRisk: z.array(z.object({ account: z.string(), words: z.string() })),
+    recommendations: z.array(recommendationSchema),
+    leads: z.array(z.object({ name: z.string(), seats: z.array(z.string()) })),
+    totals: roundSchema.shape.totals,
+    waiting: linesSchema,
+    finished: linesSchema,
+    failed: linesSchema,
+  }),
+  async answer(_, { hub }) {
+    const round = await hub.glance();
+    const first = (tasks: RoundTask[]): RoundTask[] => tasks.slice(0, MOST_LINES);
+    const waiting = round.waiting.map((task) => ({
+      ...task,
+      reason: task.waiting && waitingLine(task.waiting, Date.now()),
+    }));
+    const leads = round.leads
+      .filter(({ seats }) => seats.length > 0)
+      .map(({ name, seats }) => ({ name, seats: seats.map(({ accountChoice }) => accountChoice.account) }));
+    return { ...round, leads, waiting: first(waiting), finished: first(round.finished), failed: first(round.failed) };
+  },
+});

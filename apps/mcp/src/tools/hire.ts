@@ -1,0 +1,14 @@
+import { hireRequestSchema, hireSchema } from '@leeway/protocol';
+import { ADDS, defineTool } from '../tool.js';
+
+export const hire = defineTool({
+  name: 'hire',
+  title: 'Hire',
+  description:
+    'Take a 30-minute seat on the best account, for a worker that you start yourself with the profile folder given. ' +
+    'To have Leeway run the work, use delegate.',
+  annotations: ADDS,
+  input: hireRequestSchema,
+  output: hireSchema.pick({ id: true, expiresAt: true, accountChoice: true }),
+  answer: (request, { hub, confinement }) => hub.hire({ cwd: confinement.folder, ...request }),
+});

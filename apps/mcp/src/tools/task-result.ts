@@ -1,0 +1,31 @@
+import { z } from 'zod';
+import { attemptSchema, idSchema } from '@leeway/protocol';
+import { summarise, taskSummarySchema } from '../task-summary.js';
+import { defineTool, LOOKS } from '../tool.js';
+
+const LOG_TAIL_BYTES = 4000;
+
+export const taskResult = defineTool({
+  name: 'task_result',
+  title: 'Task result',
+  description: "One task's whole result, its attempts and any tools it was denied. With no result, the end of its log.",
+  annotations: LOOKS,
+  input: z.strictObject({ id: idSchema }),
+  output: taskSummarySchema.extend({
+    result: z.string().optional(),
+    logTail: z.string().optional(),
+    exitCode: z.number().nullable(),
+    cwd: z.string().nullable(),
+    deniedTools: z.array(z.string()),
+    attempts: z.array(
+      attemptSchema.pick({ machine: true, outcome: true, reason: true }).extend({ account: z.string().optional() }),
+    ),
+  }),
+  async answer({ id }, { hub }) {
+    const task = await hub.task(id);
+    const { result, exitCode, cwd, deniedTools } = task;
+    const said = result === null ? { logTail: (await hub.log(id, { tail: LOG_TAIL_BYTES })).text } : { result };
+    const attempts = task.attempts.map((attempt) => ({ ...attempt, account: attempt.accountChoice?.account }));
+    return { ...summarise(task), ...said, exitCode, cwd, deniedTools, attempts };
+  },
+});

@@ -1,0 +1,29 @@
+import { z } from 'zod';
+import { machineCapacitySchema, taskQuerySchema } from '@leeway/protocol';
+import { summarise, taskSummarySchema } from '../task-summary.js';
+import { defineTool, LOOKS } from '../tool.js';
+
+const PAGE_SIZE = 25;
+
+export const tasks = defineTool({
+  name: 'tasks',
+  title: 'Tasks',
+  description: 'Your tasks, newest first, each with why it waits or why it failed.',
+  annotations: LOOKS,
+  input: taskQuerySchema.pick({ status: true, batch: true, cursor: true }),
+  output: z.object({
+    tasks: z.array(taskSummarySchema),
+    /** Only of the machines where one of these tasks waits. */
+    capacity: z.array(machineCapacitySchema),
+    nextCursor: z.string().optional(),
+  }),
+  async answer(query, { hub }) {
+    const page = await hub.tasks({ ...query, limit: PAGE_SIZE });
+    const waitedFor = new Set(page.tasks.filter(({ waiting }) => waiting).map(({ machine }) => machine));
+    return {
+      tasks: page.tasks.map(summarise),
+      capacity: page.capacity.filter(({ machine }) => waitedFor.has(machine)),
+      nextCursor: page.nextCursor ?? undefined,
+    };
+  },
+});

@@ -1,0 +1,51 @@
+import { z } from 'zod';
+import type { HubClient } from '@leeway/client';
+import { idSchema, type Task } from '@leeway/protocol';
+import { hasEnded } from '@leeway/protocol/task-status';
+import { summarise, taskSummarySchema } from '../task-summary.js';
+import { defineTool, LOOKS } from '../tool.js';
+
+/** Codex gives up on a tool call after a minute. */
+const LONGEST_WAIT_SECONDS = 50;
+const MOST_TASKS = 25;
+const RESULT_CHARACTERS = 2000;
+
+export const waitForTasks = defineTool({
+  name: 'wait_for_tasks',
+  title: 'Wait for tasks',
+  description: 'Wait for tasks to end, and get the start of each result. While "finished" is false, call it again.',
+  annotations: LOOKS,
+  input: z.strictObject({
+    ids: z.array(idSchema).min(1).max(MOST_TASKS).optional().describe('Default: your unfinished tasks'),
+    until: z.enum(['all', 'any']).default('all'),
+    seconds: z.number().min(0).max(LONGEST_WAIT_SECONDS).default(LONGEST_WAIT_SECONDS),
+  }),
+  output: z.object({
+    finished: z.boolean(),
+    tasks: z.array(taskSummarySchema.extend({ result: z.string().optional(), resultCut: z.literal(true).optional() })),
+  }),
+  async answer({ ids, until, seconds }, { hub }, cancelled) {
+    const awaited = ids ?? (await hub.tasks({ status: 'unfinished', limit: MOST_TASKS })).tasks.map(({ id }) => id);
+    if (until === 'any' && awaited.length > 0) await waitForAny(hub, awaited, seconds, cancelled);
+    const waitSeconds = until === 'all' ? seconds : 0;
+    const tasks = await Promise.all(awaited.map((id) => hub.task(id, { waitSeconds }, cancelled)));
+    const ended = tasks.filter(({ status }) => hasEnded(status)).length;
+    return {
+      finished: ended === tasks.length || (until === 'any' && ended > 0),
+      tasks: tasks.map((task) => ({ ...summarise(task), ...startOfResult(task) })),
+    };
+  },
+});
+
+async function waitForAny(hub: HubClient, ids: string[], waitSeconds: number, cancelled: AbortSignal): Promise<void> {
+  const others = new AbortController();
+  const signal = AbortSignal.any([cancelled, others.signal]);
+  await Promise.race(ids.map((id) => hub.task(id, { waitSeconds }, signal))).finally(() => others.abort());
+}
+
+function startOfResult({ result }: Task): { result?: string; resultCut?: true } {
+  if (result === null) return {};
+  return result.length > RESULT_CHARACTERS
+    ? { result: result.slice(0, RESULT_CHARACTERS), resultCut: true }
+    : { result };
+}

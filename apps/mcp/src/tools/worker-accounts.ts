@@ -1,0 +1,25 @@
+import { z } from 'zod';
+import { accountSchema, nameSchema, recommendationSchema } from '@leeway/protocol';
+import { defineTool, LOOKS } from '../tool.js';
+
+const rankedAccountSchema = accountSchema.pick({
+  id: true,
+  harness: true,
+  label: true,
+  machines: true,
+  eligible: true,
+  rank: true,
+  sparePerDay: true,
+  runsOutAt: true,
+  reason: true,
+});
+
+export const workerAccounts = defineTool({
+  name: 'worker_accounts',
+  title: 'Worker accounts',
+  description: 'Every account, ranked by spare capacity with the reason, and where the next hires should go.',
+  annotations: LOOKS,
+  input: z.strictObject({ machine: nameSchema.optional().describe("Only this machine's accounts") }),
+  output: z.object({ recommendations: z.array(recommendationSchema), accounts: z.array(rankedAccountSchema) }),
+  answer: (query, { hub }) => hub.workerAccounts(query),
+});
