@@ -48,6 +48,9 @@ export const VERBS: Record<string, Verb> = {
   settings: verb('Upkeep', "Show or change the fleet's settings", () => import('./verbs/settings.js')),
   tokens: verb('Upkeep', 'List, make or revoke tokens', () => import('./verbs/tokens.js')),
   webhooks: verb('Upkeep', 'Send wakes to Slack, ntfy or your own server', () => import('./verbs/webhooks.js')),
+  backup: verb('Upkeep', "Save a running hub's whole state to a file", () => import('./verbs/backup.js')),
+  restore: verb('Upkeep', 'Load a backup into a stopped hub', () => import('./verbs/restore.js')),
+  ready: verb('Upkeep', 'Succeed only if the hub can serve: for health checks', () => import('./verbs/ready.js')),
   completions: verb('Upkeep', 'Print tab completion for a shell', () => import('./verbs/completions.js')),
 
   // Run by other programs

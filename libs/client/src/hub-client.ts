@@ -13,6 +13,11 @@ function route(parts: TemplateStringsArray, ...segments: string[]): string {
 export class HubClient {
   constructor(private readonly transport: Transport) {}
 
+  /** Refuses while the hub cannot reach its database or Redis. */
+  async ready(): Promise<void> {
+    await this.get('/readyz');
+  }
+
   whoAmI(): Promise<Api.WhoAmI> {
     return this.get('/v1/me');
   }

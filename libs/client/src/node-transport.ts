@@ -31,7 +31,7 @@ export function nodeTransport({ url, token, certificate }: HubAddress, patienceM
     const target = new URL(base + path);
     const timeout = patienceMs + Number(target.searchParams.get('waitSeconds')) * 1000;
     // A connection of its own: a kept one may have died with a restart of the hub.
-    const request = await open(target, { method, headers, timeout, signal, agent: false }, certificate);
+    const request = await openRequest(target, { method, headers, timeout, signal, agent: false }, certificate);
     const answer = await exchange(request, body).catch((cause: unknown) => {
       signal?.throwIfAborted();
       throw connectionError(cause as NodeJS.ErrnoException, target, certificate !== undefined);
@@ -44,7 +44,11 @@ export function nodeTransport({ url, token, certificate }: HubAddress, patienceM
   };
 }
 
-async function open(target: URL, options: RequestOptions, certificate: string | undefined): Promise<ClientRequest> {
+export async function openRequest(
+  target: URL,
+  options: RequestOptions,
+  certificate: string | undefined,
+): Promise<ClientRequest> {
   if (target.protocol === 'http:') return httpRequest(target, options);
   const [https, { trustOnly }] = await Promise.all([import('node:https'), import('./pinned-certificate.js')]);
   return https.request(target, { ...(certificate ? trustOnly(certificate) : {}), ...options });

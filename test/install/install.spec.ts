@@ -1,0 +1,58 @@
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { eventually } from '../support/eventually.js';
+import { scratchFolder } from '../support/scratch.js';
+
+/** run.sh installs into these, since only it may reach the package registry. */
+const INSTALLS = [
+  'package-global/bin',
+  'package-local/node_modules/.bin',
+  'git-global/bin',
+  'git-local/node_modules/.bin',
+];
+
+describe.each(INSTALLS)('leeway in %s', (folder) => {
+  const bin = join(process.env.LEEWAY_TEST_INSTALLS, folder, 'leeway');
+  const home = join(scratchFolder(), 'a home');
+  mkdirSync(home);
+  const place = { cwd: home, env: { HOME: home, PATH: process.env.LEEWAY_TEST_BARE_PATH, TMPDIR: process.env.TMPDIR } };
+
+  /** Runs a verb that serves, until the check of what it printed is done. */
+  async function whileServing(args, check) {
+    const server = spawn(bin, args, place);
+    let printed = '';
+    for (const stream of [server.stdout, server.stderr]) stream.on('data', (text) => (printed += text));
+    const exited = once(server, 'exit');
+    try {
+      await eventually(() => expect(printed).toMatch(/http:\S+#key=/));
+      await check(/http:\/\/[^/]+/.exec(printed)[0], () => printed);
+    } finally {
+      server.kill();
+    }
+    expect(await exited).toEqual([0, null]);
+  }
+
+  it('migrates, serves the console, runs a task and speaks MCP', () =>
+    whileServing(['up', '--port', '0', '--allow', home, '--allow-commands'], async (url) => {
+      const script = /src="(\/assets\/[^"]+)"/.exec(await (await fetch(url)).text())[1];
+      expect((await fetch(url + script)).headers.get('content-type')).toContain('javascript');
+
+      execFileSync(bin, ['run', '--wait', '--', 'sh', '-c', 'echo installed > proof'], { ...place, stdio: 'pipe' });
+      expect(readFileSync(join(home, 'proof'), 'utf8')).toBe('installed\n');
+
+      const mcp = new Client({ name: 'install-test', version: '1' });
+      await mcp.connect(new StdioClientTransport({ command: bin, args: ['mcp'], ...place }));
+      const ranking = await mcp.callTool({ name: 'worker_accounts', arguments: {} });
+      await mcp.close();
+      expect(ranking.structuredContent).toMatchObject({ accounts: [] });
+    }));
+
+  it('runs the demo', () =>
+    whileServing(['demo', '--port', '0'], (_url, printed) =>
+      eventually(() => expect(printed()).toMatch(/simulated/i)),
+    ));
+});
