@@ -81,6 +81,7 @@ const { metafile } = await build({
   platform: 'node',
   target: 'node20',
   keepNames: true,
+  define: { __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },
   external: UNUSED_PEERS,
   // Its default build hides its own imports from a bundler.
   alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
