@@ -1,9 +1,12 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { AccessModule } from './access/access.module.js';
 import { BackupModule } from './backup/backup.module.js';
+import { AccountsModule } from './accounts/accounts.module.js';
+import { HiresModule } from './hires/hires.module.js';
 import { MachinesModule } from './machines/machines.module.js';
 import { OperationsModule } from './operations/operations.module.js';
 import { type Platform, PlatformModule } from './platform/platform.module.js';
+import { ReportsModule } from './reports/reports.module.js';
 import { SettingsModule } from './settings/settings.module.js';
 
 @Module({
@@ -12,6 +15,9 @@ import { SettingsModule } from './settings/settings.module.js';
     AccessModule,
     SettingsModule,
     MachinesModule,
+    AccountsModule,
+    ReportsModule,
+    HiresModule,
     OperationsModule,
     BackupModule,
   ],

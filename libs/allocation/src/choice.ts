@@ -35,7 +35,7 @@ function runsOutOfAWeek({ standing }: Verdict): boolean {
 }
 
 /** Weights mean nothing across harnesses, so harnesses are compared only by how their best account is doing. */
-export function harnessOrder(best: readonly Verdict[], preferred: HarnessName): HarnessName[] {
+function harnessOrder(best: readonly Verdict[], preferred: HarnessName): HarnessName[] {
   const order = byKeys((verdict: Verdict) => [
     verdict.grade === 'ruled-out',
     verdict.grade === 'overage',

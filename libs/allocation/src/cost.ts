@@ -21,6 +21,10 @@ const MOST_CREDIBLE_MULTIPLE = 6;
 /** Vendors charge tokens in about these proportions. */
 const TOKEN_WEIGHTS: TokenUse = { input: 1, cachedInput: 0.1, output: 5 };
 
+/** Seats given back at once, or terminals left open all day, must not teach that work costs nothing or everything. */
+const LEAST_OVERRUN = 0.25;
+const MOST_LEARNED_MINUTES = 120;
+
 const MOST_UNREAD_RUNS = 100;
 const MOST_MODELS = 20;
 
@@ -87,7 +91,8 @@ export function intensity({ models }: LearnedCost, model: string | null): number
 
 export function expectedLengthMs(cost: LearnedCost, statedMinutes: number | null): number {
   const overrun = perHour(1, statedMinutes === null ? cost.defaultLength : cost.statedLength);
-  return (statedMinutes ?? DEFAULT_COST.minutes) * overrun * MINUTE_MS;
+  const minutes = statedMinutes ?? DEFAULT_COST.minutes;
+  return Math.min(minutes * Math.max(overrun, LEAST_OVERRUN), Math.max(minutes, MOST_LEARNED_MINUTES)) * MINUTE_MS;
 }
 
 /** Learns how long work takes and, from its tokens, how its model compares with the others. */

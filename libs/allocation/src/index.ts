@@ -7,6 +7,7 @@ export * from './forecast/index.js';
 export * from './models.js';
 export { fenceAround, type Obstacle } from './obstacles.js';
 export * from './order.js';
+export * from './polling.js';
 export * from './profiles.js';
 export * from './shortfall.js';
 export * from './standing.js';

@@ -27,11 +27,9 @@ function waitingWords(verdict: RuledOut, nowMs: number): string {
   return `Starts when ${account.label}'s ${lifts.event} ${clockWords(lifts.atMs, nowMs)}${sooner}`;
 }
 
-/** Null when some account can take the work. */
-export function shortfallOf({ want, verdicts }: Choice, nowMs: number): Shortfall | null {
+/** For a choice in which every account is ruled out. */
+export function shortfallOf({ want, verdicts }: Choice, nowMs: number): Shortfall {
   const ruledOut = verdicts.filter((verdict) => verdict.grade === 'ruled-out');
-  if (ruledOut.length < verdicts.length) return null;
-
   const shortOfQuota = ruledOut.filter(({ obstacle }) => obstacle.kind === 'quota');
   const next = lowest(shortOfQuota, liftsAtMs) ?? (ruledOut.length === 1 ? ruledOut[0] : undefined);
   const kind = want.harness ? `${want.harness} account` : 'account';

@@ -1,12 +1,13 @@
-import type { PacedAccount, PacedWindow, Recommendation, Usage, WorkerAccounts } from '@leeway/protocol';
+import type { HarnessName, PacedAccount, PacedWindow, Recommendation, Usage, WorkerAccounts } from '@leeway/protocol';
 import { MINUTE_MS, SECOND_MS } from '@leeway/protocol/durations';
 import type { AccountState, AllocationSettings } from './account-state.js';
-import { choose, explain, harnessOrder } from './choice.js';
-import { fenceAround } from './obstacles.js';
-import { lowest } from './order.js';
+import { type Choice, choose, explain } from './choice.js';
+import { fenceAround, type Obstacle } from './obstacles.js';
+import { byKeys, lowest } from './order.js';
 import { reasonFor, STALE_AFTER_MS } from './reasons.js';
 import { shortfallOf, shortfallWords } from './shortfall.js';
 import { type BookedWindow, rankAccounts, type Standing } from './standing.js';
+import { resolveWant } from './want.js';
 import { elapsedMs } from './windows.js';
 import { isoTime } from './words.js';
 
@@ -71,21 +72,25 @@ function describeAccount(standing: Standing, nowMs: number): PacedAccount {
   };
 }
 
-/** Each harness's next hire by rank, as the choice itself would make it. */
+/** Where a plain hire of each harness would go, starting with the harness that one naming none would take. */
 function recommend(standings: Standing[], settings: AllocationSettings, nowMs: number): Recommendation[] {
-  const context = { settings, nowMs, objection: ({ account }: Standing) => fenceAround(account) };
-  const harnesses = new Set(standings.map(({ account }) => account.harness));
-  const choices = [...harnesses].map((harness) => choose(standings, { harness }, context));
-  const best = choices.flatMap(({ verdicts }) => verdicts.slice(0, 1));
+  const accounts = standings.map(({ account }) => account);
+  const choiceFor = (harness?: HarnessName): Choice => {
+    const want = resolveWant({ harness }, accounts, settings);
+    const objection = ({ account }: Standing): Obstacle | null => fenceAround(account);
+    return choose(standings, 'code' in want ? { harness } : want, { settings, nowMs, objection });
+  };
+  const first = choiceFor().verdicts[0]?.standing.account.harness;
+  const harnesses = [...new Set(accounts.map(({ harness }) => harness))].sort(byKeys((harness) => [harness !== first]));
 
-  return harnessOrder(best, settings.fleet.preferredHarness).flatMap((harness): Recommendation[] => {
-    const choice = choices.find(({ want }) => want.harness === harness);
-    const verdict = choice?.verdicts[0];
-    if (!verdict) return [];
-    const shortfall = shortfallOf(choice, nowMs);
-    if (shortfall) return [{ harness, account: null, accountId: null, reason: shortfallWords(shortfall) }];
-    const { label, id } = verdict.standing.account;
-    return [{ harness, account: label, accountId: id, reason: explain(choice, verdict, nowMs) }];
+  return harnesses.map((harness) => {
+    const choice = choiceFor(harness);
+    const [best] = choice.verdicts;
+    if (!best || best.grade === 'ruled-out') {
+      return { harness, account: null, accountId: null, reason: shortfallWords(shortfallOf(choice, nowMs)) };
+    }
+    const { label, id } = best.standing.account;
+    return { harness, account: label, accountId: id, reason: explain(choice, best, nowMs) };
   });
 }
 

@@ -1,0 +1,50 @@
+import { type AccountState, conditionOf } from '@leeway/allocation';
+import type { Machine } from '@leeway/protocol';
+import type { MachineDirectory } from '../machines/machine-directory.js';
+import { type AccountRecord, isLive, type ProfileRecord, workingSeats } from './records.js';
+
+const MOST_MACHINES_NAMED = 3;
+
+/** A profile, and why its machine cannot take work, if it cannot. */
+export interface Place {
+  profile: ProfileRecord;
+  machine: Machine;
+  closed: 'unheard' | 'draining' | null;
+}
+
+/** A removed machine is no place, even before its profiles are deleted. */
+export function placesOf(profiles: readonly ProfileRecord[], directory: MachineDirectory): Place[] {
+  return profiles.flatMap((profile): Place[] => {
+    const machine = directory.get(profile.machineId);
+    if (!machine || machine.status === 'revoked') return [];
+    const closed = machine.status === 'unheard' ? 'unheard' : machine.draining ? 'draining' : null;
+    return [{ profile, machine, closed }];
+  });
+}
+
+export function closedWords({ machine, closed }: Place): string | null {
+  return closed && `${machine.name} is ${closed}`;
+}
+
+function outOfReach(places: Place[]): string | null {
+  const usable = places.filter(({ profile }) => profile.usable);
+  if (usable.length === 0 || usable.some(({ closed }) => !closed)) return null;
+  if (usable.length > MOST_MACHINES_NAMED) return 'every machine that has it is unheard or draining';
+  return [...new Set(usable.map(closedWords))].sort().join(', ');
+}
+
+/** The account as it can be used from these places. Its quota and seats are the whole fleet's. */
+export function stateOf(account: AccountRecord, places: Place[], nowMs: number): AccountState {
+  return {
+    ...account,
+    ...conditionOf(places.map(({ profile }) => profile)),
+    machines: [...new Set(places.map(({ machine }) => machine.name))].sort(),
+    outOfReach: outOfReach(places),
+    seats: account.seats.filter((seat) => isLive(seat, nowMs)).length,
+    bookings: workingSeats(account, nowMs).map(({ choice, minutes, startedAt }) => ({
+      model: choice.model,
+      minutes,
+      startedAtMs: startedAt?.getTime() ?? null,
+    })),
+  };
+}

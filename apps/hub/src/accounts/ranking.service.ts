@@ -1,0 +1,71 @@
+import { type AccountState, usageOf, withoutPace } from '@leeway/allocation';
+import type { Usage } from '@leeway/protocol';
+import { Injectable } from '@nestjs/common';
+import { MachineDirectory } from '../machines/machine-directory.js';
+import { Clock } from '../platform/clock.js';
+import { SettingsService } from '../settings/settings.service.js';
+import { AccountLedger } from './account-ledger.js';
+import { placesOf, stateOf } from './account-states.js';
+
+/** Leaves a tenth of the promised second for the answer to travel. */
+const KEPT_FOR_MS = 900;
+
+const BODIES = { usage: (usage: Usage) => usage, workerAccounts: withoutPace };
+type BodyName = keyof typeof BODIES;
+
+type Ranking = { usage: Usage; json: Partial<Record<BodyName, Buffer>> };
+
+/** The ranking, worked out when it is asked for and kept until anything changes. */
+@Injectable()
+export class RankingService {
+  /** By machine id, with the whole fleet's under null. */
+  private readonly rankings = new Map<string | null, Ranking>();
+  private keptSince = { revision: 0, atMs: 0 };
+
+  constructor(
+    private readonly ledger: AccountLedger,
+    private readonly directory: MachineDirectory,
+    private readonly settings: SettingsService,
+    private readonly clock: Clock,
+  ) {}
+
+  /** With a machine's name, that machine's own allocation. The answer is shared: do not change it. */
+  async usage(machine?: string): Promise<Usage> {
+    return (await this.ranking(machine)).usage;
+  }
+
+  async json(body: BodyName, machine?: string): Promise<Buffer> {
+    const { usage, json } = await this.ranking(machine);
+    return (json[body] ??= Buffer.from(JSON.stringify(BODIES[body](usage))));
+  }
+
+  /** For a change that the ledger does not hold, such as to a machine or a setting. */
+  forget(): void {
+    this.rankings.clear();
+  }
+
+  private async ranking(machine: string | undefined): Promise<Ranking> {
+    const machineId = machine === undefined ? null : this.directory.named(machine).id;
+    await this.ledger.fresh();
+    const { revision } = this.ledger;
+    const nowMs = this.clock.nowMs();
+    if (revision !== this.keptSince.revision || Math.abs(nowMs - this.keptSince.atMs) >= KEPT_FOR_MS) {
+      this.forget();
+      this.keptSince = { revision, atMs: nowMs };
+    }
+    const ranking = this.rankings.get(machineId) ?? {
+      usage: usageOf(this.states(machineId, nowMs), this.settings.current, nowMs),
+      json: {},
+    };
+    this.rankings.set(machineId, ranking);
+    return ranking;
+  }
+
+  private states(machineId: string | null, nowMs: number): AccountState[] {
+    return this.ledger.all().flatMap((account) => {
+      const profiles = account.profiles.filter((profile) => machineId === null || profile.machineId === machineId);
+      const places = placesOf(profiles, this.directory);
+      return places.length === 0 ? [] : stateOf(account, places, nowMs);
+    });
+  }
+}

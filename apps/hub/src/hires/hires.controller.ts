@@ -1,0 +1,40 @@
+import * as Api from '@leeway/protocol';
+import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
+import { type Caller, CallerOf } from '../access/caller.js';
+import { Endpoint, FLEET_READERS, OWNER_OR_LEAD } from '../access/endpoint.js';
+import { HiresService } from './hires.service.js';
+
+@Controller('v1/hires')
+export class HiresController {
+  constructor(private readonly hires: HiresService) {}
+
+  @Post()
+  @Endpoint({ summary: 'Take a seat on the best account', allow: OWNER_OR_LEAD, answer: Api.hireSchema, status: 201 })
+  hire(
+    @Body({ schema: Api.hireRequestSchema }) request: Api.HireRequest,
+    @CallerOf() caller: Caller,
+  ): Promise<Api.Hire> {
+    return this.hires.hire(request, caller);
+  }
+
+  @Get()
+  @Endpoint({ summary: 'List live seats', allow: FLEET_READERS, answer: Api.hireListSchema })
+  list(
+    @Query({ schema: Api.pageQuerySchema }) query: Api.PageQuery,
+    @CallerOf() caller: Caller,
+  ): Promise<Api.HireList> {
+    return this.hires.list(query, caller);
+  }
+
+  @Post(':id/renew')
+  @Endpoint({ summary: 'Keep a seat for 30 minutes from now', allow: OWNER_OR_LEAD, answer: Api.hireSchema })
+  renew(@Param('id', { schema: Api.idSchema }) id: string, @CallerOf() caller: Caller): Promise<Api.Hire> {
+    return this.hires.renew(id, caller);
+  }
+
+  @Delete(':id')
+  @Endpoint({ summary: 'Give a seat back', allow: OWNER_OR_LEAD })
+  end(@Param('id', { schema: Api.idSchema }) id: string, @CallerOf() caller: Caller): Promise<void> {
+    return this.hires.end(id, caller);
+  }
+}

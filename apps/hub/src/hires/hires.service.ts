@@ -1,0 +1,73 @@
+import { byKeys, shortfallWords } from '@leeway/allocation';
+import type { Hire, HireList, HireRequest, PageQuery } from '@leeway/protocol';
+import { Injectable } from '@nestjs/common';
+import type { Caller } from '../access/caller.js';
+import { AccountLedger } from '../accounts/account-ledger.js';
+import type { Draft } from '../accounts/draft.js';
+import { isLive, type SeatRecord } from '../accounts/records.js';
+import { MachineDirectory } from '../machines/machine-directory.js';
+import { newId } from '../platform/ids.js';
+import { pageOf } from '../platform/paging.js';
+import { Refusal } from '../platform/refusal.js';
+import { BookingDesk } from './booking-desk.js';
+import { renewSeat } from './seats.js';
+import { SeatsService } from './seats.service.js';
+
+@Injectable()
+export class HiresService {
+  constructor(
+    private readonly desk: BookingDesk,
+    private readonly ledger: AccountLedger,
+    private readonly seats: SeatsService,
+    private readonly directory: MachineDirectory,
+  ) {}
+
+  hire({ machine, ...want }: HireRequest, { leadId }: Caller): Promise<Hire> {
+    const machineId = machine === undefined ? undefined : this.directory.named(machine).id;
+    return this.desk.transact(async (bookings) => {
+      const { options, shortfall } = bookings.choices({ ...want, machineId });
+      const onBest = options.filter(({ verdict, preference }) => verdict === 'possible' && preference === 0);
+      const lead =
+        leadId !== null && onBest.length > 1 ? await bookings.tx.lead.findUnique({ where: { id: leadId } }) : null;
+      // A profile's folder is of most use on the lead's own machine.
+      const option = onBest.find((each) => each.machineId === lead?.machineId) ?? onBest[0];
+      if (option) return bookings.book(option, { id: newId('hire'), kind: 'hire', leadId });
+      if (!shortfall) throw new Error('No option was possible, and none was ruled out.');
+      const { code, retryAt, accounts } = shortfall;
+      throw new Refusal(code, shortfallWords(shortfall), { retryAt, accounts });
+    });
+  }
+
+  /** A lead sees only its own. */
+  async list(query: PageQuery, { leadId }: Caller): Promise<HireList> {
+    await this.ledger.fresh();
+    const following = this.seats.live({ leadId: leadId ?? undefined }).filter(({ id }) => id > (query.cursor ?? ''));
+    const { rows, nextCursor } = pageOf(following.sort(byKeys(({ id }) => [id])), query, ({ id }) => id);
+    return { hires: rows, nextCursor };
+  }
+
+  renew(id: string, caller: Caller): Promise<Hire> {
+    return this.ledger.write((draft) => {
+      const seat = leaseOf(draft, id, caller);
+      if (!seat) throw new Refusal('seat_ended', `Seat ${id} has ended or its lease ran out. Hire again.`);
+      return renewSeat(draft, seat);
+    });
+  }
+
+  end(id: string, caller: Caller): Promise<void> {
+    return this.desk.transact((bookings, draft) => {
+      if (!leaseOf(draft, id, caller))
+        throw new Refusal('not_found', `No live seat is called ${id}. It may have ended.`);
+      bookings.end(id);
+    });
+  }
+}
+
+function leaseOf(draft: Draft, id: string, { leadId }: Caller): SeatRecord | undefined {
+  const seat = draft.seat(id);
+  if (!seat || !isLive(seat, draft.nowMs)) return undefined;
+  if (leadId !== null && seat.leadId !== leadId) throw new Refusal('forbidden', `Seat ${id} is not this lead's.`);
+  if (seat.kind === 'task')
+    throw new Refusal('forbidden', `Seat ${id} lasts as long as its task. Stop the task instead.`);
+  return seat;
+}

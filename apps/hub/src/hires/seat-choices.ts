@@ -1,0 +1,158 @@
+import {
+  type AllocationSettings,
+  byKeys,
+  type Choice,
+  choose,
+  explain,
+  fenceAround,
+  isoTime,
+  type Obstacle,
+  rankAccounts,
+  resolveWant,
+  type Shortfall,
+  shortfallOf,
+  type Standing,
+  type Verdict,
+  type Want,
+} from '@leeway/allocation';
+import type { AccountChoice, HireDefaults } from '@leeway/protocol';
+import { posix } from 'node:path';
+import type { AccountLookup } from '../accounts/account-index.js';
+import { closedWords, type Place, placesOf, stateOf } from '../accounts/account-states.js';
+import type { AccountRecord } from '../accounts/records.js';
+import type { MachineDirectory } from '../machines/machine-directory.js';
+import { Refusal } from '../platform/refusal.js';
+
+export interface SeatWant extends HireDefaults, Pick<Want, 'minutes' | 'canWait'> {
+  role?: string;
+  cwd?: string;
+  /** Only this machine. */
+  machineId?: string;
+  /** Only these machines, each with the work's folder there. Whoever lists a draining one means it. */
+  sites?: { machineId: string; cwd?: string }[];
+}
+
+/** One account through one profile on one machine. */
+export interface SeatOption {
+  verdict: 'possible' | 'ruled-out';
+  /** 0 for the best account, and the same for each place that has it. */
+  preference: number;
+  machineId: string;
+  /** Its reason says why the work would go here, or why it cannot. */
+  choice: AccountChoice;
+  minutes: number | null;
+  retryAt?: string;
+}
+
+export interface Choices {
+  /** Those that are possible first, and the best account first. */
+  options: SeatOption[];
+  named: boolean;
+  /** Set when no option is possible. */
+  shortfall: Shortfall | null;
+}
+
+export interface Fleet {
+  accounts: AccountLookup;
+  directory: MachineDirectory;
+  settings: AllocationSettings;
+  nowMs: number;
+}
+
+type WorkPlace = Place & { fence: Obstacle | null };
+type Candidate = { account: AccountRecord; places: WorkPlace[] };
+
+function candidatesFor({ sites, machineId, cwd }: SeatWant, { accounts, directory }: Fleet): Candidate[] {
+  const folders = sites && new Map(sites.map((site) => [site.machineId, site.cwd]));
+  return accounts.all().flatMap((account) => {
+    const anywhere = placesOf(account.profiles, directory);
+    const places = anywhere
+      .filter(({ machine: { id } }) => (folders?.has(id) ?? true) && id === (machineId ?? id))
+      .map((place): WorkPlace => {
+        const folder = folders?.get(place.machine.id) ?? cwd;
+        const closed = sites && place.closed === 'draining' ? null : place.closed;
+        return { ...place, closed, fence: fenceAround(account, folder && posix.resolve(folder)) };
+      });
+    return anywhere.length > 0 ? { account, places } : [];
+  });
+}
+
+/** A label is looked for where the work can go before it is looked for in the whole fleet. */
+function resolve(request: SeatWant, candidates: Candidate[], settings: AllocationSettings): Want {
+  const among = (some: Candidate[]): ReturnType<typeof resolveWant> =>
+    resolveWant(
+      request,
+      some.map(({ account }) => account),
+      settings,
+    );
+  const nearby = among(candidates.filter(({ places }) => places.length > 0));
+  const want = 'code' in nearby && nearby.code === 'account_unavailable' ? among(candidates) : nearby;
+  if ('code' in want) throw new Refusal(want.code, want.detail);
+  return { ...want, minutes: request.minutes, canWait: request.canWait };
+}
+
+function objectionTo(places: WorkPlace[]): Obstacle | null {
+  if (places.length === 0) return { kind: 'out-of-reach', words: 'not signed in on a machine that can take this work' };
+  const open = places.filter(({ profile, closed }) => profile.usable && !closed);
+  return open.every(({ fence }) => fence) ? (open[0]?.fence ?? null) : null;
+}
+
+function optionsOn(
+  { account, places }: Candidate,
+  verdict: Verdict,
+  choice: Choice,
+  nowMs: number,
+): Omit<SeatOption, 'preference'>[] {
+  const reason = explain(choice, verdict, nowMs);
+  const lifts = verdict.grade === 'ruled-out' ? verdict.obstacle.lifts : undefined;
+  const seatsOn = ({ machine }: Place): number =>
+    account.seats.filter(({ machineId }) => machineId === machine.id).length;
+
+  return places.toSorted(byKeys((place) => [seatsOn(place), place.machine.name, place.profile.label])).map((place) => {
+    const { machine, profile, fence } = place;
+    const unusable = profile.usable ? null : `not usable on ${machine.name}: ${profile.reason ?? 'no reason given'}`;
+    const ownObjection = unusable ?? closedWords(place) ?? fence?.words;
+    return {
+      verdict: verdict.grade === 'ruled-out' || ownObjection ? 'ruled-out' : 'possible',
+      machineId: machine.id,
+      minutes: choice.want.minutes ?? null,
+      retryAt: lifts && !ownObjection ? isoTime(lifts.atMs) : undefined,
+      choice: {
+        harness: account.harness,
+        account: account.label,
+        accountId: account.id,
+        machine: machine.name,
+        profile: profile.folder,
+        profileLabel: profile.label,
+        model: choice.want.model ?? null,
+        reason: ownObjection ?? reason,
+      },
+    };
+  });
+}
+
+/** Every way to seat the work, each with its verdict. It books nothing. */
+export function choicesFor(request: SeatWant, fleet: Fleet): Choices {
+  const { settings, nowMs } = fleet;
+  const everywhere = candidatesFor(request, fleet);
+  const want = resolve(request, everywhere, settings);
+  const candidates = everywhere.filter(
+    ({ account, places }) => places.length > 0 || account.id === want.named?.accountId,
+  );
+  const byId = new Map(candidates.map((candidate) => [candidate.account.id, candidate]));
+
+  const states = candidates.map(({ account, places }) => stateOf(account, places, nowMs));
+  const objection = ({ account }: Standing): Obstacle | null => objectionTo(byId.get(account.id)?.places ?? []);
+  const choice = choose(rankAccounts(states, settings, nowMs), want, { settings, nowMs, objection });
+
+  const options = choice.verdicts.flatMap((verdict, preference) => {
+    const candidate = byId.get(verdict.standing.account.id);
+    return candidate ? optionsOn(candidate, verdict, choice, nowMs).map((option) => ({ ...option, preference })) : [];
+  });
+  const possible = options.filter(({ verdict }) => verdict === 'possible');
+  return {
+    options: [...possible, ...options.filter(({ verdict }) => verdict === 'ruled-out')],
+    named: want.named !== undefined,
+    shortfall: possible.length > 0 ? null : shortfallOf(choice, nowMs),
+  };
+}

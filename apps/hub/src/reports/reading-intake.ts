@@ -1,0 +1,48 @@
+import { type AllocationSettings, benchesAfter, isoTime, knownWeight, learnFromReading } from '@leeway/allocation';
+import { type Reading, SECOND_MS } from '@leeway/protocol';
+import { isDeepStrictEqual } from 'node:util';
+import { READING_ACCEPTED } from '../accounts/account-signals.js';
+import type { Draft } from '../accounts/draft.js';
+import { workingSeats } from '../accounts/records.js';
+import type { Hearing } from '../machines/machine-reports.js';
+
+/** Less than this is the report's time in transit, not a wrong clock. */
+const SKEW_TOLERANCE_MS = 5 * SECOND_MS;
+
+/** Reset times are the vendor's, so only the time of measuring is corrected. Nothing is measured in the future. */
+function onHubClock(reading: Reading, { skewMs, receivedAtMs }: Hearing): Reading {
+  const correctedMs = Date.parse(reading.observedAt) - (Math.abs(skewMs) < SKEW_TOLERANCE_MS ? 0 : skewMs);
+  return { ...reading, observedAt: isoTime(Math.max(0, Math.min(correctedMs, receivedAtMs))) };
+}
+
+function supersedes(reading: Reading, previous: Reading, { skewMs }: Hearing): boolean {
+  const laterByMs = Date.parse(reading.observedAt) - Date.parse(previous.observedAt);
+  if (!isDeepStrictEqual({ ...reading, observedAt: '' }, { ...previous, observedAt: '' })) return laterByMs >= 0;
+  // A corrected time wobbles with each report's transit, so the same reading can seem a little later.
+  return laterByMs > (Math.abs(skewMs) < SKEW_TOLERANCE_MS ? 0 : SKEW_TOLERANCE_MS);
+}
+
+/** Keeps the reading if it is the account's most recently measured, and learns from it. */
+export function offerReading(
+  draft: Draft,
+  accountId: string,
+  { usage, hearing, settings }: { usage: Reading; hearing: Hearing; settings: AllocationSettings },
+): void {
+  const account = draft.get(accountId);
+  if (!account) return;
+  const previous = account.reading;
+  const reading = onHubClock(usage, hearing);
+  if (previous && !supersedes(reading, previous, hearing)) return;
+
+  const live = workingSeats(account, draft.nowMs).flatMap(({ choice: { model }, startedAt }) =>
+    startedAt ? { model, fromMs: startedAt.getTime(), toMs: draft.nowMs } : [],
+  );
+  const planWeight = knownWeight(account, settings) ?? 1;
+  draft.change(accountId, ({ cost, benches }) => ({
+    reading,
+    poll: null,
+    benches: benchesAfter(benches, previous, reading),
+    cost: previous ? learnFromReading(cost, { previous, reading, live, planWeight }) : cost,
+  }));
+  draft.signal(READING_ACCEPTED, { accountId, reading, previous });
+}
