@@ -1,5 +1,6 @@
 import { stat } from 'node:fs/promises';
-import type { HarnessName, ProfileReport } from '@leeway/protocol';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type HarnessName, type ProfileReport, SECOND_MS } from '@leeway/protocol';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { defaultFolder, discover, isProfile } from './discovery.js';
 import { environmentHazards } from './environment.js';
@@ -10,6 +11,8 @@ import type { Vendor } from './vendor.js';
 
 /** A CLI can take 400 MB to answer. */
 const READS_AT_ONCE = 3;
+/** A read that takes longer gives up its place, so that hung ones hold back no others. */
+const PLACE_HELD_MS = 5 * SECOND_MS;
 
 /** The part of a `Harness` that follows from its `Vendor` alone. */
 export abstract class CliHarness {
@@ -38,7 +41,7 @@ export abstract class CliHarness {
 
   async read(profile: Profile): Promise<ProfileReport> {
     const finding = isProfile(this.vendor, profile.folder, this.cli.home)
-      ? await this.inTurn(profile, () => this.places(() => this.examine(profile))).catch(onCliFailure(unusable))
+      ? await this.inTurn(profile, () => this.examineWhenThereIsRoom(profile)).catch(onCliFailure(unusable))
       : unusable(`${profile.folder} holds no ${this.vendor.title} profile. Sign in there, or stop listing it.`);
     return reportOf(profile, finding);
   }
@@ -67,6 +70,15 @@ export abstract class CliHarness {
     const turn = this.turns.get(profile.folder) ?? pLimit(1);
     this.turns.set(profile.folder, turn);
     return turn(work);
+  }
+
+  private async examineWhenThereIsRoom(profile: Profile): Promise<Finding> {
+    const { finding } = await this.places(async () => {
+      const finding = this.examine(profile);
+      await Promise.race([finding, sleep(PLACE_HELD_MS, null, { ref: false })]);
+      return { finding };
+    });
+    return finding;
   }
 }
 

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { createHarnesses, type Harnesses } from '@leeway/harness';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { AgentOptions } from '../platform/agent-options.js';
@@ -10,6 +11,8 @@ export class MachineHarnesses implements OnModuleDestroy {
   private readonly stopping = new AbortController();
 
   constructor({ env }: AgentOptions, config: MachineConfig) {
+    // Every CLI that is running listens.
+    setMaxListeners(Infinity, this.stopping.signal);
     this.all = createHarnesses({
       env,
       signal: this.stopping.signal,

@@ -9,8 +9,8 @@ import { oneLine } from '../text.js';
 import type { Vendor } from '../vendor.js';
 import { CliProcess, NoAnswer } from './cli-process.js';
 
-const DEFAULT_DEADLINE_MS = 30 * SECOND_MS;
-const MAX_GRACE_MS = 10 * SECOND_MS;
+const DEFAULT_DEADLINE_MS = 20 * SECOND_MS;
+const MAX_GRACE_MS = 5 * SECOND_MS;
 
 /** A CLI gave no usable answer. The message is a sentence for the owner. */
 export class CliFailure extends Error {
@@ -74,8 +74,7 @@ export class VendorCli {
     const deadline = new AbortController();
     const giveUp = (): void => deadline.abort();
     if (this.setup.signal?.aborted) throw new CliFailure('Leeway is stopping.');
-    // Anywhere else, a project's own settings could change the answer.
-    const cli = new CliProcess(this.launch(call), existsSync(call.folder) ? call.folder : '/', deadline.signal);
+    const cli = this.start(call, deadline.signal);
     const timer = setTimeout(giveUp, deadlineMs);
     this.setup.signal?.addEventListener('abort', giveUp);
     try {
@@ -96,6 +95,15 @@ export class VendorCli {
 
   unknownReply(question: string): CliFailure {
     return new CliFailure(`${this.vendor.title} answered ${question} in a form Leeway does not know. Update both.`);
+  }
+
+  private start(call: Call, deadline: AbortSignal): CliProcess {
+    try {
+      // In any other folder, a project's own settings could change the answer.
+      return new CliProcess(this.launch(call), existsSync(call.folder) ? call.folder : '/', deadline);
+    } catch (error) {
+      throw new CliFailure(`${this.program} could not be started: ${(error as Error).message}`);
+    }
   }
 
   private select(folder: string, env: Record<string, string>): Record<string, string> {
