@@ -35,6 +35,10 @@ const nestDecorators = {
       const { code } = await transform(await readFile(path, 'utf8'), { ...swcOptions, filename: path });
       return { contents: code, loader: 'js' };
     });
+    // Splitting moves Nest's files into a chunk that runs ahead of the index file that loads this for them.
+    bundler.onLoad({ filter: /@nestjs\/common\/decorators\/.*\.js$/ }, async ({ path }) => ({
+      contents: `import 'reflect-metadata';${await readFile(path, 'utf8')}`,
+    }));
   },
 };
 

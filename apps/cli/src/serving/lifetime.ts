@@ -21,8 +21,6 @@ export async function serveUntilStopped(start: (lifetime: Lifetime) => Promise<v
     stream.removeAllListeners('error').on('error', () => undefined);
 
   try {
-    // Nest needs it first, and the bundle's shared chunks run before any static import of it.
-    await import('reflect-metadata');
     (await import('./logger.js')).logUnhandledRejections();
     await start({
       signal: stopping.signal,
