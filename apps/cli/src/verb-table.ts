@@ -9,6 +9,7 @@ function verb(group: Verb['group'], summary: string, load: Verb['load']): Verb {
 export const VERBS: Record<string, Verb> = {
   // Start
   up: verb('Start', "Run the hub and this machine's agent", () => import('./verbs/up.js')),
+  demo: verb('Start', 'Look around a simulated fleet', () => import('./verbs/demo.js')),
   console: verb('Start', 'Print a link that signs a browser in to the console', () => import('./verbs/console.js')),
   link: verb('Start', 'Print the command that adds another machine', () => import('./verbs/link.js')),
   join: verb('Start', 'Link this machine to a hub', () => import('./verbs/join.js')),

@@ -41,8 +41,9 @@ export function simulatedWindow(
   return { kind, usedPercent, resetsAtMs: Math.round((Date.now() + hoursToReset * HOUR_MS) / 1000) * 1000 };
 }
 
-export function emailOf({ name }: SimulatedAccount): string {
-  return `${name}@example.test`;
+/** `group` is Claude's organisation, or Codex's workspace. */
+export function identityOf({ name }: { name: string }): Record<'group' | 'user' | 'email', string> {
+  return { group: `group-${name}`, user: `user-${name}`, email: `${name}@example.test` };
 }
 
 function bounds(window: SimulatedWindow, model: string | null): boolean {

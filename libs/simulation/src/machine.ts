@@ -3,7 +3,7 @@ import { shellLine } from '@leeway/home/shell-line';
 import type { HarnessName } from '@leeway/protocol';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { emailOf, type SimulatedAccount } from './account.js';
+import { identityOf, type SimulatedAccount } from './account.js';
 import { writeJson } from './json-files.js';
 import type { Vendor } from './vendor.js';
 
@@ -17,11 +17,8 @@ export interface SimulatedLogin {
 export function claudeIdentity(
   account: SimulatedAccount,
 ): Record<'accountUuid' | 'organizationUuid' | 'emailAddress', string> {
-  return {
-    accountUuid: `user-${account.name}`,
-    organizationUuid: `org-${account.name}`,
-    emailAddress: emailOf(account),
-  };
+  const { group, user, email } = identityOf(account);
+  return { accountUuid: user, organizationUuid: group, emailAddress: email };
 }
 
 /** What the machine's agent reads in place of the real processors and memory. */

@@ -1,4 +1,4 @@
-import { emailOf, type SimulatedAccount, type SimulatedWindow, usedUpWindow, WINDOW_MS } from '@leeway/simulation';
+import { identityOf, type SimulatedAccount, type SimulatedWindow, usedUpWindow, WINDOW_MS } from '@leeway/simulation';
 import { createInterface } from 'node:readline';
 import { emit, type Invocation } from '../invocation.js';
 import { Rollout } from './rollout.js';
@@ -25,12 +25,12 @@ function reply(invocation: Invocation, { method, params }: Request): Reply {
     case 'initialize':
       return { result: { userAgent: 'simulated/0.177.3', codexHome: invocation.profileFolder } };
     case 'account/read': {
-      const login = account && { type: 'chatgpt', email: emailOf(account), planType: account.plan };
-      const workspaceRouting = account && { chatgptAccountId: `workspace-${account.name}` };
+      const login = account && { type: 'chatgpt', email: identityOf(account).email, planType: account.plan };
+      const workspaceRouting = account && { chatgptAccountId: identityOf(account).group };
       return {
         result: {
           account: login,
-          userId: account && `user-${account.name}`,
+          userId: account && identityOf(account).user,
           requiresOpenaiAuth: true,
           workspaceRouting,
         },
@@ -71,7 +71,7 @@ function rateLimits(account: SimulatedAccount): object {
   const models = [undefined, ...account.windows.map(({ model }) => model)];
   return {
     ordinaryUsageAllowed: !usedUpWindow(account, null),
-    accountId: `workspace-${account.name}`,
+    accountId: identityOf(account).group,
     rateLimits: snapshot(undefined),
     rateLimitsByLimitId: Object.fromEntries(models.map((model) => [model ?? 'codex', snapshot(model)])),
   };
