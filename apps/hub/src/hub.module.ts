@@ -3,11 +3,16 @@ import { AccessModule } from './access/access.module.js';
 import { BackupModule } from './backup/backup.module.js';
 import { AccountsModule } from './accounts/accounts.module.js';
 import { HiresModule } from './hires/hires.module.js';
+import { HistoryModule } from './history/history.module.js';
+import { LeadsModule } from './leads/leads.module.js';
 import { MachinesModule } from './machines/machines.module.js';
 import { OperationsModule } from './operations/operations.module.js';
 import { type Platform, PlatformModule } from './platform/platform.module.js';
 import { ReportsModule } from './reports/reports.module.js';
+import { RoundsModule } from './rounds/rounds.module.js';
 import { SettingsModule } from './settings/settings.module.js';
+import { WakesModule } from './wakes/wakes.module.js';
+import { WebhooksModule } from './webhooks/webhooks.module.js';
 
 @Module({
   imports: [
@@ -18,6 +23,11 @@ import { SettingsModule } from './settings/settings.module.js';
     AccountsModule,
     ReportsModule,
     HiresModule,
+    HistoryModule,
+    LeadsModule,
+    WakesModule,
+    RoundsModule,
+    WebhooksModule,
     OperationsModule,
     BackupModule,
   ],

@@ -22,6 +22,8 @@ export const LIMITS = {
   foldersPerMachine: 200,
   unfinishedTasksPerMachine: 1000,
   unfinishedTasks: 10_000,
+  unreadWakesPerLead: 1000,
+  webhooks: 20,
   pageSize: 500,
   settingsBytes: 64 * KIB,
   /** How far a subscriber may fall behind before it is cut off. */

@@ -42,3 +42,6 @@ export const roundSchema = z.object({
   }),
 });
 export type Round = z.infer<typeof roundSchema>;
+
+export const glanceQuerySchema = z.object({ since: instantSchema.optional() });
+export type GlanceQuery = z.infer<typeof glanceQuerySchema>;

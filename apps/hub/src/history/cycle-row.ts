@@ -1,5 +1,5 @@
 import type { Cycle, Point } from '@leeway/allocation';
-import type { Prisma, WindowCycle } from '@leeway/database';
+import type { Prisma, Rows } from '@leeway/database';
 
 /** A cycle, with the window that it belongs to. */
 export interface StoredCycle extends Cycle {
@@ -22,7 +22,7 @@ export function cycleId({ accountId, windowId, firstSeenAtMs }: StoredCycle): st
   return `${accountId}:${windowId}:${firstSeenAtMs}`;
 }
 
-export function fromRow({ firstSeenAt, resetsAt, replacedAt, points, ...window }: WindowCycle): StoredCycle {
+export function fromRow({ firstSeenAt, resetsAt, replacedAt, points, ...window }: Rows.WindowCycle): StoredCycle {
   const { earlier, latest, doubted } = points as Points;
   return {
     ...window,

@@ -1,4 +1,4 @@
-import type { Account, HarnessName, PacedAccount } from '@leeway/protocol';
+import type { Account, PacedAccount } from '@leeway/protocol';
 import { quoted } from './quoted.js';
 import type { Risk } from './risk.js';
 import { HARNESS_NAMES } from './warning-words.js';
@@ -24,7 +24,7 @@ export interface Alternatives {
 }
 
 /** Where work should go instead of the account at risk. */
-export function nextHiresWords(harness: HarnessName, { cycle }: Risk, alternatives: Alternatives): string {
+export function nextHiresWords({ account: { harness }, cycle }: Risk, alternatives: Alternatives): string {
   const bounds = (model: string | null | undefined): boolean => model == null || model === cycle.model;
   const isRunningOut = ({ id, usage }: PacedAccount): boolean =>
     usage?.windows.some(({ model, pace }) => bounds(model) && pace.runsOutAt !== null) === true ||

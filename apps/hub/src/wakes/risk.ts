@@ -1,17 +1,14 @@
-import { isWeekly, runOutToWarnOf, type RunOut } from '@leeway/allocation';
-import type { UsageSettings } from '@leeway/protocol';
+import { type RunOut, runOutToWarnOf } from '@leeway/allocation';
+import type { Account, UsageSettings } from '@leeway/protocol';
 import type { StoredCycle } from '../history/cycle-row.js';
 
-export type Risk = { kind: 'run-out'; cycle: StoredCycle; runOut: RunOut } | { kind: 'ran-out'; cycle: StoredCycle };
+export type Named = Pick<Account, 'harness' | 'label'>;
 
-export function riskOf(cycle: StoredCycle, settings: UsageSettings): Risk | null {
+export type Risk = { account: Named; cycle: StoredCycle } & ({ kind: 'run-out'; runOut: RunOut } | { kind: 'ran-out' });
+
+export function riskOf(account: Named, cycle: StoredCycle, settings: UsageSettings): Risk | null {
   // A full window stops work whether or not a second reading has confirmed it.
-  if (Math.max(cycle.latest.usedPercent, cycle.doubted?.usedPercent ?? 0) >= 100) return { kind: 'ran-out', cycle };
+  if ((cycle.doubted ?? cycle.latest).usedPercent >= 100) return { kind: 'ran-out', account, cycle };
   const runOut = runOutToWarnOf(cycle, cycle.windowMinutes, settings);
-  return runOut && { kind: 'run-out', cycle, runOut };
-}
-
-/** A full session is everyday news, and only for those who work on that account. */
-export function concernsEveryLead({ cycle }: Risk): boolean {
-  return isWeekly(cycle);
+  return runOut && { kind: 'run-out', account, cycle, runOut };
 }

@@ -1,11 +1,9 @@
 import { clockWords, windowName } from '@leeway/allocation';
-import type { Account, HarnessName } from '@leeway/protocol';
+import type { HarnessName } from '@leeway/protocol';
 import { durationWords } from '@leeway/protocol/durations';
 import type { StoredCycle } from '../history/cycle-row.js';
 import { quoted } from './quoted.js';
-import type { Risk } from './risk.js';
-
-type Named = Pick<Account, 'harness' | 'label'>;
+import type { Named, Risk } from './risk.js';
 
 export const HARNESS_NAMES: Record<HarnessName, string> = { claude: 'Claude', codex: 'Codex' };
 
@@ -22,9 +20,9 @@ function whenWords(atMs: number, nowMs: number): string {
   return `in ${durationWords(atMs - nowMs)} (${clockWords(atMs, nowMs)})`;
 }
 
-export function riskWords(account: Named, risk: Risk, nowMs: number): string {
+export function riskWords(risk: Risk, nowMs: number): string {
   const { resetsAtMs, latest } = risk.cycle;
-  const [name, window] = [accountWords(account), windowWords(risk.cycle)];
+  const [name, window] = [accountWords(risk.account), windowWords(risk.cycle)];
   if (risk.kind === 'ran-out' || resetsAtMs === null) {
     const reset = resetsAtMs === null ? 'No reset time is known' : `It resets ${whenWords(resetsAtMs, nowMs)}`;
     return `${name} has used up its ${window}. ${reset}.`;

@@ -43,7 +43,7 @@ const FORMATS: Record<WebhookFormat, (event: WebhookEvent) => Message> = {
   }),
 };
 
-export function newSecret(): string {
+export function newSigningSecret(): string {
   return SECRET_PREFIX + randomBytes(32).toString('base64');
 }
 

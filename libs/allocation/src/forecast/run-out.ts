@@ -13,9 +13,9 @@ export interface RunOut {
 export type RunOutRule = (cycle: Cycle, windowMinutes: number) => RunOut | null;
 
 const BURN_LOOKBACK_MS = 4 * HOUR_MS;
-const BURN_MIN_POINTS = 10;
+const BURN_MIN_POINTS = 8;
 /** A burn counts once this many more like it would empty the window. */
-const BURNS_FROM_EMPTY = 1.2;
+const BURNS_FROM_EMPTY = 1.1;
 
 /** The pace that the ranking uses: everything used, over all the time that the window has run. */
 export const byWindowAverage: RunOutRule = (cycle, windowMinutes) => {

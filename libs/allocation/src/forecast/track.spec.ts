@@ -99,6 +99,11 @@ describe('telling cycles apart', () => {
     expect(trackOf([50, 84], [51, 0], [52, 84]).current.firstSeenAtMs).toBe(at(50));
   });
 
+  it('follows readings that share one time', () => {
+    expect(cyclesIn([50, 84], [50, 0, 200], [50, 60, 200])).toBe(2);
+    expect(percents([50, 84], [50, 100])).toEqual([84, 100]);
+  });
+
   it('makes no more cycles however long two resets alternate', () => {
     expect(cyclesIn([50, 84], [51, 60, 200], [52, 84], [53, 60, 200], [54, 85], [55, 61, 200])).toBe(2);
   });
@@ -134,7 +139,7 @@ describe('believing readings', () => {
           trackOf(...moves.map(([minutes, used]): Row => [(hour += minutes / 60), used])).current,
         ).map(({ atMs }) => atMs);
         expect(times.length).toBeLessThanOrEqual(400);
-        expect(times).toEqual([...new Set(times)].sort());
+        expect(times).toEqual(times.toSorted());
       }),
       { seed: 1, numRuns: 5 },
     );

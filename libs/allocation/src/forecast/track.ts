@@ -17,13 +17,13 @@ const BELIEVABLE_POINTS_PER_HOUR = 10;
 export function follow(track: Track | null, measure: Measure): Track {
   if (track === null) return { current: startCycle(measure), previous: null };
   const { current, previous } = track;
-  if (measure.atMs <= (current.doubted ?? current.latest).atMs) return track;
+  if (isOldNews(current, measure)) return track;
 
   if (previous !== null && resumes(previous, current, measure)) {
     return { current: withPoint(previous, measure), previous: current };
   }
   if (hasAnotherReset(current, measure)) {
-    if (!isIdle(current)) return { current: startCycle(measure), previous: current };
+    if (!isIdle(current)) return { current: cycleAfter(current, measure), previous: current };
     // An idle window's reset slides on every read, and settles with its first use.
     return { current: { ...startCycle(measure), firstSeenAtMs: current.firstSeenAtMs }, previous };
   }
@@ -44,10 +44,21 @@ function withinReset(track: Track, measure: Measure): Track {
     return { current: { ...current, doubted: { atMs: measure.atMs, usedPercent: measure.usedPercent } }, previous };
   }
   if (isEmptied(latest, confirmed ?? measure)) {
-    const fresh = startCycle({ ...measure, ...confirmed });
+    const fresh = cycleAfter(current, { ...measure, ...confirmed });
     return { current: confirmed === null ? fresh : withPoint(fresh, measure), previous: current };
   }
   return { current: withPoint(confirmed === null ? current : withPoint(current, confirmed), measure), previous };
+}
+
+/** Of two different readings with one time, the one that arrives later is taken as the newer. */
+function isOldNews(cycle: Cycle, measure: Measure): boolean {
+  const last = cycle.doubted ?? cycle.latest;
+  if (measure.atMs !== last.atMs) return measure.atMs < last.atMs;
+  return measure.usedPercent === last.usedPercent && !hasAnotherReset(cycle, measure);
+}
+
+function cycleAfter({ firstSeenAtMs }: Cycle, measure: Measure): Cycle {
+  return { ...startCycle(measure), firstSeenAtMs: Math.max(measure.atMs, firstSeenAtMs + 1) };
 }
 
 function hasAnotherReset({ resetsAtMs }: Cycle, measure: Measure): boolean {

@@ -1,0 +1,94 @@
+import { Database, takeLock } from '@leeway/database';
+import { type AccountHistory, DAY_MS, HOUR_MS } from '@leeway/protocol';
+import { Injectable, type OnModuleDestroy } from '@nestjs/common';
+import { AccountLedger } from '../accounts/account-ledger.js';
+import { READING_ACCEPTED } from '../accounts/account-signals.js';
+import { Clock } from '../platform/clock.js';
+import { Jobs } from '../platform/jobs.js';
+import { Signals } from '../platform/signals.js';
+import { SettingsService } from '../settings/settings.service.js';
+import { type AccountReading, advance } from './advance.js';
+import { Batcher } from './batcher.js';
+import { fromRow, type StoredCycle, toRow } from './cycle-row.js';
+import { presentHistory } from './history-view.js';
+
+/** A replaced cycle can carry on, if its reset was a stray reading, for this long. */
+const RESUMABLE_MS = 6 * HOUR_MS;
+
+/** Every window's readings, cycle by cycle. */
+@Injectable()
+export class History implements OnModuleDestroy {
+  private readonly arrivals = new Batcher<AccountReading>((readings) => this.write(readings));
+
+  constructor(
+    private readonly database: Database,
+    private readonly ledger: AccountLedger,
+    private readonly settings: SettingsService,
+    private readonly clock: Clock,
+    signals: Signals,
+    jobs: Jobs,
+  ) {
+    signals.on(READING_ACCEPTED, ({ accountId, reading }) => this.arrivals.soon([{ accountId, reading }]));
+    jobs.every('forget-history', HOUR_MS, () => this.forgetOld());
+  }
+
+  onModuleDestroy(): Promise<void> {
+    return this.arrivals.close();
+  }
+
+  /** Takes in each account's latest reading, in case a hub stopped between storing it and recording it here. */
+  catchUp(): Promise<void> {
+    return this.arrivals.now(
+      this.ledger.all().flatMap(({ id, reading }) => (reading ? { accountId: id, reading } : [])),
+    );
+  }
+
+  /** The latest cycle of each of these accounts' windows. */
+  async latestCycles(accountIds: readonly string[]): Promise<StoredCycle[]> {
+    await this.arrivals.now();
+    const rows = await this.database.windowCycle.findMany({
+      where: { accountId: { in: [...accountIds] }, replacedAt: null },
+    });
+    return rows.map(fromRow);
+  }
+
+  async of(idOrLabel: string): Promise<AccountHistory> {
+    await Promise.all([this.ledger.fresh(), this.arrivals.now()]);
+    const accountId = this.ledger.find(idOrLabel).id;
+    const rows = await this.database.windowCycle.findMany({
+      where: { accountId, stray: false },
+      orderBy: [{ firstSeenAt: 'asc' }, { windowMinutes: 'asc' }],
+    });
+    return presentHistory(accountId, rows.map(fromRow), this.keptSinceMs(), this.clock.nowMs());
+  }
+
+  private async write(readings: AccountReading[]): Promise<void> {
+    const earliestMs = Math.min(...readings.map(({ reading }) => Date.parse(reading.observedAt)));
+    await this.database.$transaction(async (tx) => {
+      // Two hubs must not each begin the same cycle, since a warning is once per cycle.
+      await takeLock(tx, 'history');
+      const stored = await tx.windowCycle.findMany({
+        where: {
+          accountId: { in: readings.map(({ accountId }) => accountId) },
+          OR: [{ replacedAt: null }, { replacedAt: { gt: new Date(earliestMs - RESUMABLE_MS) } }],
+        },
+        orderBy: { replacedAt: { sort: 'asc', nulls: 'last' } },
+      });
+      const rows = advance(stored.map(fromRow), readings).map(toRow);
+      if (rows.length === 0) return;
+      // Two statements however many rows, where an upsert would be one for each.
+      const ids = rows.map(({ accountId, windowId, firstSeenAt }) => ({ accountId, windowId, firstSeenAt }));
+      await tx.windowCycle.deleteMany({ where: { OR: ids } });
+      await tx.windowCycle.createMany({ data: rows });
+    });
+  }
+
+  private async forgetOld(): Promise<void> {
+    const old = { lt: new Date(this.keptSinceMs()) };
+    await this.database.windowCycle.deleteMany({ where: { OR: [{ replacedAt: old }, { resetsAt: old }] } });
+  }
+
+  private keptSinceMs(): number {
+    return this.clock.nowMs() - this.settings.current.retention.historyDays * DAY_MS;
+  }
+}

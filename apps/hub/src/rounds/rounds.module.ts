@@ -1,0 +1,15 @@
+import { Module } from '@nestjs/common';
+import { AccountsModule } from '../accounts/accounts.module.js';
+import { LeadsModule } from '../leads/leads.module.js';
+import { SettingsModule } from '../settings/settings.module.js';
+import { SocketsModule } from '../sockets/sockets.module.js';
+import { WakesModule } from '../wakes/wakes.module.js';
+import { RoundsController } from './rounds.controller.js';
+import { RoundsService } from './rounds.service.js';
+
+@Module({
+  imports: [AccountsModule, LeadsModule, SettingsModule, SocketsModule, WakesModule],
+  controllers: [RoundsController],
+  providers: [RoundsService],
+})
+export class RoundsModule {}

@@ -1,0 +1,84 @@
+import { Database } from '@leeway/database';
+import { MINUTE_MS, type Round } from '@leeway/protocol';
+import { Injectable } from '@nestjs/common';
+import { RankingService } from '../accounts/ranking.service.js';
+import { LeadsService } from '../leads/leads.service.js';
+import { Clock } from '../platform/clock.js';
+import { newId } from '../platform/ids.js';
+import { Jobs } from '../platform/jobs.js';
+import { Signals } from '../platform/signals.js';
+import { SETTINGS_CHANGED, SettingsService } from '../settings/settings.service.js';
+import { Subscribers } from '../sockets/subscribers.js';
+import { Risks } from '../wakes/risks.service.js';
+import { Watch } from '../wakes/watch.js';
+import { glanceAtTasks } from './task-glance.js';
+
+/** The id of a glance that is no round, and is not kept. */
+const GLANCE_ID = 'now';
+const ONLY_ROW = { id: 1 };
+
+/** `leadId` is the lead that asks, if one does: it is shown the whole fleet, but only its own tasks. */
+@Injectable()
+export class RoundsService {
+  constructor(
+    private readonly database: Database,
+    private readonly watch: Watch,
+    private readonly risks: Risks,
+    private readonly leads: LeadsService,
+    private readonly ranking: RankingService,
+    private readonly subscribers: Subscribers,
+    private readonly clock: Clock,
+    settings: SettingsService,
+    signals: Signals,
+    jobs: Jobs,
+  ) {
+    jobs.every(
+      'round',
+      () => settings.current.rounds.everyMinutes * MINUTE_MS,
+      () => this.run(null),
+    );
+    signals.on(SETTINGS_CHANGED, () => jobs.reschedule());
+  }
+
+  async run(leadId: string | null): Promise<Round> {
+    await this.watch.checkFleet();
+    const round = { ...(await this.glance(undefined, null)), id: newId('round') };
+    const kept = { ranAt: new Date(round.ranAt), glance: round };
+    await this.database.round.createMany({ data: { ...ONLY_ROW, ...kept }, skipDuplicates: true });
+    await this.database.round.updateMany({ where: { ranAt: { lte: kept.ranAt } }, data: kept });
+    this.subscribers.tellAll('round.finished', { id: round.id });
+    return this.shownTo(leadId, round);
+  }
+
+  async latest(leadId: string | null): Promise<Round> {
+    const row = await this.database.round.findUnique({ where: ONLY_ROW });
+    return row ? this.shownTo(leadId, row.glance as Round) : this.glance(undefined, leadId);
+  }
+
+  /** The fleet now, with what has ended since a time, or else since the latest round. */
+  async glance(sinceIso: string | undefined, leadId: string | null): Promise<Round> {
+    await this.watch.settle();
+    const since = sinceIso === undefined ? await this.latestRanAt() : new Date(sinceIso);
+    const until = this.clock.now();
+    const { recommendations } = await this.ranking.usage();
+    return {
+      id: GLANCE_ID,
+      ranAt: until.toISOString(),
+      since: since?.toISOString() ?? null,
+      leads: await this.leads.active(),
+      atRisk: await this.risks.inFleet(),
+      recommendations,
+      ...(await glanceAtTasks(this.database, { since, until }, leadId)),
+    };
+  }
+
+  private async latestRanAt(): Promise<Date | null> {
+    return (await this.database.round.findUnique({ where: ONLY_ROW, select: { ranAt: true } }))?.ranAt ?? null;
+  }
+
+  private async shownTo(leadId: string | null, round: Round): Promise<Round> {
+    if (leadId === null) return round;
+    const span = { since: round.since === null ? null : new Date(round.since), until: new Date(round.ranAt) };
+    return { ...round, ...(await glanceAtTasks(this.database, span, leadId)) };
+  }
+}

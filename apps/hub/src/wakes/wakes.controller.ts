@@ -1,0 +1,34 @@
+import * as Api from '@leeway/protocol';
+import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
+import { type Caller, CallerOf } from '../access/caller.js';
+import { Endpoint, FLEET_READERS, OWNER_OR_LEAD } from '../access/endpoint.js';
+import { LeadsService } from '../leads/leads.service.js';
+import { Inbox } from './inbox.js';
+
+@Controller('v1/leads/:id/wakes')
+export class WakesController {
+  constructor(
+    private readonly leads: LeadsService,
+    private readonly inbox: Inbox,
+  ) {}
+
+  @Get()
+  @Endpoint({ summary: "List a lead's wakes, or wait for one", allow: FLEET_READERS, answer: Api.wakeListSchema })
+  async list(
+    @CallerOf() caller: Caller,
+    @Param('id', { schema: Api.idSchema }) idOrMe: string,
+    @Query({ schema: Api.wakeQuerySchema }) query: Api.WakeQuery,
+  ): Promise<Api.WakeList> {
+    return this.inbox.list(await this.leads.visibleId(caller, idOrMe), query);
+  }
+
+  @Post('read')
+  @Endpoint({ summary: 'Mark wakes as read', allow: OWNER_OR_LEAD, answer: Api.wakeListSchema })
+  async markRead(
+    @CallerOf() caller: Caller,
+    @Param('id', { schema: Api.idSchema }) idOrMe: string,
+    @Body({ schema: Api.readWakesRequestSchema }) request: Api.ReadWakesRequest,
+  ): Promise<Api.WakeList> {
+    return this.inbox.markRead(await this.leads.visibleId(caller, idOrMe), request);
+  }
+}

@@ -1,0 +1,38 @@
+import * as Api from '@leeway/protocol';
+import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
+import { Endpoint, OWNER } from '../access/endpoint.js';
+import { WebhooksService } from './webhooks.service.js';
+
+@Controller('v1/webhooks')
+export class WebhooksController {
+  constructor(private readonly webhooks: WebhooksService) {}
+
+  @Post()
+  @Endpoint({
+    summary: 'Add a webhook, and show its signing secret',
+    allow: OWNER,
+    answer: Api.issuedWebhookSchema,
+    status: 201,
+  })
+  create(@Body({ schema: Api.webhookRequestSchema }) request: Api.WebhookRequest): Promise<Api.IssuedWebhook> {
+    return this.webhooks.create(request);
+  }
+
+  @Get()
+  @Endpoint({ summary: 'List webhooks', allow: OWNER, answer: Api.webhookListSchema })
+  list(@Query({ schema: Api.pageQuerySchema }) query: Api.PageQuery): Promise<Api.WebhookList> {
+    return this.webhooks.list(query);
+  }
+
+  @Post(':id/test')
+  @Endpoint({ summary: 'Send a webhook a sample message', allow: OWNER, answer: Api.webhookSchema })
+  test(@Param('id', { schema: Api.idSchema }) id: string): Promise<Api.Webhook> {
+    return this.webhooks.test(id);
+  }
+
+  @Delete(':id')
+  @Endpoint({ summary: 'Remove a webhook', allow: OWNER })
+  remove(@Param('id', { schema: Api.idSchema }) id: string): Promise<void> {
+    return this.webhooks.remove(id);
+  }
+}
