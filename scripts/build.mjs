@@ -11,6 +11,7 @@ import { swcOptions } from './swc-options.mjs';
 const ENTRY_POINTS = {
   leeway: 'apps/cli/src/main.ts',
   simulator: 'apps/simulator/src/main.ts',
+  'endpoint-task': 'apps/agent/src/runners/endpoint-task.ts',
 };
 
 /** Optional peers that the bundled packages ask for and Leeway never uses. */

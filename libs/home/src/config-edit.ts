@@ -1,6 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { applyEdits, type JSONPath, modify } from 'jsonc-parser';
+import { applyEdits, findNodeAtLocation, type JSONPath, modify, parseTree } from 'jsonc-parser';
 import writeFileAtomic from 'write-file-atomic';
 import { type Config, parseConfig, readConfigText } from './config.js';
 import { homePaths } from './paths.js';
@@ -32,7 +32,7 @@ export async function editConfig(env: NodeJS.ProcessEnv, change: ConfigChange): 
     if (placeOf(folder) < 0) set(['allowedFolders', -1], folder);
   }
   for (const folder of change.disallow ?? []) {
-    while (placeOf(folder) >= 0) set(['allowedFolders', placeOf(folder)], undefined);
+    while (placeOf(folder) >= 0) text = withoutFolder(text, placeOf(folder));
   }
   for (const key of ['allowCommands', 'maxPermission'] as const) {
     if (change[key] !== undefined) set([key], change[key]);
@@ -46,4 +46,13 @@ export async function editConfig(env: NodeJS.ProcessEnv, change: ConfigChange): 
   await mkdir(paths.root, { recursive: true, mode: 0o700 });
   await writeFileAtomic(paths.config, text, { mode: 0o600 });
   return edited;
+}
+
+/** `modify` leaves half a string behind when it takes the last item from a list written on one line. */
+function withoutFolder(text: string, place: number): string {
+  const tree = parseTree(text);
+  const items = (tree && findNodeAtLocation(tree, ['allowedFolders'])?.children) ?? [];
+  const [before, item] = [items[place - 1], items[place]];
+  if (before && item) return text.slice(0, before.offset + before.length) + text.slice(item.offset + item.length);
+  return applyEdits(text, modify(text, ['allowedFolders', place], undefined, {}));
 }

@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { tryLock } from 'fs-native-extensions';
 
 export interface FolderLock {
+  /** A child that inherits it holds the lock too, for as long as it lives. */
+  descriptor: number;
   release(): void;
 }
 
@@ -13,7 +15,7 @@ export function lockFolder(folder: string): FolderLock | null {
   const release = (): void => {
     closeSync(descriptor);
   };
-  if (tryLock(descriptor)) return { release };
+  if (tryLock(descriptor)) return { descriptor, release };
   release();
   return null;
 }

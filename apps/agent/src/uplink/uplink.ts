@@ -28,7 +28,10 @@ export class Uplink implements OnApplicationShutdown {
   private timer: NodeJS.Timeout | undefined;
   private readonly receivers = new Map<string, Receiver>();
   private readonly connects = new Listeners();
+  private readonly losses = new Listeners();
   readonly onConnect = this.connects.add;
+  /** After each connection that fails or drops. */
+  readonly onOffline = this.losses.add;
 
   constructor(
     private readonly options: AgentOptions,
@@ -128,6 +131,7 @@ export class Uplink implements OnApplicationShutdown {
   private retry(status: LinkStatus): void {
     this.hangUp();
     this.stand(status);
+    this.losses.tell();
     this.timer = setTimeout(() => this.connect(), retryDelayMs(status, this.failures++, Math.random()));
   }
 

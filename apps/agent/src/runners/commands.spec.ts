@@ -1,0 +1,167 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { LIMITS } from '@leeway/protocol';
+import { eventually } from '../../../../test/support/eventually.js';
+import { shell, TestAgent } from '../agent.fixture.js';
+
+let agent: TestAgent;
+beforeEach(async () => {
+  agent = new TestAgent();
+  Object.assign(agent.machine.env, { LEEWAY_TOKEN: 'secret', ANTHROPIC_API_KEY: 'secret' });
+  await agent.start();
+});
+afterEach(() => agent.close());
+
+const command = (...argv: string[]) => ({ work: { kind: 'command' as const, command: argv } });
+const logHas = (name: string, text: string) => eventually(() => expect(agent.hub.log(name)).toContain(text));
+const endsInTime = (name: string, outcome: object) =>
+  agent.advanceUntil(() => expect(agent.hub.state(name)).toMatchObject({ outcome }));
+
+describe('a command', () => {
+  it('ends with its exit code, and both of its streams in the log in order', async () => {
+    const outcome = await agent.run('a', { work: shell('echo one; echo two >/dev/stderr; printf three; exit 3') });
+    expect(outcome).toEqual({ kind: 'failed', exitCode: 3, reason: 'It exited with code 3.' });
+    expect(agent.hub.log('a')).toBe('one\ntwo\nthree');
+    await eventually(() => expect(readdirSync(join(agent.paths.agentFolder, 'runs'))).toEqual([]));
+  });
+
+  it('gets its arguments as they are, and is a program, never a word of the shell', async () => {
+    const words = ['$(touch pwned)', '`id`; *', "it's\na \\", '', '日本語'];
+    expect(await agent.run('a', command('printf', '[%s]', ...words))).toMatchObject({ kind: 'done' });
+    expect(agent.hub.log('a')).toBe(words.map((word) => `[${word}]`).join(''));
+    expect(await agent.run('b', command('eval', 'touch pwned'))).toMatchObject({ exitCode: 127 });
+    expect(agent.hub.log('b')).toContain('eval: not found');
+    expect(readdirSync(agent.work)).toEqual([]);
+  });
+
+  it('knows its home and attempt, and sees no secret', async () => {
+    await agent.run('a', command('env'));
+    expect(agent.hub.log('a')).toContain(`LEEWAY_HOME=${agent.paths.root}\n`);
+    expect(agent.hub.log('a')).toContain('LEEWAY_ATTEMPT_ID=a\n');
+    expect(agent.hub.log('a')).not.toMatch(/secret|leeway_run/);
+  });
+
+  it('streams its log while it runs, whatever bytes it writes', async () => {
+    const script = "printf 'a\\0\\377\\303'; until [ -e a.finish ]; do sleep 0.1; done; printf '\\251'";
+    agent.offer('a', { work: shell(script) });
+    await logHas('a', 'a��');
+    agent.finish('a');
+    await agent.reaches('a', 'ended');
+    expect(agent.hub.log('a')).toBe('a��é');
+  });
+
+  it('keeps the start and end of an endless log, within the limit on disk too, and says so', async () => {
+    const flood = `echo first; yes é日本 | head -c ${3 * LIMITS.logBytes}; echo; echo last; touch flooded`;
+    agent.offer('a', { work: shell(`${flood}; until [ -e a.finish ]; do sleep 0.1; done`) });
+    await eventually(() => statSync(join(agent.work, 'flooded')));
+    expect(statSync(join(agent.paths.agentFolder, 'runs/a/output')).size).toBeLessThanOrEqual(LIMITS.logBytes);
+    agent.finish('a');
+    await agent.reaches('a', 'ended', { outcome: { kind: 'done' } });
+    const log = agent.hub.log('a');
+    expect(Buffer.byteLength(log)).toBeLessThanOrEqual(LIMITS.logBytes);
+    expect([log.slice(0, 6), log.slice(-5)]).toEqual(['first\n', 'last\n']);
+    expect(log.includes('limit of 8 MiB')).toBe(true);
+    expect(log.slice(0, log.indexOf('[leeway]')).includes('�')).toBe(false);
+  });
+});
+
+describe("the machine's own rules", () => {
+  it('refuse a folder that is not allowed, however it is reached', async () => {
+    const outside = `${agent.work}-two`;
+    mkdirSync(outside);
+    symlinkSync(outside, join(agent.work, 'link'));
+    for (const [index, cwd] of [outside, join(agent.work, 'link'), `${agent.work}/../work-two`].entries()) {
+      const outcome = await agent.run(`a${index}`, { cwd, work: shell('touch ran') });
+      expect(outcome).toEqual({ kind: 'refused', reason: expect.stringContaining(`leeway allow ${outside}`) });
+    }
+    expect(readdirSync(outside)).toEqual([]);
+    expect((await agent.run('b', { cwd: join(agent.work, 'gone') })).reason).toMatch(/^There is no folder/);
+  });
+
+  it('are checked again at the start', async () => {
+    agent.offer('first');
+    agent.offer('second', { after: [{ taskId: 'task-first', title: 'first' }] });
+    await agent.waits('second', { reason: 'after' });
+    agent.configure({ allowCommands: false });
+    await agent.advanceUntil(() => expect(agent.hub.reports.some(({ offer }) => offer?.commands === false)).toBe(true));
+    agent.finish('first');
+    await agent.reaches('second', 'ended', { outcome: { kind: 'refused', reason: expect.stringMatching(/^Commands/) } });
+    expect(agent.started()).toEqual(['first']);
+  });
+});
+
+describe('ending a task', () => {
+  it('asks first, so that it can tidy up', async () => {
+    agent.offer('a', { work: shell("trap 'echo tidied; exit 0' TERM; echo ready; sleep 600 & wait") });
+    await logHas('a', 'ready');
+    agent.hub.want('stop', 'a');
+    await agent.reaches('a', 'ended', { outcome: { kind: 'stopped', exitCode: 0 } });
+    expect(agent.hub.log('a')).toContain('tidied');
+    expect(agent.processes()).toEqual([]);
+  });
+
+  it('then kills what is left, in whatever process group', async () => {
+    const deaf = "trap '' TERM; echo deaf; sleep 600";
+    const parent = `child_process.spawn('sh', ['-c', ${JSON.stringify(deaf)}], { detached: true, stdio: 'inherit' })`;
+    agent.offer('a', command(process.execPath, '-e', parent));
+    await logHas('a', 'deaf');
+    agent.hub.want('stop', 'a');
+    await endsInTime('a', { kind: 'stopped' });
+    expect(agent.processes()).toEqual([]);
+  });
+
+  it('follows its time limit', async () => {
+    agent.offer('a', { timeoutSeconds: 60 });
+    await agent.reaches('a', 'running');
+    await agent.clock.advance(59_000);
+    await agent.run('witness', command('true'));
+    expect(agent.hub.state('a')?.state).toBe('running');
+    await endsInTime('a', { kind: 'timed-out', reason: 'It ran past its time limit of 1 min.' });
+    expect(agent.processes()).toEqual([]);
+  });
+
+  it('follows a memory limit, and without one only says that the task has swollen', async () => {
+    const hog = command(process.execPath, '-e', 'b = Buffer.alloc(420 << 20, 1); setInterval(() => b, 1e6)');
+    const estimate = { weight: 'light' as const, uses: ['model' as const], minutes: 1, touches: [], by: 'rules' as const };
+    agent.offer('limited', { ...hog, memoryLimitMiB: 100 });
+    await endsInTime('limited', { kind: 'out-of-memory', reason: expect.stringContaining('limit of 100 MiB') });
+    expect((await agent.reaches('limited', 'ended')).peak!.memoryMiB).toBeGreaterThan(100);
+    agent.offer('free', { work: { ...hog.work, command: ['env', ...hog.work.command] }, estimate });
+    await agent.advanceUntil(() => expect(agent.hub.state('free')).toMatchObject({ state: 'running', swollen: true }));
+  });
+
+  it('takes with it what a finished command left in the background', async () => {
+    expect(await agent.run('a', { work: shell('sleep 600 & sleep 600 >/dev/null 2>&1 &') })).toMatchObject({ kind: 'done' });
+    agent.offer('b', { work: shell("trap '' TERM; sleep 600 &") });
+    await endsInTime('b', { kind: 'done', exitCode: 0 });
+    await eventually(() => expect(agent.processes()).toEqual([]));
+  });
+});
+
+describe('a worktree', () => {
+  const git = (...args: string[]) =>
+    execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.test', ...args], { cwd: agent.work }).toString();
+
+  it("keeps a task's changes apart, runs no hook, and is found again by its next attempt", async () => {
+    const cwd = join(agent.work, 'my app');
+    mkdirSync(cwd);
+    writeFileSync(join(cwd, 'notes'), 'one\n');
+    for (const args of [['init', '-q', '-b', 'main'], ['add', '.'], ['commit', '-qm', 'Start']]) git(...args);
+    writeFileSync(join(agent.work, '.git/hooks/post-checkout'), `#!/bin/sh\ntouch ${agent.folder}/hooked`, { mode: 0o755 });
+
+    const task = { cwd, worktree: true, taskId: 'one', work: shell('git branch --show-current >>notes') };
+    await agent.run('a', task);
+    await agent.run('b', task);
+    const { folder } = await agent.reaches('b', 'ended', { outcome: { kind: 'done' } });
+    expect(readFileSync(join(folder!, 'notes'), 'utf8')).toBe('one\nleeway/one\nleeway/one\n');
+    expect(git('status', '--porcelain')).toBe('');
+    expect(existsSync(join(agent.folder, 'hooked'))).toBe(false);
+  });
+
+  it('cannot be had outside a repository, which fails the task with the reason', async () => {
+    const outcome = await agent.run('a', { worktree: true });
+    expect(outcome).toEqual({ kind: 'failed', reason: expect.stringContaining('not a git repository') });
+    expect(readdirSync(agent.work)).toEqual([]);
+  });
+});

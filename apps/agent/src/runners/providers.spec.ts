@@ -1,0 +1,104 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { scripted } from '@leeway/simulation';
+import { eventually } from '../../../../test/support/eventually.js';
+import { prompt, TestAgent } from '../agent.fixture.js';
+import { HeldEndpoint } from './endpoint.fixture.js';
+
+let agent: TestAgent;
+beforeEach(() => {
+  agent = new TestAgent();
+});
+afterEach(() => agent.close());
+
+const lastRun = () => agent.vendor.calls('run').at(-1)!;
+
+describe.each(['claude', 'codex'] as const)('a %s task', (harness) => {
+  it('gets its prompt on stdin, with no wider permission than the machine allows, and keeps its answer', async () => {
+    agent.signIn('work', harness);
+    await agent.start();
+    const outcome = await agent.run('a', { work: prompt('work', 'Fix $(it)', { harness, permission: 'full' }) });
+    expect(outcome).toMatchObject({ kind: 'done', result: 'Simulated: Fix $(it)', sessionId: expect.any(String) });
+    expect(lastRun()).toMatchObject({ account: 'work', text: 'Fix $(it)', cwd: agent.work });
+    expect(lastRun().args.join(' ')).toMatch(/acceptEdits|workspace-write/);
+    expect(lastRun().args.join(' ')).not.toMatch(/Fix|bypass|danger/);
+    expect(agent.hub.log('a')).toMatch(/^\[leeway\] This machine narrows the permission to edit\.\n[^]*Making the change/);
+  });
+
+  it('that meets a limit gives back its queue, and goes on in its own session on another account', async () => {
+    for (const account of ['work', 'spare']) agent.signIn(account, harness);
+    await agent.start();
+    const text = scripted('Fix it', { end: 'limit' });
+    const after = [{ taskId: 'elsewhere', title: 'Something' }];
+    agent.hub.offer(
+      agent.assignment('same', { work: prompt('work', 'Next', { harness }), after }),
+      agent.assignment('other', { work: prompt('spare', 'Next', { harness }), after }),
+    );
+    const { kind, limit, sessionId } = await agent.run('a', { work: prompt('work', text, { harness }) });
+    expect({ kind, limit }).toMatchObject({ kind: 'limit', limit: { resetsAt: expect.any(String) } });
+    await agent.reaches('same', 'ended', { outcome: { kind: 'withdrawn' } });
+    const ends = agent.hub.updates.filter(({ state }) => state === 'ended');
+    expect(ends.map(({ attemptId }) => attemptId)).toEqual(['a', 'same']);
+
+    const handOn = { attemptId: 'a', harness, profileLabel: 'work', sessionId: sessionId!, progress: 'Half' };
+    expect(await agent.run('b', { work: prompt('spare', text, { harness }), handOn })).toMatchObject({ kind: 'done' });
+    expect(lastRun()).toMatchObject({ account: 'spare', text: expect.stringContaining('Continue from where') });
+    expect(lastRun().args.join(' ')).toContain(sessionId);
+  });
+});
+
+describe('a harness task', () => {
+  beforeEach(() => agent.signIn('work'));
+
+  it('with no transcript to continue starts a fresh session that is told what was done', async () => {
+    await agent.start();
+    const handOn = { attemptId: 'a', harness: 'codex' as const, profileLabel: 'x', sessionId: 's', progress: 'Did half' };
+    await agent.run('b', { work: prompt('work', 'Fix it'), handOn });
+    expect(lastRun().text).toMatch(/^Fix it\n[^]*Did half/);
+    expect(lastRun().args).not.toContain('--resume');
+  });
+
+  it('that finishes and never exits is ended, and still counts as done', async () => {
+    await agent.start();
+    agent.offer('a', { work: prompt('work', scripted('Fix it', { end: 'linger' })) });
+    await agent.advanceUntil(() => expect(agent.hub.state('a')).toMatchObject({ outcome: { kind: 'done' } }));
+    expect(agent.processes()).toEqual([]);
+  });
+
+  it('is stopped as soon as it would bill an API key', async () => {
+    const program = join(agent.machine.folder, 'bin/claude');
+    const init = JSON.stringify({ type: 'system', subtype: 'init', session_id: 's', apiKeySource: 'ANTHROPIC_API_KEY' });
+    const billing = `[ "$LEEWAY_ATTEMPT_ID" ] && echo '${init}' && exec sleep 600\nexec `;
+    writeFileSync(program, readFileSync(program, 'utf8').replace('exec ', billing));
+    await agent.start();
+    const outcome = await agent.run('a', { work: prompt('work', 'Fix it') });
+    expect(outcome).toMatchObject({ kind: 'failed', reason: expect.stringMatching(/API.key/i) });
+    expect(agent.processes()).toEqual([]);
+  });
+
+  it('on a profile that has gone fails, and says so', async () => {
+    await agent.start();
+    expect((await agent.run('a', { work: prompt('gone', 'Fix it') })).reason).toContain('claude profile gone');
+  });
+});
+
+describe('an endpoint task', () => {
+  it("uses this machine's key, which the hub never sees, and outlives its agent", async () => {
+    const endpoint = await new HeldEndpoint().start();
+    try {
+      agent.configure({ endpoints: { far: { url: endpoint.url, model: 'small', key: 'made-up-key' } } });
+      await agent.start();
+      agent.offer('a', { work: { kind: 'endpoint', endpoint: 'far', model: null, prompt: 'Hello' } });
+      const asked = { authorization: 'Bearer made-up-key', model: 'small' };
+      await eventually(() => expect(endpoint.requests.get('Hello')).toMatchObject(asked));
+      await agent.stop();
+      endpoint.answer('Hello', 'Bonjour');
+      await agent.start();
+      await agent.reaches('a', 'ended', { outcome: { kind: 'done', result: 'Bonjour' } });
+      expect(agent.hub.log('a')).toContain('Bonjour');
+      expect(JSON.stringify([agent.hub.reports, agent.hub.updates])).not.toContain('made-up-key');
+    } finally {
+      endpoint.stop();
+    }
+  });
+});

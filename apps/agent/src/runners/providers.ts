@@ -1,0 +1,125 @@
+import { join } from 'node:path';
+import { allowedEnvironment, type Profile, type RunEvent } from '@leeway/harness';
+import { homePaths } from '@leeway/home/paths';
+import { UserError } from '@leeway/home/user-error';
+import { type Assignment, narrowerPermission, type Outcome, type Work } from '@leeway/protocol';
+import { Injectable } from '@nestjs/common';
+import { AccountsService } from '../accounts/accounts.service.js';
+import { EndpointSpending } from '../planner/endpoint-spending.js';
+import { AgentOptions } from '../platform/agent-options.js';
+import { MachineConfig } from '../platform/machine-config.js';
+import type { EndpointRequest } from './endpoint-task.js';
+import { continuePrompt, takeOverPrompt } from './hand-on-prompt.js';
+import { byLine, commandInterpreter, endpointInterpreter, type OutputInterpreter } from './interpreters.js';
+import type { Job } from './supervisor.js';
+
+const ROOM_HOOK_TIMEOUT_SECONDS = 90;
+
+type WorkOf<Kind> = Extract<Work, { kind: Kind }>;
+
+/** All that differs between a command, an endpoint and a harness. */
+@Injectable()
+export class Providers {
+  constructor(
+    private readonly options: AgentOptions,
+    private readonly config: MachineConfig,
+    private readonly accounts: AccountsService,
+    private readonly spending: EndpointSpending,
+  ) {}
+
+  get environment(): Record<string, string> {
+    return allowedEnvironment({ env: this.options.env, passEnv: this.config.current.passEnv });
+  }
+
+  async jobFor(assignment: Assignment, cwd: string): Promise<Job> {
+    const { work, attemptId } = assignment;
+    const own = { LEEWAY_HOME: homePaths(this.options.env).root, LEEWAY_ATTEMPT_ID: attemptId };
+    if (work.kind === 'harness') return this.harnessJob(assignment, work, cwd, own);
+    const env = { ...this.environment, ...own };
+    if (work.kind === 'endpoint') return this.endpointJob(work, cwd, env);
+    const [program = '', ...args] = work.command;
+    return { program, args, env, cwd, input: '', speaks: 'text', notes: [] };
+  }
+
+  interpreterFor(work: Work): OutputInterpreter {
+    if (work.kind === 'command') return commandInterpreter;
+    return byLine(work.kind === 'endpoint' ? endpointInterpreter() : this.accounts.harnesses[work.harness].interpreter());
+  }
+
+  hear(work: Work, event: RunEvent): void {
+    if (work.kind !== 'harness' || event.type !== 'reading') return;
+    const profile = this.accounts.find(work.harness, work.profileLabel)?.profile;
+    if (profile) this.accounts.noteReading(profile, event.reading);
+  }
+
+  /** Adds what a run's output leaves out, and lets its account learn from it. */
+  async conclude(work: Work, outcome: Outcome): Promise<Outcome> {
+    if (work.kind === 'endpoint' && outcome.tokens) this.spending.record(work.endpoint, outcome.tokens);
+    const profile = work.kind === 'harness' && (await this.profileOf(work));
+    if (!profile) return outcome;
+    const whole = await this.accounts.harnesses[profile.harness].followUp(profile, outcome);
+    this.accounts.noteOutcome(profile, whole);
+    return whole;
+  }
+
+  private endpointJob(work: WorkOf<'endpoint'>, cwd: string, env: Job['env']): Job {
+    const endpoint = this.config.current.endpoints[work.endpoint];
+    if (!endpoint) throw new UserError(`This machine's config has no endpoint named ${work.endpoint}.`);
+    const request: EndpointRequest = { url: endpoint.url, model: work.model ?? endpoint.model, prompt: work.prompt };
+    return {
+      ...this.bundled('endpoint-task.js'),
+      env: { ...env, ...(endpoint.key && { LEEWAY_ENDPOINT_KEY: endpoint.key }) },
+      cwd,
+      input: JSON.stringify(request),
+      speaks: 'events',
+      notes: [],
+    };
+  }
+
+  private async harnessJob(assignment: Assignment, work: WorkOf<'harness'>, cwd: string, env: Job['env']): Promise<Job> {
+    const profile = await this.profileOf(work);
+    if (!profile) throw new UserError(`This machine no longer has the ${work.harness} profile ${work.profileLabel}.`);
+    const { resume, input, notes } = await this.opening(assignment, work.prompt, profile);
+    const permission = narrowerPermission(work.permission, this.config.current.maxPermission);
+    if (permission !== work.permission) notes.push(`This machine narrows the permission to ${permission}.`);
+
+    const launch = await this.accounts.harnesses[work.harness].launch({
+      profile,
+      cwd,
+      model: work.model,
+      permission,
+      resume,
+      env,
+      roomHook: { ...this.bundled('leeway.js', 'room-hook'), timeoutSeconds: ROOM_HOOK_TIMEOUT_SECONDS },
+      // Delegation is one level deep.
+      mcpServer: assignment.parentTaskId ? undefined : this.bundled('leeway.js', 'mcp'),
+    });
+    return { ...launch, cwd, input, speaks: 'events', notes };
+  }
+
+  /** After a hand-on, a session continues its own transcript where the CLI allows. */
+  private async opening(
+    { handOn }: Assignment,
+    prompt: string,
+    profile: Profile,
+  ): Promise<Pick<Job, 'input' | 'notes'> & { resume?: string }> {
+    if (!handOn) return { input: prompt, notes: [] };
+    const { sessionId } = handOn;
+    const from = handOn.harness === profile.harness && (await this.profileOf(handOn));
+    if (sessionId && from && (await this.accounts.harnesses[from.harness].carryTranscript(sessionId, from, profile))) {
+      const notes = [`Continuing the same session on ${profile.label}.`];
+      return { resume: sessionId, input: continuePrompt(prompt), notes };
+    }
+    const notes = [`Continuing on ${profile.label}, in a fresh session that is told what was done.`];
+    return { input: takeOverPrompt(prompt, handOn.progress), notes };
+  }
+
+  private async profileOf(on: Pick<WorkOf<'harness'>, 'harness' | 'profileLabel'>): Promise<Profile | undefined> {
+    if (!this.accounts.find(on.harness, on.profileLabel)) await this.accounts.firstRead;
+    return this.accounts.find(on.harness, on.profileLabel)?.profile;
+  }
+
+  private bundled(file: string, ...args: string[]): Pick<Job, 'program' | 'args'> {
+    return { program: process.execPath, args: [join(this.options.bundleFolder, file), ...args] };
+  }
+}

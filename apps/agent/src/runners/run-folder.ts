@@ -1,0 +1,68 @@
+import { once } from 'node:events';
+import { rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { lockFolder } from '@leeway/home/lock';
+import { readBytes, sizeOf } from './read-bytes.js';
+import { type Job, spawnSupervisor } from './supervisor.js';
+
+const BLANK = ' '.repeat(16);
+const STDERR_END_BYTES = 4096;
+
+type RunFile = 'notes' | 'input' | 'pid' | 'status' | 'output' | 'output.end' | 'errors' | 'errors.end' | 'log';
+
+/** Where an attempt's supervisor and the agent meet. It is the whole truth about the process. */
+export class RunFolder {
+  constructor(private readonly path: string) {}
+
+  file(name: RunFile): string {
+    return join(this.path, name);
+  }
+
+  /** Known by a lock that the kernel holds, so a reused process id cannot mislead it. */
+  get supervised(): boolean {
+    const lock = lockFolder(this.path);
+    lock?.release();
+    return lock === null;
+  }
+
+  /** The supervisor's, which is also its process group's. The work never starts before this is written. */
+  get pid(): number | null {
+    return this.numberIn('pid');
+  }
+
+  get exit(): { code: number; atMs: number } | null {
+    const code = this.numberIn('status');
+    return code === null ? null : { code, atMs: Math.round(statSync(this.file('status')).mtimeMs) };
+  }
+
+  get stderrEnd(): string {
+    const file = this.file(sizeOf(this.file('errors.end')) > 0 ? 'errors.end' : 'errors');
+    return readBytes(file, Math.max(0, sizeOf(file) - STDERR_END_BYTES), STDERR_END_BYTES).toString();
+  }
+
+  /** The lock is taken before the supervisor exists and handed to it, so there is no moment when it cannot be seen. */
+  async start(job: Job, onExit: () => void): Promise<void> {
+    const lock = lockFolder(this.path);
+    if (!lock) throw new Error('it is already running');
+    try {
+      const notes = job.notes.map((note) => `[leeway] ${note}\n`).join('');
+      for (const [name, text] of Object.entries({ notes, input: job.input, pid: BLANK, status: BLANK })) {
+        writeFileSync(join(this.path, name), text, { mode: 0o600 });
+      }
+      const supervisor = spawnSupervisor(job, this.path, lock.descriptor).on('exit', onExit);
+      supervisor.unref();
+      await once(supervisor, 'spawn');
+    } finally {
+      lock.release();
+    }
+  }
+
+  remove(): void {
+    rmSync(this.path, { recursive: true, force: true });
+  }
+
+  private numberIn(name: RunFile): number | null {
+    const digits = /^(\d+)\n/.exec(readBytes(this.file(name), 0, BLANK.length).toString())?.[1];
+    return digits ? Number(digits) : null;
+  }
+}

@@ -1,0 +1,109 @@
+import type { RunEvent } from '@leeway/harness';
+import type { Outcome } from '@leeway/protocol';
+import type { Clock } from '../platform/clock.js';
+import type { OutputInterpreter } from './interpreters.js';
+import { ProcessTree } from './process-tree.js';
+import type { RunFolder } from './run-folder.js';
+import { RunOutput } from './run-output.js';
+
+/** From SIGTERM to SIGKILL. */
+export const GRACE_MS = 5000;
+/** How long a harness may take to exit after its last word. */
+export const LINGER_MS = 10_000;
+
+const LOST: Outcome = {
+  kind: 'lost',
+  reason: 'Its process is gone and left no exit status: the machine restarted, or its supervisor was killed.',
+};
+
+export interface RunEnd {
+  outcome: Outcome;
+  /** When its process exited, if it left a status. */
+  exitedAtMs: number | undefined;
+}
+
+/** One started process, followed through its folder alone: it is all the same whichever agent started it. */
+export class Run {
+  private readonly tree = new ProcessTree(() => (this.seenAlive ? this.folder.pid : null));
+  private output: RunOutput | undefined;
+  /** At the last look. A group that was ours a moment ago still is; one found dead after a restart may not be. */
+  private seenAlive = false;
+  private saidLastWord = false;
+  private terminateAtMs = Infinity;
+  private killAtMs = Infinity;
+  private end: RunEnd | undefined;
+
+  constructor(
+    private readonly folder: RunFolder,
+    private readonly interpreter: OutputInterpreter,
+    private readonly clock: Clock,
+    private readonly on: { event: (event: RunEvent) => void; log: () => void; process: (pid: number) => void },
+  ) {}
+
+  /** It has exited or said its last word, so nothing that happens to it now changes its outcome. */
+  get finished(): boolean {
+    return this.saidLastWord || this.folder.exit !== null;
+  }
+
+  /** Ends the whole tree, in steps, over the looks that follow. */
+  terminate(): void {
+    this.terminateAfter(0);
+  }
+
+  /** Catches up with the process. Answers with its end once nothing of it is left and its log is on the disk. */
+  look(): RunEnd | undefined {
+    if (!this.end) this.follow();
+    if (this.output?.log.flush()) this.on.log();
+    return this.end;
+  }
+
+  private follow(): void {
+    const { supervised, pid, exit } = this.folder;
+    if (supervised && pid === null) return;
+    if (supervised && pid !== null && !this.seenAlive) this.on.process(pid);
+    this.seenAlive ||= supervised;
+    this.output ??= new RunOutput(this.folder, this.interpreter);
+    this.hear(this.output.read());
+
+    // Still supervised after its status, something that it left behind is holding its output open.
+    if (supervised && exit) this.terminateAfter(GRACE_MS);
+    if (!supervised && !exit) this.terminate();
+    if (supervised || !exit || this.terminating) this.signalWhenDue();
+    if (supervised || (this.terminating && this.tree.alive)) return;
+
+    const { events, outcome } = this.output.finish();
+    this.hear(events);
+    this.end = {
+      outcome: this.finished ? outcome : { ...outcome, ...LOST },
+      exitedAtMs: exit?.atMs,
+    };
+  }
+
+  private get terminating(): boolean {
+    return this.killAtMs < Infinity;
+  }
+
+  private terminateAfter(ms: number): void {
+    this.terminateAtMs = Math.min(this.terminateAtMs, this.clock.now() + ms);
+  }
+
+  private signalWhenDue(): void {
+    const nowMs = this.clock.now();
+    if (nowMs >= this.killAtMs) {
+      this.tree.signal('SIGKILL');
+    } else if (nowMs >= this.terminateAtMs && !this.terminating) {
+      this.killAtMs = nowMs + GRACE_MS;
+      this.tree.signal('SIGTERM');
+    }
+  }
+
+  private hear(events: RunEvent[]): void {
+    for (const event of events) {
+      if (event.type === 'finished') {
+        this.saidLastWord = true;
+        this.terminateAfter(LINGER_MS);
+      }
+      this.on.event(event);
+    }
+  }
+}

@@ -1,0 +1,62 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import type { Launch } from '@leeway/harness';
+import { LIMITS } from '@leeway/protocol';
+
+const BLOCK_BYTES = 512;
+/** A harness's events are much longer than the readable log made from them. */
+const EVENT_BYTES = 8 * LIMITS.logBytes;
+const ERROR_BYTES = 256 * 1024;
+
+/**
+ * Outlives the agent, and leaves in the run's folder all that a later one needs. It is a shell script because
+ * that starts in a millisecond or two, and it is fixed: the work reaches it only as arguments, never as code.
+ *
+ * - Descriptor 3 is the folder's lock. The work does not get it, so the lock is held while the supervisor lives.
+ * - `pid` and `status` are written over blanks that the agent left, which works on a full disk too.
+ * - `keep` stores the start of a stream up to a size, and after that only its end.
+ * - Only the work heeds SIGTERM, so a stopped task still leaves its last output and its status.
+ */
+const SCRIPT = `
+leeway_run=$1 leeway_output_blocks=$2 leeway_error_blocks=$3
+shift 3
+trap '' TERM HUP
+keep() {
+  trap '' XFSZ
+  (ulimit -f "$2"; command -p cat >"$1") || command -p tail -c 1048576 >"$1.end" || command -p cat >/dev/null
+}
+echo $$ 1<>"$leeway_run/pid" || exit
+{
+  {
+    (
+      trap - TERM HUP
+      if [ "$leeway_error_blocks" = 0 ]; then exec >&4 2>&4; else exec 2>&1 >&4; fi
+      exec "$@" <"$leeway_run/input" 3>&- 4>&-
+    )
+    echo $? 1<>"$leeway_run/status"
+    kill -s TERM -- -$$
+  } | keep "$leeway_run/errors" "$leeway_error_blocks" 4>&-
+} 4>&1 | keep "$leeway_run/output" "$leeway_output_blocks"
+kill -s KILL -- -$$
+`;
+
+export interface Job extends Launch {
+  cwd: string;
+  /** Given on stdin, which then ends. */
+  input: string;
+  /** Events keep stdout to themselves. Text has stderr mixed in, as a terminal would show it. */
+  speaks: 'events' | 'text';
+  /** What the log says first, such as that the permission was narrowed. */
+  notes: string[];
+}
+
+/** In a session and process group of its own, so that no signal to the agent reaches it. */
+export function spawnSupervisor(job: Job, runFolder: string, lockDescriptor: number): ChildProcess {
+  const bytes = job.speaks === 'events' ? [EVENT_BYTES, ERROR_BYTES] : [LIMITS.logBytes, 0];
+  const blocks = bytes.map((size) => String(size / BLOCK_BYTES));
+  return spawn('/bin/sh', ['-c', SCRIPT, 'leeway', runFolder, ...blocks, job.program, ...job.args], {
+    cwd: job.cwd,
+    env: job.env,
+    detached: true,
+    stdio: ['ignore', 'ignore', 'ignore', lockDescriptor],
+  });
+}

@@ -1,0 +1,116 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { AttemptState, Capacity } from '@leeway/protocol';
+import { Injectable } from '@nestjs/common';
+import type { Ended, Entry } from '../journal/entry.js';
+import { Journal } from '../journal/journal.js';
+import { TaskMeter } from '../machine/task-meter.js';
+import { Clock } from '../platform/clock.js';
+import { oneAtATime } from '../platform/one-at-a-time.js';
+import { RunFolders } from '../runners/run-folders.js';
+import { Runner } from '../runners/runner.js';
+import { Uplink } from '../uplink/uplink.js';
+import { LogSender } from './log-sender.js';
+import { inPages } from './pages.js';
+import { TaskLoop } from './task-loop.js';
+
+/** What the hub has acknowledged on one connection. */
+interface Heard {
+  states: Map<string, AttemptState>;
+  capacity?: Capacity;
+}
+
+/** Tells the hub whatever differs from what it last heard. A failed send is made up for after the next pass. */
+@Injectable()
+export class ProgressSender {
+  private heard: Heard = { states: new Map() };
+  private readonly send = oneAtATime(() => this.sendChanges());
+
+  constructor(
+    private readonly uplink: Uplink,
+    private readonly journal: Journal,
+    private readonly loop: TaskLoop,
+    private readonly logs: LogSender,
+    private readonly folders: RunFolders,
+    private readonly meter: TaskMeter,
+    private readonly clock: Clock,
+    runner: Runner,
+  ) {
+    loop.onPass(() => this.sendSoon());
+    runner.onLog(() => this.sendSoon());
+    uplink.onConnect(() => {
+      this.heard = { states: new Map() };
+      this.sendSoon();
+    });
+  }
+
+  private sendSoon(): void {
+    if (this.uplink.connected) this.uplink.inBackground('Sending progress', this.send());
+  }
+
+  private async sendChanges(): Promise<void> {
+    const { heard } = this;
+    // An end that a restart could undo is not told: the hub would give a withdrawn attempt to another machine.
+    const ends = this.journal.inState('ended').filter(({ attemptId }) => this.journal.isWritten(attemptId));
+    for (const { attemptId } of ends) await this.logs.sendRest(attemptId);
+
+    // Ends go first, and a limit before what it gave back, so that the hub never offers that to the same account.
+    const states = [...ends.sort(byEnd), ...this.journal.all.filter(({ state }) => state !== 'ended')]
+      .flatMap((entry) => this.stateOf(entry) ?? [])
+      .filter((state) => !sameState(state, heard.states.get(state.attemptId)));
+    for (const attempts of inPages(states)) {
+      await this.uplink.ask('attempts.update', { sentAt: instant(this.clock.now()), attempts });
+      for (const state of attempts) this.acknowledged(state, heard);
+    }
+
+    const { capacity } = this.loop;
+    if (capacity && !isDeepStrictEqual(capacity, heard.capacity)) {
+      await this.uplink.ask('task.capacity', capacity);
+      heard.capacity = capacity;
+    }
+
+    // One slice each, so that a talkative task does not hold up the news of the others.
+    for (const { attemptId } of this.journal.inState('running')) {
+      if (await this.logs.sendSlice(attemptId)) this.sendSoon();
+    }
+  }
+
+  private acknowledged(state: AttemptState, heard: Heard): void {
+    const { attemptId } = state;
+    if (state.state !== 'ended') return void heard.states.set(attemptId, state);
+    heard.states.delete(attemptId);
+    this.logs.forget(attemptId);
+    this.journal.bury(attemptId);
+    this.folders.of(attemptId).remove();
+  }
+
+  private stateOf(entry: Entry): AttemptState | undefined {
+    const { attemptId } = entry;
+    if (entry.state === 'ended') {
+      const { state, estimate, folder, peak, outcome, startedAtMs, endedAtMs } = entry;
+      const startedAt = startedAtMs === null ? null : instant(startedAtMs);
+      return { attemptId, state, estimate, folder, peak, outcome, startedAt, endedAt: instant(endedAtMs) };
+    }
+    const { estimate } = entry.assignment;
+    if (entry.state === 'queued') {
+      const waiting = this.loop.waiting(attemptId);
+      return waiting && { attemptId, state: 'queued', estimate, waiting };
+    }
+    const swollen = this.meter.measurement(attemptId).swelledAtMs !== undefined;
+    const [startedAt, peak] = [instant(entry.startedAtMs), this.meter.peak(attemptId)];
+    return { attemptId, state: 'running', estimate, folder: entry.folder, peak, startedAt, swollen };
+  }
+}
+
+/** A peak moves with every sample, and is not news by itself. */
+function sameState(state: AttemptState, heard: AttemptState | undefined): boolean {
+  return isDeepStrictEqual({ ...state, peak: null }, { ...heard, peak: null });
+}
+
+function byEnd(one: Ended, other: Ended): number {
+  const givenBack = ({ outcome }: Ended): number => Number(outcome.kind === 'withdrawn');
+  return givenBack(one) - givenBack(other) || one.endedAtMs - other.endedAtMs;
+}
+
+function instant(ms: number): string {
+  return new Date(ms).toISOString();
+}

@@ -1,0 +1,85 @@
+import type { Assignment, Outcome } from '@leeway/protocol';
+import { Injectable } from '@nestjs/common';
+import { ended } from '../journal/ended.js';
+import type { Ended, Queued } from '../journal/entry.js';
+import { Journal } from '../journal/journal.js';
+import { Planner } from '../planner/planner.js';
+import { Clock } from '../platform/clock.js';
+import { Log } from '../platform/log.js';
+import { MachineConfig } from '../platform/machine-config.js';
+import { refusalOf } from '../runners/refusal.js';
+
+/** Everything that happens to an attempt before it starts. */
+@Injectable()
+export class Queue {
+  constructor(
+    private readonly journal: Journal,
+    private readonly planner: Planner,
+    private readonly config: MachineConfig,
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {
+    journal.onChange((entry) => {
+      if (entry.state === 'ended') this.learnFrom(entry);
+    });
+  }
+
+  add(assignment: Assignment): void {
+    const queuedAtMs = this.clock.now() - assignment.waitedMs;
+    const entry: Queued = { state: 'queued', attemptId: assignment.attemptId, assignment, queuedAtMs, follows: [] };
+    if (!this.refuse(entry)) this.journal.put(entry);
+  }
+
+  /** Ends it if this machine's config forbids it, and says whether it did. */
+  refuse(entry: Queued): boolean {
+    const reason = refusalOf(entry.assignment, this.config.current);
+    if (reason) this.end(entry, { kind: 'refused', reason });
+    return reason !== null;
+  }
+
+  end(entry: Queued, outcome: Outcome): void {
+    this.journal.put(ended(entry, outcome, this.clock.now()));
+  }
+
+  /** A success frees what comes after it, and an account that ran out gives back what waited for it. */
+  learnFrom(end: Ended): void {
+    if (!['done', 'limit', 'signed-out'].includes(end.outcome.kind)) return;
+    for (const entry of this.journal.inState('queued')) {
+      const { assignment } = entry;
+      const after = assignment.after.filter(({ taskId }) => taskId !== end.taskId);
+      if (end.outcome.kind !== 'done') {
+        if (sharesFate(assignment, end)) this.end(entry, { kind: 'withdrawn', reason: end.outcome.reason });
+      } else if (after.length < assignment.after.length) {
+        this.journal.put({ ...entry, assignment: { ...assignment, after } });
+      }
+    }
+  }
+
+  /** Asks about each batch, and waits for nothing: what still waits when the answer lands is weighed again. */
+  plan(arrivals: Assignment[], enabled: boolean): void {
+    const unplanned = arrivals.filter(
+      ({ attemptId, handOn, estimate }) =>
+        !handOn && estimate.by !== 'planner' && this.journal.get(attemptId)?.state === 'queued',
+    );
+    for (const batchId of new Set(unplanned.map((part) => part.batchId))) {
+      const parts = unplanned.filter((part) => part.batchId === batchId);
+      this.log.failuresOf('Planning', this.planBatch(parts, enabled));
+    }
+  }
+
+  private async planBatch(parts: Assignment[], enabled: boolean): Promise<void> {
+    for (const { taskId, estimate, after } of (await this.planner.planWork(parts, enabled)) ?? []) {
+      const entry = this.journal.get(parts.find((part) => part.taskId === taskId)?.attemptId ?? '');
+      if (!entry || entry.state === 'ended') continue;
+      const assignment = { ...entry.assignment, estimate };
+      this.journal.put(entry.state === 'queued' ? { ...entry, assignment, follows: after } : { ...entry, assignment });
+    }
+  }
+}
+
+function sharesFate({ work }: Assignment, { accountId, outcome }: Ended): boolean {
+  if (work.kind !== 'harness' || work.accountId !== accountId) return false;
+  const usedUp = outcome.limit?.model?.toLowerCase();
+  // Work that names no model may well run on the one that is used up.
+  return !usedUp || !work.model || work.model.toLowerCase().includes(usedUp);
+}

@@ -1,0 +1,79 @@
+import { HOUR_MS } from '@leeway/protocol';
+import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { endedUnknown } from '../journal/ended.js';
+import { Journal } from '../journal/journal.js';
+import { MachineService } from '../machine/machine.service.js';
+import { type Cancel, Clock } from '../platform/clock.js';
+import { Log } from '../platform/log.js';
+import { ProcessTree } from '../runners/process-tree.js';
+import { RunFolders } from '../runners/run-folders.js';
+import { Runner } from '../runners/runner.js';
+import { Uplink } from '../uplink/uplink.js';
+import { OrderTaker } from './order-taker.js';
+import { Queue } from './queue.js';
+
+/** Takes over from the agent before this one, however that one ended. */
+@Injectable()
+export class Recovery implements OnApplicationBootstrap, OnModuleDestroy {
+  private recovering = true;
+  private stopTidying: Cancel | undefined;
+
+  constructor(
+    private readonly journal: Journal,
+    private readonly folders: RunFolders,
+    private readonly runner: Runner,
+    private readonly queue: Queue,
+    private readonly machine: MachineService,
+    private readonly clock: Clock,
+    private readonly log: Log,
+    orders: OrderTaker,
+    uplink: Uplink,
+  ) {
+    // Queued work may have been stopped meanwhile, so it waits for one try at asking the hub.
+    orders.onAsked(() => this.finish());
+    uplink.onOffline(() => this.finish());
+  }
+
+  onApplicationBootstrap(): void {
+    for (const attemptId of this.journal.damaged) this.salvage(attemptId);
+    for (const attemptId of this.folders.attemptIds) this.clearStray(attemptId);
+    for (const entry of this.journal.inState('ended')) this.queue.learnFrom(entry);
+    for (const entry of this.journal.inState('running')) this.runner.pickUp(entry);
+    this.stopTidying = this.clock.every(HOUR_MS, () => {
+      this.log.failuresOf('Tidying the journal', this.journal.forgetOldTombstones());
+    });
+  }
+
+  onModuleDestroy(): void {
+    this.recovering = false;
+    this.stopTidying?.();
+    this.machine.setPhase('stopping');
+  }
+
+  private finish(): void {
+    if (!this.recovering) return;
+    this.recovering = false;
+    this.machine.setPhase('running');
+  }
+
+  /** One that never started is simply offered again by the hub. */
+  private salvage(attemptId: string): void {
+    const started = this.folders.attemptIds.includes(attemptId);
+    const kept = this.journal.setAside(attemptId);
+    this.log.warn(`A journal entry cannot be read, and is kept as ${kept}.`, { attemptId, started });
+    if (started) this.giveUp(attemptId, `Its machine cannot read its journal entry, which is kept as ${kept}.`);
+  }
+
+  private clearStray(attemptId: string): void {
+    if (this.journal.get(attemptId)) return;
+    if (this.journal.tombstone(attemptId)) this.folders.of(attemptId).remove();
+    else this.giveUp(attemptId, 'It was started, and its journal entry is gone.');
+  }
+
+  /** Nothing is known of its work any more, so nothing could count it, time it or read its outcome. */
+  private giveUp(attemptId: string, reason: string): void {
+    const { supervised, pid } = this.folders.of(attemptId);
+    if (supervised) new ProcessTree(() => pid).signal('SIGKILL');
+    this.journal.put(endedUnknown(attemptId, { kind: 'lost', reason }, this.clock.now()));
+  }
+}
