@@ -86,7 +86,9 @@ describe("the machine's own rules", () => {
     agent.configure({ allowCommands: false });
     await agent.advanceUntil(() => expect(agent.hub.reports.some(({ offer }) => offer?.commands === false)).toBe(true));
     agent.finish('first');
-    await agent.reaches('second', 'ended', { outcome: { kind: 'refused', reason: expect.stringMatching(/^Commands/) } });
+    await agent.reaches('second', 'ended', {
+      outcome: { kind: 'refused', reason: expect.stringMatching(/^Commands/) },
+    });
     expect(agent.started()).toEqual(['first']);
   });
 });
@@ -122,17 +124,26 @@ describe('ending a task', () => {
   });
 
   it('follows a memory limit, and without one only says that the task has swollen', async () => {
-    const hog = command(process.execPath, '-e', 'b = Buffer.alloc(420 << 20, 1); setInterval(() => b, 1e6)');
-    const estimate = { weight: 'light' as const, uses: ['model' as const], minutes: 1, touches: [], by: 'rules' as const };
-    agent.offer('limited', { ...hog, memoryLimitMiB: 100 });
+    const hog = (miB: number) =>
+      command(process.execPath, '-e', `b = Buffer.alloc(${miB} << 20, 1); setInterval(() => b, 1e6)`);
+    const estimate = {
+      weight: 'light' as const,
+      uses: ['model' as const],
+      minutes: 1,
+      touches: [],
+      by: 'rules' as const,
+    };
+    agent.offer('limited', { ...hog(150), memoryLimitMiB: 100 });
     await endsInTime('limited', { kind: 'out-of-memory', reason: expect.stringContaining('limit of 100 MiB') });
     expect((await agent.reaches('limited', 'ended')).peak!.memoryMiB).toBeGreaterThan(100);
-    agent.offer('free', { work: { ...hog.work, command: ['env', ...hog.work.command] }, estimate });
+    agent.offer('free', { ...hog(720), title: 'Another', estimate });
     await agent.advanceUntil(() => expect(agent.hub.state('free')).toMatchObject({ state: 'running', swollen: true }));
   });
 
   it('takes with it what a finished command left in the background', async () => {
-    expect(await agent.run('a', { work: shell('sleep 600 & sleep 600 >/dev/null 2>&1 &') })).toMatchObject({ kind: 'done' });
+    expect(await agent.run('a', { work: shell('sleep 600 & sleep 600 >/dev/null 2>&1 &') })).toMatchObject({
+      kind: 'done',
+    });
     agent.offer('b', { work: shell("trap '' TERM; sleep 600 &") });
     await endsInTime('b', { kind: 'done', exitCode: 0 });
     await eventually(() => expect(agent.processes()).toEqual([]));
@@ -141,14 +152,23 @@ describe('ending a task', () => {
 
 describe('a worktree', () => {
   const git = (...args: string[]) =>
-    execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.test', ...args], { cwd: agent.work }).toString();
+    execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.test', ...args], {
+      cwd: agent.work,
+    }).toString();
 
   it("keeps a task's changes apart, runs no hook, and is found again by its next attempt", async () => {
     const cwd = join(agent.work, 'my app');
     mkdirSync(cwd);
     writeFileSync(join(cwd, 'notes'), 'one\n');
-    for (const args of [['init', '-q', '-b', 'main'], ['add', '.'], ['commit', '-qm', 'Start']]) git(...args);
-    writeFileSync(join(agent.work, '.git/hooks/post-checkout'), `#!/bin/sh\ntouch ${agent.folder}/hooked`, { mode: 0o755 });
+    for (const args of [
+      ['init', '-q', '-b', 'main'],
+      ['add', '.'],
+      ['commit', '-qm', 'Start'],
+    ])
+      git(...args);
+    writeFileSync(join(agent.work, '.git/hooks/post-checkout'), `#!/bin/sh\ntouch ${agent.folder}/hooked`, {
+      mode: 0o755,
+    });
 
     const task = { cwd, worktree: true, taskId: 'one', work: shell('git branch --show-current >>notes') };
     await agent.run('a', task);

@@ -1,5 +1,4 @@
 import { resolve } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import { VERSION } from '@leeway/home/version';
 import {
   type HarnessName,
@@ -34,8 +33,8 @@ interface Contributions {
 @Injectable()
 export class Reporter implements OnModuleDestroy {
   private readonly sources: Partial<Contributions> = {};
-  /** What the hub has acknowledged on this connection. */
-  private heard: Report = {};
+  /** Each part as the hub last acknowledged it on this connection, in JSON. */
+  private heard = new Map<string, string>();
   private hurried = 0;
   private skewSeconds: number | null = null;
   private readonly stopReporting: Cancel;
@@ -52,7 +51,7 @@ export class Reporter implements OnModuleDestroy {
     config.onChange(() => this.changed());
     problems.onChange(() => this.changed());
     uplink.onConnect(() => {
-      this.heard = {};
+      this.heard = new Map();
       this.sendRegular();
     });
     this.stopReporting = clock.every(REPORT_EVERY_MS, () => this.sendRegular());
@@ -84,15 +83,12 @@ export class Reporter implements OnModuleDestroy {
     if (!this.uplink.connected) return;
     this.hurried += 1;
     const { heard } = this;
-    const changes = structuredClone(
-      Object.fromEntries(
-        Object.entries(this.parts()).filter(([part, value]) => !isDeepStrictEqual(value, heard[part as keyof Report])),
-      ),
-    );
+    const changes = Object.entries(this.parts()).filter(([part, value]) => JSON.stringify(value) !== heard.get(part));
+    const sent = changes.map(([part, value]) => [part, JSON.stringify(value)] as const);
     const sentAtMs = this.clock.now();
-    const report = { ...changes, load: this.sources.load?.(), sentAt: new Date(sentAtMs).toISOString() };
-    const { receivedAt } = await this.uplink.ask('report', report);
-    Object.assign(heard, changes);
+    const always = { load: this.sources.load?.(), sentAt: new Date(sentAtMs).toISOString() };
+    const { receivedAt } = await this.uplink.ask('report', { ...Object.fromEntries(changes), ...always });
+    for (const [part, json] of sent) heard.set(part, json);
     this.skewSeconds = Math.round((sentAtMs - Date.parse(receivedAt)) / 1000);
   }
 
