@@ -17,8 +17,8 @@ import {
 const TASKS = 1000;
 const MOST_MS = 10;
 const MOST_GROWTH = 15;
-const ROUNDS = 41;
-const WARM_UP_ROUNDS = 5;
+const ROUNDS = 11;
+const WARM_UP_ROUNDS = 2;
 
 const touching = (...touches: string[]) => ({ estimate: estimate('medium', ['model'], touches) });
 
@@ -48,12 +48,16 @@ function input(count: number, shape: (typeof SHAPES)[string]): ScheduleInput {
   return scene({ processors: 16, memoryMiB: 64 * GIB, availableMiB: 48 * GIB, working: [working('w')], queued: line });
 }
 
-function timed(given: ScheduleInput): number {
-  const startedAt = performance.now();
-  const { start, waiting } = schedule(given);
-  const tookMs = performance.now() - startedAt;
-  if (start.length === 0 || start.length + waiting.size !== given.queued.length) throw new Error('The pass lost tasks');
-  return tookMs;
+/** Processor time, garbage collection included, so that a busy machine does not count against a pure function. */
+function msPerPass(given: ScheduleInput, passes: number): number {
+  const before = process.cpuUsage();
+  for (let pass = 0; pass < passes; pass++) {
+    const { start, waiting } = schedule(given);
+    if (start.length === 0 || start.length + waiting.size !== given.queued.length)
+      throw new Error('The pass lost tasks');
+  }
+  const { user, system } = process.cpuUsage(before);
+  return (user + system) / 1000 / passes;
 }
 
 const median = (values: number[]) => values.toSorted((one, other) => one - other)[Math.floor(values.length / 2)];
@@ -61,9 +65,10 @@ const median = (values: number[]) => values.toSorted((one, other) => one - other
 const rows = Object.entries(SHAPES).map(([line, shape]) => {
   const [small, large] = [input(TASKS, shape), input(10 * TASKS, shape)];
   // Interleaved, so that whatever else the machine is doing weighs on both sizes.
-  const rounds = Array.from({ length: WARM_UP_ROUNDS + ROUNDS }, () => [timed(small), timed(large)]).slice(
-    WARM_UP_ROUNDS,
-  );
+  const rounds = Array.from({ length: WARM_UP_ROUNDS + ROUNDS }, () => [
+    msPerPass(small, 10),
+    msPerPass(large, 1),
+  ]).slice(WARM_UP_ROUNDS);
   const [smallMs, largeMs] = [0, 1].map((size) => median(rounds.map((round) => round[size])));
   return {
     line,
@@ -74,7 +79,9 @@ const rows = Object.entries(SHAPES).map(([line, shape]) => {
   };
 });
 
-console.log(`Median of ${ROUNDS} passes, Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}`);
+console.log(
+  `Processor time a pass, median of ${ROUNDS} rounds, Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}`,
+);
 console.table(rows);
 console.log(`Targets: under ${MOST_MS} ms for 1,000 tasks, and at most ${MOST_GROWTH} times that for 10,000.`);
 process.exitCode = rows.every(({ passes }) => passes) ? 0 : 1;

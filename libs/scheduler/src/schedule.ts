@@ -23,9 +23,12 @@ export function schedule(input: ScheduleInput): Schedule {
   const startsAtMs = expectedStarts(refused, ledger, admission.reservedFor);
   const waiting = new Map<string, Waiting>();
   for (const { candidate, objection } of refused) {
-    const why: Waiting = { canStartNow: canStartNow(candidate, ledger), ...reasonFor(objection, ledger) };
-    const atMs = startsAtMs.get(candidate.task.id);
-    if (atMs !== undefined && atMs > input.nowMs) why.expectedAt = new Date(atMs).toISOString();
+    const { reason, words, on, retryAt } = reasonFor(objection, ledger);
+    const why: Waiting = { reason, words, canStartNow: canStartNow(candidate, ledger) };
+    const atMs = startsAtMs.get(candidate.task.id) ?? input.nowMs;
+    if (on) why.on = on;
+    if (retryAt) why.retryAt = retryAt;
+    if (atMs > input.nowMs) why.expectedAt = new Date(atMs).toISOString();
     waiting.set(candidate.task.id, why);
   }
 

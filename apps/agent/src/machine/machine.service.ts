@@ -9,6 +9,7 @@ import { MachineConfig } from '../platform/machine-config.js';
 import { oneAtATime } from '../platform/one-at-a-time.js';
 import { Problems } from '../platform/problems.js';
 import { messageOf } from '../platform/sentence.js';
+import { SleepWatch } from '../platform/sleep-watch.js';
 import { HostSampler, type Vitals } from './host-sampler.js';
 import { readSampleFile } from './sample-file.js';
 import { TaskMeter } from './task-meter.js';
@@ -33,12 +34,14 @@ export class MachineService implements OnModuleInit, OnModuleDestroy {
     private readonly meter: TaskMeter,
     private readonly problems: Problems,
     private readonly log: Log,
+    private readonly sleep: SleepWatch,
   ) {}
 
   async onModuleInit(): Promise<void> {
     const sampleSoon = (): void => this.log.failuresOf('Sampling', this.sample());
     this.stopSampling = this.clock.every(SAMPLING.everyMs, sampleSoon);
     this.config.onChange(sampleSoon);
+    this.sleep.onWaking(sampleSoon);
     await this.sample();
   }
 
@@ -76,7 +79,7 @@ export class MachineService implements OnModuleInit, OnModuleDestroy {
 
   private async takeSample(): Promise<void> {
     try {
-      await this.meter.measure(this.clock.now());
+      this.meter.measure(this.clock.now());
     } catch (error) {
       this.log.warn('Tasks could not be measured', { err: error });
     }

@@ -1,6 +1,5 @@
-import { execFile } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
-import { promisify } from 'node:util';
 import { counter, kernelFile } from './kernel-files.js';
 
 /** Linux reports processor time in these units on every architecture that Node runs on. */
@@ -10,51 +9,64 @@ export interface ProcessRow {
   pid: number;
   parent: number;
   group: number;
-  /** Its own, and that of the children it has outlived. */
+  /** Its id and when it started, which no later process shares. */
+  identity: string;
+  /** Its own, and on Linux that of the children it has outlived. */
   cpuSeconds: number;
   memoryMiB: () => number;
 }
 
-/** Every process. systeminformation's list has no process group, which is all that ties an orphan to its task. */
+/** Every living process. systeminformation's list has no process group, which is all that ties an orphan to its task. */
+export function readProcessTable(): ProcessRow[] {
+  // A small Linux image has no `ps`, and macOS has no `/proc`.
+  return process.platform === 'linux' ? readdirSync('/proc').flatMap(rowFromProc) : readProcessTableFromPs();
+}
+
+/** The same, for a service whose tests put a table of their own in its place. */
 export class ProcessTable {
-  async read(): Promise<ProcessRow[]> {
-    if (process.platform === 'linux') return readdirSync('/proc').flatMap((entry) => procRow(entry) ?? []);
-    const { stdout } = await promisify(execFile)('/bin/ps', ['-AS', '-o', 'pid=,ppid=,pgid=,rss=,time='], { env: {} });
-    return psRows(stdout);
+  read(): ProcessRow[] {
+    return readProcessTable();
   }
 }
 
-function procRow(entry: string): ProcessRow | null {
+function rowFromProc(entry: string): ProcessRow[] {
   const stat = /^\d+$/.test(entry) ? kernelFile(`/proc/${entry}/stat`) : '';
-  if (!stat) return null;
   // The program's name comes first, and may itself hold spaces and brackets.
-  const fields = stat
-    .slice(stat.lastIndexOf(')') + 2)
-    .split(' ', 15)
-    .map(Number);
-  return {
+  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ', 20);
+  const [state, parent, group] = fields;
+  if (!stat || state === 'Z') return [];
+  const row: ProcessRow = {
     pid: Number(entry),
-    parent: fields[1] ?? 0,
-    group: fields[2] ?? 0,
-    cpuSeconds: fields.slice(11).reduce((sum, ticks) => sum + ticks, 0) / TICKS_PER_SECOND,
+    parent: Number(parent),
+    group: Number(group),
+    identity: `${entry}@${fields[19]}`,
+    cpuSeconds: fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks), 0) / TICKS_PER_SECOND,
     memoryMiB: () => {
       // Mapped files are left out: they are shared, and the kernel counts them as available.
       const status = kernelFile(`/proc/${entry}/status`);
       return (counter(status, 'RssAnon') + counter(status, 'RssShmem')) / 1024;
     },
   };
+  return [row];
 }
 
-export function psRows(output: string): ProcessRow[] {
-  return [...output.matchAll(/^ *(\d+) +(\d+) +(\d+) +(\d+) +([\d:.]+)/gm)].map(
-    ([, pid, parent, group, kiB, time = '']) => ({
+export function readProcessTableFromPs(): ProcessRow[] {
+  const columns = ['pid', 'state', 'ppid', 'pgid', 'rss', 'time', 'lstart'].flatMap((name) => ['-o', `${name}=`]);
+  const lines = execFileSync('/bin/ps', ['-A', ...columns], { encoding: 'utf8', env: {} })
+    .trim()
+    .split('\n');
+  return lines.flatMap((line) => {
+    const [pid, state, parent, group, kiB, time = '', ...started] = line.trim().split(/\s+/);
+    if (state?.startsWith('Z')) return [];
+    return {
       pid: Number(pid),
       parent: Number(parent),
       group: Number(group),
-      cpuSeconds: time.split(':').reduce((seconds, part) => seconds * 60 + Number(part), 0),
+      identity: `${pid}@${started.join(' ')}`,
+      cpuSeconds: time.split(':').reduce((seconds, part) => seconds * 60 + parseFloat(part), 0),
       memoryMiB: () => Number(kiB) / 1024,
-    }),
-  );
+    };
+  });
 }
 
 /** The root's descendants, and whatever is left in a process group that one of them led. */

@@ -51,9 +51,9 @@ export class TaskMeter {
     return this.peaks.of(description);
   }
 
-  async measure(nowMs: number): Promise<void> {
+  measure(nowMs: number): void {
     if (this.watched.size === 0) return;
-    const table = await this.table.read();
+    const table = this.table.read();
     for (const { gauge } of this.watched.values()) gauge.read(table, nowMs);
   }
 }

@@ -7,23 +7,31 @@ import { Timeline } from './timeline.js';
 interface Reservation {
   holder: Candidate;
   likelyAtMs: number;
+  /** Each ledger as it would be with the holder started, worked out once. */
+  withHolder: Map<Ledger, Ledger>;
 }
 
 /** The deciding half of a pass: who starts, and what stands in the way of the rest. */
 export class Admission {
   readonly started = new Set<Candidate>();
+  private readonly batches = new Map<string, Candidate[]>();
   private reservation: Reservation | null = null;
 
   constructor(
     line: readonly Candidate[],
     public ledger: Ledger,
   ) {
-    // Room only shrinks during a pass, so whoever is ruled out once stays out.
-    let contenders = line.filter((candidate) => this.contends(candidate));
+    for (const candidate of line) {
+      const { batchId } = candidate.task;
+      this.batches.set(batchId, [...(this.batches.get(batchId) ?? []), candidate]);
+    }
+
+    let contenders = line;
     for (let next = this.fairest(contenders); next; next = this.fairest(contenders)) {
-      if (this.objectionTo(next)) this.reservation = { holder: next, likelyAtMs: new Timeline(this.ledger).seat(next) };
-      else this.start(this.gangOf(next, line));
-      contenders = contenders.filter((candidate) => !this.started.has(candidate) && this.contends(candidate));
+      // Room only shrinks during a pass, so whoever is ruled out once stays out.
+      if (!this.contends(next)) contenders = contenders.filter((candidate) => this.contends(candidate));
+      else if (this.objectionTo(next)) this.reserveFor(next);
+      else this.start(this.gangOf(next));
     }
   }
 
@@ -37,31 +45,32 @@ export class Admission {
 
   /** It can start now, or may have the one reservation. */
   private contends(candidate: Candidate): boolean {
+    if (this.started.has(candidate)) return false;
     const objection = this.objectionTo(candidate);
     return !objection || (!this.reservation && candidate.urgency !== URGENCY.ordinary && isAboutRoom(objection));
   }
 
   /** The most urgent; then from the lead with the fewest working; then the oldest, as the line already is. */
   private fairest(contenders: readonly Candidate[]): Candidate | undefined {
-    let best: { candidate: Candidate; working: number } | undefined;
+    let best: Candidate | undefined;
+    let fewest = Infinity;
     for (const candidate of contenders) {
-      const working = this.ledger.workingFor(candidate.task.leadId);
-      if (!best || (candidate.urgency - best.candidate.urgency || working - best.working) < 0) {
-        best = { candidate, working };
+      const { urgency, task } = candidate;
+      if (best && urgency > best.urgency) continue;
+      if (best?.urgency === urgency && (fewest === 0 || task.leadId === best.task.leadId)) continue;
+      const working = this.ledger.workingFor(task.leadId);
+      if ((best?.urgency !== urgency || working < fewest) && !this.started.has(candidate)) {
+        best = candidate;
+        fewest = working;
       }
     }
-    return best?.candidate;
+    return best;
   }
 
   /** Every part of its batch that is free to start, if they all fit now. Otherwise only itself. */
-  private gangOf(first: Candidate, line: readonly Candidate[]): Candidate[] {
-    const parts = line.filter(
-      (part) =>
-        part.task.batchId === first.task.batchId &&
-        !this.started.has(part) &&
-        part.task.after.length === 0 &&
-        !part.conflict,
-    );
+  private gangOf(first: Candidate): Candidate[] {
+    const batch = this.batches.get(first.task.batchId) ?? [];
+    const parts = batch.filter((part) => !this.started.has(part) && part.task.after.length === 0 && !part.conflict);
     let trial = this.ledger;
     for (const part of parts) {
       if (this.objectionTo(part, trial)) return [first];
@@ -77,14 +86,19 @@ export class Admission {
     }
   }
 
+  private reserveFor(holder: Candidate): void {
+    this.reservation = { holder, likelyAtMs: new Timeline(this.ledger).seat(holder), withHolder: new Map() };
+  }
+
   private reservationAgainst(candidate: Candidate, ledger: Ledger): Objection | null {
     if (!this.reservation) return null;
-    const { holder, likelyAtMs } = this.reservation;
+    const { holder, likelyAtMs, withHolder } = this.reservation;
     const { nowMs } = ledger.input;
-    const goneByThen =
-      candidate.task.estimate.weight === 'light' && likelyEndMs(candidate.task, nowMs, nowMs) < likelyAtMs;
-    return goneByThen || !firstObjection(candidate, ledger.taking(holder))
-      ? null
-      : { code: 'reserved', for: holder.task };
+    if (candidate.task.estimate.weight === 'light' && likelyEndMs(candidate.task, nowMs, nowMs) < likelyAtMs)
+      return null;
+
+    const kept = withHolder.get(ledger) ?? ledger.taking(holder);
+    withHolder.set(ledger, kept);
+    return firstObjection(candidate, kept) && { code: 'reserved', for: holder.task };
   }
 }

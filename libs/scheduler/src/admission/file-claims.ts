@@ -28,6 +28,7 @@ interface FolderClaims {
 }
 
 interface Path {
+  written: string;
   segments: string[];
   name: string;
   kind: 'directory' | 'bare' | 'file';
@@ -37,26 +38,44 @@ interface Path {
 export class FileClaims {
   private readonly folders = new Map<string, FolderClaims>();
   private claimCount = 0;
+  private parsed: { task: ScheduledTask; paths: Path[] } | undefined;
 
   claim(task: ScheduledTask): void {
-    if (task.folder === null || task.estimate.touches.length === 0) return;
-    let folder = this.folders.get(task.folder);
-    if (!folder) this.folders.set(task.folder, (folder = { root: {}, byName: new Map(), byBareName: new Map() }));
+    const folder = this.folderOf(task);
     const claim = { task, order: this.claimCount++ };
-    for (const written of task.estimate.touches) record(folder, parse(written, task.folder), claim);
+    if (folder) for (const path of this.pathsOf(task)) record(folder, path, claim);
   }
 
   /** The latest claimant that changes what this task changes: the one it must wait for longest. */
   conflictOf(task: ScheduledTask): Conflict | null {
-    const folder = task.folder === null ? undefined : this.folders.get(task.folder);
-    if (!folder || task.folder === null) return null;
+    const folder = this.folderOf(task);
+    if (!folder) return null;
     let found: { claim: Claim; path: string } | undefined;
-    for (const path of task.estimate.touches) {
-      const claim = latestMeeting(folder, parse(path, task.folder));
-      if (claim && (!found || claim.order > found.claim.order)) found = { claim, path };
+    for (const path of this.pathsOf(task)) {
+      const claim = latestMeeting(folder, path);
+      if (claim && (!found || claim.order > found.claim.order)) found = { claim, path: path.written };
     }
     return found ? { with: found.claim.task, path: found.path } : null;
   }
+
+  private folderOf({ folder, estimate }: ScheduledTask): FolderClaims | null {
+    if (folder === null || estimate.touches.length === 0) return null;
+    const claims = this.folders.get(folder) ?? { root: emptyNode(), byName: new Map(), byBareName: new Map() };
+    this.folders.set(folder, claims);
+    return claims;
+  }
+
+  /** A task is looked up and then claims, so its paths are kept for that long. */
+  private pathsOf(task: ScheduledTask): Path[] {
+    if (this.parsed?.task !== task) {
+      this.parsed = { task, paths: task.estimate.touches.map((written) => parse(written, task.folder ?? '')) };
+    }
+    return this.parsed.paths;
+  }
+}
+
+function emptyNode(): PathNode {
+  return { children: undefined, here: undefined, within: undefined };
 }
 
 function record(folder: FolderClaims, { segments, name, kind }: Path, claim: Claim): void {
@@ -65,7 +84,7 @@ function record(folder: FolderClaims, { segments, name, kind }: Path, claim: Cla
   for (const segment of segments) {
     node.children ??= new Map();
     let child = node.children.get(segment);
-    if (!child) node.children.set(segment, (child = {}));
+    if (!child) node.children.set(segment, (child = emptyNode()));
     child.within = claim;
     node = child;
   }
@@ -95,15 +114,15 @@ function later(one: Claim | undefined, other: Claim | undefined): Claim | undefi
 
 /** Case is ignored, as macOS ignores it. A glob stands for the directory it starts in. */
 function parse(written: string, folder: string): Path {
-  const inFolder = written === folder || written.startsWith(`${folder}/`);
+  const inFolder = written.startsWith(folder) && (written[folder.length] ?? '/') === '/';
   const parts = (inFolder ? written.slice(folder.length) : written).toLowerCase().split('/');
   const segments: string[] = [];
   for (const part of parts) {
-    if (part.includes('*')) return { segments, name: '', kind: 'directory' };
+    if (part.includes('*')) return { written, segments, name: '', kind: 'directory' };
     if (part === '..' && segments.length > 0 && segments.at(-1) !== '..') segments.pop();
     else if (part !== '' && part !== '.') segments.push(part);
   }
   const name = segments.at(-1) ?? '';
-  if (name === '' || written.endsWith('/')) return { segments, name, kind: 'directory' };
-  return { segments, name, kind: parts.length === 1 ? 'bare' : 'file' };
+  if (name === '' || written.endsWith('/')) return { written, segments, name, kind: 'directory' };
+  return { written, segments, name, kind: parts.length === 1 ? 'bare' : 'file' };
 }

@@ -14,8 +14,14 @@ export interface Place {
   endsAtMs: number;
 }
 
-/** What is taken and what is left, part-way through a pass. Taking gives a new ledger, so trying costs nothing. */
+/** What is taken and what is left, part-way through a pass. Taking gives a new ledger, so a start can be tried. */
 export class Ledger {
+  readonly budgetLeft: Cost;
+  readonly freeLeft: Cost;
+  readonly heavyWorking: number;
+  private readonly byLead = new Map<string | null, number>();
+  private readonly byProvider = new Map<string, number>();
+
   private constructor(
     readonly input: ScheduleInput,
     readonly limits: Limits,
@@ -25,7 +31,15 @@ export class Ledger {
     private readonly warming: Cost,
     /** Far over what it was admitted for, and still growing. */
     readonly swelling: WorkingTask | undefined,
-  ) {}
+  ) {
+    this.budgetLeft = minus(limits.budget, committed);
+    this.freeLeft = minus(limits.free, warming);
+    this.heavyWorking = places.filter(({ task }) => task.estimate.weight === 'heavy').length;
+    for (const { task } of places) {
+      this.byLead.set(task.leadId, this.workingFor(task.leadId) + 1);
+      if (task.provider) this.byProvider.set(task.provider.id, this.workingOn(task.provider) + 1);
+    }
+  }
 
   static open(input: ScheduleInput): Ledger {
     const { working, nowMs } = input;
@@ -55,25 +69,17 @@ export class Ledger {
     return new Ledger(input, limits, [...places, place], plus(committed, cost), plus(warming, cost), swelling);
   }
 
-  get budgetLeft(): Cost {
-    return minus(this.limits.budget, this.committed);
-  }
-
-  get freeLeft(): Cost {
-    return minus(this.limits.free, this.warming);
-  }
-
   /** Hysteresis: once something has waited, room must be there with a margin. */
   get margin(): number {
     return this.input.tight ? ADMISSION.tightMargin : 1;
   }
 
   workingFor(leadId: string | null): number {
-    return this.places.reduce((count, { task }) => count + Number(task.leadId === leadId), 0);
+    return this.byLead.get(leadId) ?? 0;
   }
 
   workingOn({ id }: Provider): number {
-    return this.places.reduce((count, { task }) => count + Number(task.provider?.id === id), 0);
+    return this.byProvider.get(id) ?? 0;
   }
 }
 

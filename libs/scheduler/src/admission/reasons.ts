@@ -73,8 +73,7 @@ function ceilingReason({ places, limits }: Ledger): Reason {
   return { reason: 'room', words: `${words} ${toFinish === 1 ? 'finishes' : 'finish'}` };
 }
 
-function shortageReason(of: Shortage, { places, input }: Ledger): Reason {
-  const heavy = places.filter(({ task }) => task.estimate.weight === 'heavy').length;
+function shortageReason(of: Shortage, { places, input, heavyWorking: heavy }: Ledger): Reason {
   const waitingFor = of === 'memory' ? 'Waiting for memory' : 'Waiting for the processor';
   const { commands } = input.machine;
 
