@@ -1,5 +1,5 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { scratchFolder } from '../support/scratch.js';
 import { startVendors, type Vendors } from './mocks/vendors.js';
 import { run, signedIn } from './real-cli.fixture.js';
@@ -32,6 +32,16 @@ describe.each(['claude', 'codex'] as const)('the real %s', (name) => {
 
     expect(outcome.kind).toBe('done');
     expect(existsSync(join(cwd, 'made'))).toBe(written);
+  });
+
+  it("calls Leeway's MCP server without approval, even when read-only", async () => {
+    const { harness, profile } = signedIn(vendors, name);
+    const mcpServer = { program: process.execPath, args: [resolve('test/harness/echo-server.fixture.mjs')] };
+    vendors.model.script('delegate', { mcp: { server: 'leeway', tool: 'attempt', input: {} } }, { say: 'Called.' });
+
+    await run(harness, 'delegate', { profile, permission: 'read-only', mcpServer, env: { LEEWAY_ATTEMPT_ID: 'a2' } });
+
+    expect(vendors.model.requests.at(-1)?.body).toContain('attempt is a2');
   });
 
   it('gives a reading as it works', async () => {
