@@ -11,6 +11,7 @@ import { type Platform, PlatformModule } from './platform/platform.module.js';
 import { ReportsModule } from './reports/reports.module.js';
 import { RoundsModule } from './rounds/rounds.module.js';
 import { SettingsModule } from './settings/settings.module.js';
+import { TasksModule } from './tasks/tasks.module.js';
 import { WakesModule } from './wakes/wakes.module.js';
 import { WebhooksModule } from './webhooks/webhooks.module.js';
 
@@ -26,6 +27,7 @@ import { WebhooksModule } from './webhooks/webhooks.module.js';
     HistoryModule,
     LeadsModule,
     WakesModule,
+    TasksModule,
     RoundsModule,
     WebhooksModule,
     OperationsModule,

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { z } from 'zod';
 import { JsonText } from './json-text.js';
 import { type FileChange, readIfThere, type Registration } from './registration.js';
 
@@ -9,9 +10,11 @@ const HOOK_EVENTS = ['SessionStart', 'Stop'];
 const HOOK_ARGS = ['hook', 'wake'];
 const HOOK_TIMEOUT_SECONDS = 7 * 24 * 3600;
 
-interface HookGroup {
-  hooks?: { args?: string[] }[];
-}
+const stateSchema = z.object({ mcpServers: z.object({}).optional() });
+const groupsSchema = z.array(
+  z.object({ hooks: z.array(z.object({ args: z.array(z.string()).optional() })).optional() }),
+);
+const settingsSchema = z.object({ hooks: z.record(z.string(), groupsSchema).optional() });
 
 /** With no registration, the changes that take Leeway out again. */
 export function claudeChanges(folder: string, home: string, registration: Registration | null): FileChange[] {
@@ -22,7 +25,7 @@ export function claudeChanges(folder: string, home: string, registration: Regist
 
 function serverChange(file: string, registration: Registration | null): FileChange {
   const before = readIfThere(file);
-  const state = new JsonText(file, before);
+  const state = new JsonText(file, before, stateSchema);
   const server = registration && {
     type: 'stdio',
     command: registration.command,
@@ -36,7 +39,7 @@ function serverChange(file: string, registration: Registration | null): FileChan
 
 function hookChange(file: string, registration: Registration | null): FileChange {
   const before = readIfThere(file);
-  const settings = new JsonText(file, before);
+  const settings = new JsonText(file, before, settingsSchema);
   const hook = registration && {
     type: 'command',
     command: registration.command,
@@ -56,7 +59,7 @@ function hookChange(file: string, registration: Registration | null): FileChange
 
 /** Known by its arguments, so that it is found after Leeway or Node has moved. */
 function placeOfHook(settings: JsonText, event: string): (string | number)[] | undefined {
-  const groups = (settings.get(['hooks', event]) ?? []) as HookGroup[];
+  const groups = groupsSchema.parse(settings.get(['hooks', event]) ?? []);
   return groups.flatMap(({ hooks = [] }, group) =>
     hooks.flatMap(({ args: [script = '', ...rest] = [] }, index) => {
       const ours = script.endsWith('leeway.js') && isDeepStrictEqual(rest.slice(0, HOOK_ARGS.length), HOOK_ARGS);

@@ -1,5 +1,6 @@
 import { UserError } from '@leeway/home/user-error';
 import { applyEdits, type JSONPath, modify } from 'jsonc-parser';
+import { z } from 'zod';
 
 const BYTE_ORDER_MARK = '\uFEFF';
 
@@ -8,13 +9,15 @@ export class JsonText {
   private readonly mark: string;
   private body: string;
 
-  constructor(file: string, written: string) {
+  /** `shape` describes the parts that will be edited. */
+  constructor(file: string, written: string, shape: z.ZodType) {
     this.mark = written.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : '';
     this.body = written.slice(this.mark.length);
     try {
-      this.get([]);
+      shape.parse(this.get([]));
     } catch (cause) {
-      throw new UserError(`${file} is not valid JSON (${(cause as Error).message}). Fix it, then run setup again.`);
+      const why = cause instanceof z.ZodError ? z.prettifyError(cause).replace(/\s+/g, ' ') : (cause as Error).message;
+      throw new UserError(`${file} cannot be read (${why}). Fix it, then run setup again.`, { cause });
     }
   }
 

@@ -19,7 +19,7 @@ const NO_MACHINE = 'No machine is linked. Start one with: leeway up --allow FOLD
 const MACHINES_NAMED = 3;
 
 export function hindranceOf(sites: readonly Site[], need: Need, shortfall: Shortfall | null): Hindrance {
-  const away = sites.flatMap(({ objection }) => (objection?.lasting === null ? [objection.words] : []));
+  const away = sites.flatMap(({ objection }) => (objection?.lasting === null ? [objection.words] : [])).sort();
   if (sites.some(({ objection }) => !objection)) return lackOfQuota(need, shortfall, away.length > 0);
   if (away.length > 0) {
     return {
@@ -44,7 +44,8 @@ function nearestMiss(sites: readonly Site[]): string {
   const [nearest] = sites.toSorted(
     (one, other) =>
       (other.objection?.lasting ?? 0) - (one.objection?.lasting ?? 0) ||
-      Number(other.machine.connected) - Number(one.machine.connected),
+      Number(other.machine.connected) - Number(one.machine.connected) ||
+      one.machine.name.localeCompare(other.machine.name),
   );
   if (!nearest?.objection) return NO_MACHINE;
   const { words, fix, lasting } = nearest.objection;

@@ -1,0 +1,116 @@
+import fc from 'fast-check';
+import { decide } from './decide.js';
+
+const OFFER = {
+  folders: ['/code'],
+  projects: [],
+  commands: true,
+  harnesses: ['claude'],
+  endpoints: [],
+  maxPermission: 'full',
+};
+const NEED = { kind: 'command', cwd: '/code/shop', memoryMiB: 500, companions: [], refusals: {}, signedOut: [] };
+
+function machine(id, more = {}) {
+  return {
+    id,
+    name: id,
+    status: 'online',
+    connected: true,
+    draining: false,
+    offer: OFFER,
+    load: null,
+    capacity: { atOnce: 2 },
+    ...more,
+  };
+}
+
+function load(more) {
+  return { budget: { memoryMiB: 4000 }, committed: { memoryMiB: 0 }, heldBy: null, ...more };
+}
+
+function place(machines, backlogs = {}, need = {}) {
+  const fleet = {
+    machines,
+    backlogs: new Map(Object.entries(backlogs)),
+    accountsOn: () => ({ options: [], shortfall: null }),
+  };
+  return decide({ ...NEED, ...need }, fleet, 0);
+}
+
+describe('decide', () => {
+  const [a, b] = [machine('a'), machine('b')];
+
+  it.each([
+    ['room over a line', [a, b], { a: { attempts: 2, minutes: 3 } }, {}],
+    [
+      'the line that ends sooner, not the shorter one',
+      [a, b],
+      { a: { attempts: 2, minutes: 60 }, b: { attempts: 4, minutes: 6 } },
+      {},
+    ],
+    [
+      'a short line over a machine held by other work',
+      [machine('a', { load: load({ heldBy: 'cpu' }) }), b],
+      { b: { attempts: 2, minutes: 8 } },
+      {},
+    ],
+    [
+      'the machine with the memory',
+      [machine('a', { load: load({ committed: { memoryMiB: 3800 } }) }), b],
+      { a: { attempts: 1, minutes: 4 }, b: { attempts: 1, minutes: 4 } },
+      {},
+    ],
+    ["the lead's own machine, when both have room", [a, b], { b: { attempts: 1, minutes: 4 } }, { home: 'b' }],
+    [
+      'the machine with its unfinished work, even after a wait',
+      [a, b],
+      { b: { attempts: 9, minutes: 90 } },
+      { begunOn: 'b' },
+    ],
+    ['another machine than the one that gave it back', [a, b], {}, { leftFrom: 'a' }],
+    [
+      'a draining machine where its chain has begun',
+      [a, machine('b', { draining: true })],
+      {},
+      { tie: { machineId: 'b', why: '', begun: true } },
+    ],
+  ])('takes %s', (_, machines, backlogs, need) => {
+    expect(place(machines, backlogs, need).placement.machine).toBe('b');
+  });
+
+  it('refuses with the fix for the machine that came nearest', () => {
+    const machines = [
+      machine('a', { offer: { ...OFFER, folders: [] } }),
+      machine('b', { offer: { ...OFFER, commands: false } }),
+    ];
+    expect(place(machines).refusal.detail).toBe('b does not allow plain commands. On b, run: leeway allow --commands');
+  });
+
+  it('either chooses a machine that can take the task or says why not, whatever order the machines come in', () => {
+    const traits = fc.record({
+      connected: fc.boolean(),
+      draining: fc.boolean(),
+      commands: fc.boolean(),
+      attempts: fc.nat(6),
+    });
+    fc.assert(
+      fc.property(fc.array(traits, { maxLength: 6 }), (fleet) => {
+        const machines = fleet.map(({ commands, ...state }, index) =>
+          machine(`m${index}`, { ...state, offer: { ...OFFER, commands } }),
+        );
+        const backlogs = Object.fromEntries(
+          fleet.map(({ attempts }, index) => [`m${index}`, { attempts, minutes: 4 * attempts }]),
+        );
+        const { placement, refusal } = place(machines, backlogs);
+        const able = machines.filter(({ connected, draining, offer }) => connected && !draining && offer.commands);
+
+        if (able.length > 0) expect(able.map(({ name }) => name)).toContain(placement.machine);
+        else expect(placement).toMatchObject({ machine: null, waiting: { reason: 'machine' } });
+        expect(refusal === null).toBe(fleet.some(({ commands }) => commands));
+        expect(place(machines.toReversed(), backlogs).placement).toEqual(placement);
+      }),
+      { seed: 5 },
+    );
+  });
+});

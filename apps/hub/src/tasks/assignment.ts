@@ -1,0 +1,52 @@
+import type { Assignment, HandOn, Work } from '@leeway/protocol';
+import { type AttemptRow, runsOf, type TaskRow } from './task-row.js';
+
+export type TaskWithWork = TaskRow & { prompt: string | null; command: string[] };
+
+export function assignmentOf(
+  task: TaskWithWork,
+  attempt: AttemptRow,
+  after: Assignment['after'],
+  nowMs: number,
+): Assignment {
+  const { spec } = task;
+  return {
+    attemptId: attempt.id,
+    taskId: task.id,
+    batchId: task.batchId,
+    parentTaskId: task.parentId,
+    sequence: task.sequence,
+    waitedMs: Math.max(0, nowMs - task.createdAt.getTime()),
+    title: task.title,
+    lead: task.leadId === null ? null : { id: task.leadId, private: spec.private },
+    cwd: attempt.cwd,
+    work: workOf(task, attempt),
+    estimate: task.estimate,
+    after,
+    worktree: spec.worktree ?? false,
+    timeoutSeconds: spec.timeoutSeconds ?? null,
+    memoryLimitMiB: spec.memoryLimitMiB ?? null,
+    handOn: handOnOf(task, attempt),
+  };
+}
+
+function workOf({ spec, prompt, command, permission }: TaskWithWork, { accountChoice }: AttemptRow): Work {
+  if (prompt === null) return { kind: 'command', command };
+  if (!accountChoice) return { kind: 'endpoint', endpoint: spec.endpoint ?? '', model: spec.model ?? null, prompt };
+  const { harness, accountId, account: accountLabel, profileLabel, model } = accountChoice;
+  return { kind: 'harness', harness, accountId, accountLabel, profileLabel, model, prompt, permission };
+}
+
+function handOnOf(task: TaskRow, next: AttemptRow): HandOn | null {
+  const earlier = runsOf(task).filter(({ id }) => id !== next.id);
+  // A run that was turned away at once has no session, and the one before it is still the one to continue.
+  const last = earlier.findLast(({ sessionId }) => sessionId !== null) ?? earlier.at(-1);
+  if (!last?.accountChoice) return null;
+  return {
+    attemptId: last.id,
+    harness: last.accountChoice.harness,
+    profileLabel: last.accountChoice.profileLabel,
+    sessionId: last.machineId === next.machineId ? last.sessionId : null,
+    progress: earlier.findLast(({ progress }) => progress)?.progress ?? '',
+  };
+}

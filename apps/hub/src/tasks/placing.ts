@@ -1,0 +1,89 @@
+import { LIMITS, type Placement, type Waiting } from '@leeway/protocol';
+import { sameWaiting } from '@leeway/scheduler';
+import type { Choices, SeatOption, SeatWant } from '../hires/seat-choices.js';
+import { type Decision, decide, type Pairing } from '../placement/decide.js';
+import { wait } from '../placement/hindrance.js';
+import { newId } from '../platform/ids.js';
+import { Refusal } from '../platform/refusal.js';
+import type { TaskChange } from './task-change.js';
+import { needOf, seatWantOf } from './task-need.js';
+import type { TaskRow } from './task-row.js';
+
+export async function chainOf(change: TaskChange, { id, chainId }: TaskRow): Promise<TaskRow[]> {
+  return chainId === null ? [] : change.find({ chainId, id: { not: id } });
+}
+
+/** Throws the booking desk's refusal of a role or account that it does not know. */
+export async function decideFor(change: TaskChange, task: TaskRow, chain: TaskRow[]): Promise<Decision<SeatOption>> {
+  const nowMs = change.now.getTime();
+  const accountsOn = (sites: SeatWant['sites']): Choices => change.bookings.choices({ ...seatWantOf(task), sites });
+  const fleet = { machines: change.machines.all(), backlogs: await change.backlog(), accountsOn };
+  return decide(needOf(task, chain, nowMs), fleet, nowMs);
+}
+
+/** Offers a task to a machine, or says why the hub keeps it. */
+export async function carryOut(
+  change: TaskChange,
+  task: TaskRow,
+  chain: TaskRow[],
+  { placement, chosen }: Decision<SeatOption>,
+): Promise<void> {
+  const waiting = waitForPrerequisite(task, chain) ?? placement.waiting;
+  if (waiting) return hold(change, task, { ...placement, waiting });
+  if (!chosen) return;
+  const { machine } = chosen.site;
+  if (((await change.backlog()).get(machine.id)?.attempts ?? 0) < LIMITS.unfinishedTasksPerMachine) {
+    return offer(change, task, chosen, placement);
+  }
+  const words = `Waiting for a machine: ${machine.name} has ${LIMITS.unfinishedTasksPerMachine} unfinished tasks`;
+  return hold(change, task, { ...placement, waiting: wait('machine', words) });
+}
+
+/** For a task that was accepted earlier. What would now be refused waits instead, since the owner may put it right. */
+export async function placeAgain(change: TaskChange, task: TaskRow): Promise<Decision<SeatOption> | null> {
+  const chain = await chainOf(change, task);
+  try {
+    const decision = await decideFor(change, task, chain);
+    await carryOut(change, task, chain, decision);
+    return decision;
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const nowhere = { decidedAt: change.now.toISOString(), machine: null, accountChoice: null, candidates: [] };
+    await hold(change, task, { ...nowhere, waiting: wait('quota', error.message) });
+    return null;
+  }
+}
+
+/** A machine can keep the order only of tasks that it has. */
+function waitForPrerequisite({ after }: TaskRow, chain: TaskRow[]): Waiting | null {
+  const held = chain.find(({ id, status, attemptId }) => after.includes(id) && status !== 'done' && attemptId === null);
+  return held ? { ...wait('after', `Starts after “${held.title}”`), on: [held.id] } : null;
+}
+
+async function hold(change: TaskChange, task: TaskRow, decided: Placement): Promise<void> {
+  const { waiting } = decided;
+  if (task.machineId === null && sameWaiting(task.waiting, waiting, change.now.getTime())) return;
+  const unplaced = { machineId: null, machineName: null, accountChoice: null };
+  const candidates = decided.candidates.map((each) =>
+    each.verdict === 'chosen' ? { ...each, verdict: 'possible' as const } : each,
+  );
+  await change.set(task, {
+    ...unplaced,
+    waiting,
+    placement: { ...decided, machine: null, accountChoice: null, candidates },
+  });
+}
+
+async function offer(
+  change: TaskChange,
+  task: TaskRow,
+  chosen: Pairing<SeatOption>,
+  placement: Placement,
+): Promise<void> {
+  const { machine, cwd } = chosen.site;
+  const id = newId('attempt');
+  const seat = chosen.option && change.bookings.book(chosen.option, { id, kind: 'task', leadId: task.leadId });
+  const where = { machineId: machine.id, machineName: machine.name, cwd, accountChoice: seat?.accountChoice ?? null };
+  await change.offer(task, { id, ...where });
+  await change.set(task, { ...where, attemptId: id, waiting: null, placement });
+}

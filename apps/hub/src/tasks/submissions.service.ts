@@ -1,0 +1,109 @@
+import type { Rows } from '@leeway/database';
+import { type Batch, type BatchPart, LIMITS, type Placement } from '@leeway/protocol';
+import { Injectable } from '@nestjs/common';
+import type { Caller } from '../access/caller.js';
+import { newId } from '../platform/ids.js';
+import { Refusal } from '../platform/refusal.js';
+import { joinChain, prerequisiteIds } from './chains.js';
+import { endTask, skipReason } from './ending.js';
+import { carryOut, chainOf, decideFor } from './placing.js';
+import type { TaskChange } from './task-change.js';
+import { TaskDesk } from './task-desk.js';
+import { draftOf } from './task-draft.js';
+import { type TaskRow, UNFINISHED } from './task-row.js';
+import { presentTask } from './task-view.js';
+
+/** Thrown to end a dry run's transaction without a commit. */
+class Rehearsed extends Error {
+  constructor(readonly placement: Placement) {
+    super();
+  }
+}
+
+@Injectable()
+export class Submissions {
+  constructor(private readonly desk: TaskDesk) {}
+
+  /** All of the parts, or none. */
+  submit(parts: BatchPart[], caller: Caller): Promise<Batch> {
+    return this.desk.change(async (change) => {
+      await checkQueue(change, parts.length);
+      const { id, tasks } = await createBatch(change, parts, caller);
+      for (const task of tasks) await admit(change, task);
+      return { id, tasks: tasks.map(presentTask) };
+    });
+  }
+
+  /** A submission up to its decision, then rolled back. What would be refused is shown as a wait, with its candidates. */
+  async dryRun(part: BatchPart, caller: Caller): Promise<Placement> {
+    const rehearsal = this.desk.change(async (change): Promise<never> => {
+      const [task] = (await createBatch(change, [part], caller)).tasks as [TaskRow];
+      throw new Rehearsed((await decideFor(change, task, await chainOf(change, task))).placement);
+    });
+    return rehearsal.catch((thrown: unknown) => {
+      if (thrown instanceof Rehearsed) return thrown.placement;
+      throw thrown;
+    });
+  }
+}
+
+async function checkQueue({ tx }: TaskChange, adding: number): Promise<void> {
+  if ((await tx.task.count({ where: UNFINISHED })) + adding <= LIMITS.unfinishedTasks) return;
+  throw new Refusal(
+    'queue_full',
+    `At most ${LIMITS.unfinishedTasks} tasks may be unfinished. Wait for some, or stop some.`,
+  );
+}
+
+async function createBatch(
+  change: TaskChange,
+  parts: BatchPart[],
+  caller: Caller,
+): Promise<{ id: string; tasks: TaskRow[] }> {
+  const lead = await leadOf(change, caller);
+  const shared = { batchId: newId('batch'), leadId: lead?.id, leadName: lead?.name, parentId: lead?.taskId };
+  const tasks: TaskRow[] = [];
+  for (const part of parts) {
+    const { spec, ...draft } = draftOf(part, lead, change.machines);
+    const after = prerequisiteIds(part, tasks);
+    const task = await change.create({
+      ...draft,
+      ...shared,
+      spec: { ...spec },
+      after,
+      status: 'queued',
+      deniedTools: [],
+      createdAt: change.now,
+    });
+    if (after.length > 0) await joinChain(change, task);
+    tasks.push(task);
+  }
+  return { id: shared.batchId, tasks };
+}
+
+/** A lead that is itself a task passes on that task's privacy, and gives up its place while its children work. */
+async function leadOf(change: TaskChange, { leadId }: Caller): Promise<Rows.Lead | null> {
+  if (leadId === null) return null;
+  const lead = await change.tx.lead.findUnique({ where: { id: leadId } });
+  if (!lead) throw new Refusal('unauthorized', 'This lead has been removed.');
+  if (lead.taskId === null) return lead;
+  const [parent] = await change.find({ ...UNFINISHED, id: lead.taskId });
+  if (!parent) throw new Refusal('task_ended', 'This task has ended, so it can delegate no more.');
+  if (parent.parentId !== null)
+    throw new Refusal('forbidden', 'A delegated task cannot delegate in turn. Do this part yourself.');
+  if (parent.machineId !== null) change.hinted.add(parent.machineId);
+  return { ...lead, private: lead.private || parent.spec.private };
+}
+
+async function admit(change: TaskChange, task: TaskRow): Promise<void> {
+  const chain = await chainOf(change, task);
+  const reason = chain
+    .filter(({ id }) => task.after.includes(id))
+    .map(skipReason)
+    .find(Boolean);
+  if (reason) return endTask(change, task, { status: 'skipped', reason });
+
+  const decision = await decideFor(change, task, chain);
+  if (decision.refusal) throw new Refusal(decision.refusal.code, decision.refusal.detail);
+  await carryOut(change, task, chain, decision);
+}

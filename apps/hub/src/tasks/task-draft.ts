@@ -1,0 +1,55 @@
+import type { Rows } from '@leeway/database';
+import { type BatchPart, LIMITS, type Permission } from '@leeway/protocol';
+import { DEFAULT_PERMISSION, narrowerPermission } from '@leeway/protocol/permissions';
+import { estimateTask } from '@leeway/scheduler';
+import { posix } from 'node:path';
+import type { MachineDirectory } from '../machines/machine-directory.js';
+import { newId } from '../platform/ids.js';
+import { Refusal } from '../platform/refusal.js';
+import type { TaskRow } from './task-row.js';
+
+export type Draft = Pick<TaskRow, 'id' | 'title' | 'spec' | 'estimate' | 'permission' | 'cwd'> & {
+  prompt: string | undefined;
+  command: string[];
+};
+
+const DERIVED_TITLE_CHARACTERS = 80;
+
+/** A request as the task it would be. */
+export function draftOf(part: BatchPart, lead: Rows.Lead | null, machines: MachineDirectory): Draft {
+  const { prompt, command = [], title, after, touches, estimate, permission, machine, ...asked } = part;
+  const cwd = part.cwd && posix.resolve(part.cwd);
+  return {
+    id: newId('task'),
+    title: title ?? titleOf(prompt ?? command.join(' ')),
+    prompt,
+    command,
+    cwd: cwd ?? null,
+    estimate: estimateTask(part),
+    permission: permissionOf(part, (lead?.permission ?? 'full') as Permission),
+    spec: {
+      ...asked,
+      cwd,
+      kind: part.command ? 'command' : part.endpoint ? 'endpoint' : 'harness',
+      machineId: machine && machines.named(machine).id,
+      private: lead?.private ?? false,
+      home: lead?.machineId ?? undefined,
+    },
+  };
+}
+
+function titleOf(words: string): string {
+  const [firstLine = ''] = words.trim().slice(0, LIMITS.titleCharacters).split('\n');
+  const characters = Array.from(firstLine.trim());
+  const isLong = characters.length > DERIVED_TITLE_CHARACTERS;
+  return isLong ? `${characters.slice(0, DERIVED_TITLE_CHARACTERS - 1).join('')}…` : characters.join('');
+}
+
+function permissionOf({ command, permission = DEFAULT_PERMISSION }: BatchPart, widest: Permission): Permission {
+  if (!command) return narrowerPermission(permission, widest);
+  if (widest === 'full') return widest;
+  throw new Refusal(
+    'forbidden',
+    `A plain command can do anything, and this lead's permission is ${widest}. Give a prompt.`,
+  );
+}

@@ -1,0 +1,102 @@
+import * as Api from '@leeway/protocol';
+import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
+import { type Caller, CallerOf } from '../access/caller.js';
+import { Endpoint, FLEET_READERS, OWNER_OR_LEAD } from '../access/endpoint.js';
+import { Submissions } from './submissions.service.js';
+import { TaskControls } from './task-controls.js';
+import { TaskLogs } from './task-logs.js';
+import { TaskQueries } from './task-queries.js';
+
+const TaskId = (): ParameterDecorator => Param('id', { schema: Api.idSchema });
+
+@Controller()
+export class TasksController {
+  constructor(
+    private readonly submissions: Submissions,
+    private readonly queries: TaskQueries,
+    private readonly controls: TaskControls,
+    private readonly logs: TaskLogs,
+  ) {}
+
+  @Post('v1/tasks')
+  @Endpoint({ summary: 'Submit a task', allow: OWNER_OR_LEAD, answer: Api.taskSchema, status: 201 })
+  async submit(
+    @Body({ schema: Api.taskRequestSchema }) request: Api.TaskRequest,
+    @CallerOf() caller: Caller,
+  ): Promise<Api.Task | undefined> {
+    return (await this.submissions.submit([request], caller)).tasks[0];
+  }
+
+  @Post('v1/batches')
+  @Endpoint({ summary: 'Submit up to six tasks together', allow: OWNER_OR_LEAD, answer: Api.batchSchema, status: 201 })
+  submitBatch(
+    @Body({ schema: Api.batchRequestSchema }) { parts }: Api.BatchRequest,
+    @CallerOf() caller: Caller,
+  ): Promise<Api.Batch> {
+    return this.submissions.submit(parts, caller);
+  }
+
+  @Post('v1/placements')
+  @Endpoint({
+    summary: 'See where a task would go, without submitting it',
+    allow: OWNER_OR_LEAD,
+    answer: Api.placementSchema,
+  })
+  dryRun(
+    @Body({ schema: Api.taskRequestSchema }) request: Api.TaskRequest,
+    @CallerOf() caller: Caller,
+  ): Promise<Api.Placement> {
+    return this.submissions.dryRun(request, caller);
+  }
+
+  @Get('v1/tasks')
+  @Endpoint({ summary: 'List tasks, newest first', allow: FLEET_READERS, answer: Api.taskListSchema })
+  list(
+    @Query({ schema: Api.taskQuerySchema }) query: Api.TaskQuery,
+    @CallerOf() caller: Caller,
+  ): Promise<Api.TaskList> {
+    return this.queries.list(query, caller);
+  }
+
+  @Get('v1/tasks/:id')
+  @Endpoint({ summary: 'Read a task, or wait for it to end', allow: FLEET_READERS, answer: Api.taskDetailSchema })
+  read(
+    @TaskId() id: string,
+    @Query({ schema: Api.taskWaitQuerySchema }) { waitSeconds }: Api.TaskWaitQuery,
+    @CallerOf() caller: Caller,
+  ): Promise<Api.TaskDetail> {
+    return this.queries.one(id, caller, waitSeconds);
+  }
+
+  @Get('v1/tasks/:id/placement')
+  @Endpoint({
+    summary: 'See every place that was considered for a task',
+    allow: FLEET_READERS,
+    answer: Api.placementSchema,
+  })
+  placement(@TaskId() id: string, @CallerOf() caller: Caller): Promise<Api.Placement> {
+    return this.queries.placement(id, caller);
+  }
+
+  @Get('v1/tasks/:id/log')
+  @Endpoint({ summary: "Read a task's log from a byte offset", allow: FLEET_READERS, answer: Api.logSliceSchema })
+  log(
+    @TaskId() id: string,
+    @Query({ schema: Api.logQuerySchema }) query: Api.LogQuery,
+    @CallerOf() caller: Caller,
+  ): Promise<Api.LogSlice> {
+    return this.logs.read(id, query, caller);
+  }
+
+  @Post(['v1/tasks/:id/start-now', 'api/tasks/:id/start-now'])
+  @Endpoint({ summary: 'Start a task that waits only for room', allow: OWNER_OR_LEAD, answer: Api.taskSchema })
+  startNow(@TaskId() id: string, @CallerOf() caller: Caller): Promise<Api.Task> {
+    return this.controls.startNow(id, caller);
+  }
+
+  @Post('v1/tasks/:id/stop')
+  @Endpoint({ summary: 'Stop a task, and what it delegated', allow: OWNER_OR_LEAD, answer: Api.taskSchema })
+  stop(@TaskId() id: string, @CallerOf() caller: Caller): Promise<Api.Task> {
+    return this.controls.stop(id, caller);
+  }
+}

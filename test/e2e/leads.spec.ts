@@ -1,0 +1,189 @@
+import { scripted, simulatedWindow } from '@leeway/simulation';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { pathToFileURL } from 'node:url';
+import { eventually } from '../support/eventually.js';
+import { LEEWAY } from '../support/fleet-process.js';
+import { Fleet } from '../support/fleet.js';
+
+const fleet = new Fleet();
+const clients: Client[] = [];
+let machine;
+
+beforeAll(async () => {
+  await fleet.addHub();
+  fleet.addAccount('work', { plan: 'max_20x' });
+  fleet.addAccount('home', { windows: [simulatedWindow('week', 30, 84)] });
+  fleet.addAccount('openai', { harness: 'codex' });
+  machine = await fleet.addMachine('laptop', {
+    accounts: ['work', 'home', 'openai'],
+    config: { limits: { ceiling: 2 }, maxPermission: 'full' },
+  });
+});
+
+afterAll(async () => {
+  await Promise.all(clients.map((client) => client.close()));
+  await fleet.stop();
+});
+
+/** `leeway mcp`, through the official client. */
+async function session(env = {}, _meta?) {
+  const client = new Client({ name: 'test', version: '1' });
+  clients.push(client);
+  const server = { command: process.execPath, args: [LEEWAY, 'mcp'], cwd: fleet.workFolder };
+  await client.connect(new StdioClientTransport({ ...server, env: { ...machine.env, ...env } }));
+  const call = async (name, input = {}) => {
+    const { isError, content, structuredContent } = await client.callTool({ name, arguments: input, _meta });
+    if (isError) throw new Error(content[0].text);
+    return structuredContent;
+  };
+  const finish = (ids) =>
+    eventually(async () => {
+      const answer = await call('wait_for_tasks', { ids, seconds: 20 });
+      expect(answer.finished).toBe(true);
+      return answer;
+    });
+  return { client, call, finish };
+}
+
+function codexThread(threadId, access) {
+  const entries = [{ path: { type: 'path', path: fleet.workFolder }, access }];
+  const sandbox = {
+    sandboxCwd: pathToFileURL(fleet.workFolder).href,
+    permissionProfile: { type: 'managed', file_system: { type: 'restricted', entries } },
+  };
+  return session(
+    { CODEX_HOME: machine.profileFolder('codex', 'openai') },
+    { threadId, 'codex/sandbox-state-meta': sandbox },
+  );
+}
+
+it('gives the same ranking from REST, the CLI and MCP', async () => {
+  const { client, call } = await session();
+  const ranking = ({ accounts, recommendations }) => ({
+    accounts: accounts.map(({ id, label, rank, sparePerDay }) => [id, label, rank, sparePerDay.toFixed(2)]),
+    next: recommendations.map(({ account }) => account),
+  });
+  const rest = ranking(await fleet.hub.client.workerAccounts());
+  expect(rest.next).toEqual(['work', 'openai']);
+  expect(ranking(await machine.json(['usage']))).toEqual(rest);
+  expect(ranking(await call('worker_accounts'))).toEqual(rest);
+
+  const { tools } = await client.listTools();
+  expect(Object.fromEntries(tools.map(({ name, annotations }) => [name, annotations.readOnlyHint]))).toEqual({
+    ...{ hire: false, delegate: false, stop_task: false },
+    ...{ worker_accounts: true, tasks: true, wait_for_tasks: true, task_result: true, fleet_round: true, wakes: true },
+  });
+});
+
+it('lets each session delegate, wait and stop as a lead of its own', async () => {
+  const [mine, other] = [await session(), await session()];
+  const parts = [{ prompt: scripted('Explain the build', { gate: 'never' }) }, { command: ['echo', 'hello'] }];
+  const [slow, quick] = (await mine.call('delegate', { parts })).tasks;
+  expect(slow).toMatchObject({ account: 'work', accountReason: expect.stringContaining('rank 1') });
+  await eventually(async () =>
+    expect(await mine.call('wait_for_tasks', { ids: [slow.id, quick.id], until: 'any' })).toMatchObject({
+      finished: true,
+      wakes: [{ kind: 'task-ended', taskId: quick.id }],
+    }),
+  );
+  expect(await mine.call('wakes')).toEqual({ unread: 0 });
+  expect(await mine.call('task_result', { id: quick.id })).toMatchObject({ exitCode: 0, logTail: 'hello\n' });
+  expect((await mine.call('fleet_round')).finished).toMatchObject([{ id: quick.id }]);
+
+  expect((await other.call('tasks')).tasks).toEqual([]);
+  await expect(other.call('stop_task', { id: slow.id })).rejects.toThrow('There is no task');
+  await expect(mine.call('delegate', { parts: Array(7).fill(parts[1]) })).rejects.toThrow('parts');
+  await mine.call('stop_task', { id: slow.id });
+  expect((await mine.finish([slow.id])).tasks).toMatchObject([{ status: 'stopped' }]);
+});
+
+it('works from a URL and a token alone, as a lead and not as the owner', async () => {
+  const { url, token } = fleet.hub.credentials;
+  const { call } = await session({
+    LEEWAY_HOME: fleet.addHome('elsewhere').paths.root,
+    LEEWAY_URL: url,
+    LEEWAY_TOKEN: token,
+  });
+  const { id, accountChoice } = await call('hire', { harness: 'codex' });
+  expect(accountChoice.account).toBe('openai');
+  expect((await fleet.hub.client.hires()).hires.find((hire) => hire.id === id).leadId).not.toBeNull();
+  expect((await call('tasks')).tasks).toEqual([]);
+});
+
+it("keeps a sandboxed Codex lead's workers inside its sandbox, and queues its wakes", async () => {
+  const [reader, writer] = [await codexThread('thread-1', 'read'), await codexThread('thread-2', 'write')];
+  const sandboxOf = async (lead, prompt) => {
+    const { tasks } = await lead.call('delegate', { parts: [{ prompt, harness: 'codex', permission: 'full' }] });
+    await eventually(async () => expect((await fleet.hub.client.task(tasks[0].id)).status).toBe('done'));
+    return fleet.vendor
+      .calls('run')
+      .find(({ text }) => text.includes(prompt))
+      .args.join(' ');
+  };
+  expect(await sandboxOf(reader, 'Explain one')).toContain('read-only');
+  expect(await sandboxOf(writer, 'Explain two')).toContain('workspace-write');
+  await expect(writer.call('delegate', { parts: [{ command: ['true'] }] })).rejects.toThrow('plain command');
+  await expect(writer.call('delegate', { parts: [{ prompt: 'Fix it', cwd: '..' }] })).rejects.toThrow(
+    'may change only',
+  );
+  await eventually(() =>
+    expect(fleet.vendor.calls('queue').map(({ args }) => args.join(' '))).toContainEqual(
+      expect.stringMatching(/thread-2.*Explain two/),
+    ),
+  );
+});
+
+it('seats a Claude Code session while it lasts, and wakes it through the hook even after it is cleared', async () => {
+  const seats = async () =>
+    (await fleet.hub.client.hires()).hires.filter(
+      ({ kind, accountChoice }) => kind === 'session' && accountChoice.account === 'home',
+    );
+  const { client, call } = await session({
+    CLAUDE_CODE_SESSION_ID: 'before',
+    CLAUDE_CONFIG_DIR: machine.profileFolder('claude', 'home'),
+  });
+  await eventually(async () => expect(await seats()).toHaveLength(1));
+
+  const hook = () => machine.spawn(['hook', 'wake'], { stdin: JSON.stringify({ session_id: 'after' }) }).finished;
+  const hooks = [hook(), hook()];
+  expect(await Promise.race(hooks)).toEqual({ code: 0, stdout: '', stderr: '' });
+  await call('delegate', { parts: [{ prompt: scripted('Explain three', { gate: 'hook' }), title: 'Three' }] });
+  fleet.vendor.openGate('hook');
+  expect(await Promise.all(hooks)).toContainEqual({
+    code: 2,
+    stdout: '',
+    stderr: expect.stringMatching(/^Leeway: Task "Three" .* is done/),
+  });
+
+  await client.close();
+  await eventually(async () => expect(await seats()).toEqual([]));
+});
+
+it('does not deadlock when tasks fill the ceiling and all wait for their own children', async () => {
+  const parent = (own, other) => ({
+    cwd: fleet.workFolder,
+    command: [
+      'sh',
+      '-c',
+      `touch ${own}; until [ -e ${other} ]; do sleep 0.2; done; "$@"`,
+      '-',
+      process.execPath,
+      LEEWAY,
+      'run',
+      '--wait',
+      '--',
+      'true',
+    ],
+  });
+  const { tasks: parents } = await fleet.hub.client.submitBatch({ parts: [parent('a', 'b'), parent('b', 'a')] });
+  await eventually(async () => {
+    const { tasks } = await fleet.hub.client.tasks();
+    for (const { id } of parents) {
+      expect(tasks.filter((task) => task.id === id || task.parentId === id).map(({ status }) => status)).toEqual([
+        'done',
+        'done',
+      ]);
+    }
+  });
+});
