@@ -20,7 +20,11 @@ export interface ServiceManager {
 }
 
 export function tryControl(program: string, args: string[]): { succeeded: boolean; output: string } {
-  const { status, stdout, stderr, error } = spawnSync(program, args, { encoding: 'utf8', timeout: 120_000 });
+  const { status, stdout, stderr, error } = spawnSync(program, args, {
+    env: process.env,
+    encoding: 'utf8',
+    timeout: 120_000,
+  });
   if (error)
     throw new UserError(
       `${program} cannot be run here (${error.message}). Keep leeway up running another way, such as in tmux.`,

@@ -28,8 +28,6 @@ export function define(command: Command): void {
     .argument('<url>', "the hub's address")
     .argument('<key>', 'from leeway link, on the hub')
     .option('--name <name>', "this machine's name there (default: its host name)")
-    // A key may start with a dash.
-    .allowUnknownOption()
     .action(async (url: string, key: string, { name = machineName() }: { name?: string }) => {
       const paths = homePaths(process.env);
       const address = await withProgress('Reaching the hub', () => verifiedAddress(url, key.trim()));

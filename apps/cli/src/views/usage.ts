@@ -26,9 +26,10 @@ function readingAge({ usage }: PacedAccount): string {
 }
 
 function heading(account: PacedAccount, screen: Screen): string {
-  const name = `${String(account.rank ?? '-').padStart(2)}  ${colours.bold(clip(account.label, 20))}  `;
   const age = readingAge(account);
   const right = `${(account.usage?.stale ? colours.yellow : colours.dim)(age)}  ${standing(account)}`;
+  const label = clip(account.label, Math.min(24, screen.columns - widthOf(right) - 6));
+  const name = `${String(account.rank ?? '-').padStart(2)}  ${colours.bold(label)}  `;
   const { plan, seats, machines } = account;
   const where = machines.length > 3 ? counted(machines.length, 'machine') : machines.join(', ');
   const facts = dotted(plan && planWords(plan), seats > 0 && counted(seats, 'seat'), where);

@@ -1,0 +1,43 @@
+import { tasksView } from './tasks.js';
+
+const nowMs = Date.parse('2027-01-04T09:00:00Z');
+const at = (seconds) => new Date(nowMs + seconds * 1000).toISOString();
+const task = (id, status, more = {}): any => ({
+  id,
+  status,
+  title: `Title ${id}`,
+  machine: 'mini',
+  attempts: [],
+  deniedTools: [],
+  ...more,
+});
+
+it('lists work under way in the order submitted, with why each waits, above what has ended', () => {
+  const waiting = { reason: 'room', words: 'Starts when there is room', expectedAt: at(180), canStartNow: true };
+  const tasks = [
+    task('d', 'failed', { reason: 'Exited with 3.', endedAt: at(-120), attempts: [{}, {}] }),
+    task('c', 'queued', { waiting }),
+    task('b', 'running', { title: '長'.repeat(60), startedAt: at(-45), accountChoice: { account: 'work' } }),
+    task('a', 'done', { endedAt: at(-600), deniedTools: ['Bash'] }),
+  ];
+  const capacity = [
+    { machine: 'mini', atOnce: 1, working: 1, waiting: 1, words: '1 at once right now' },
+    { machine: 'idle', atOnce: 4, working: 0, waiting: 0 },
+  ];
+
+  expect(tasksView({ tasks, capacity, nextCursor: 'more' }, { columns: 60, nowMs })).toEqual([
+    'mini: 1 working · 1 waiting · 1 at once right now',
+    '',
+    `b  running  ${'長'.repeat(15)}…  work@mini · 45s`,
+    'c  queued   Title c                                     mini',
+    '            Starts when there is room · likely in about 3',
+    '            min · start-now can start it',
+    '',
+    'd  failed   Title d                         mini · 2 min ago',
+    '            Exited with 3. · attempt 2',
+    'a  done     Title a                        mini · 10 min ago',
+    '            was denied Bash',
+    '',
+    'There are more: --all lists every task.',
+  ]);
+});
