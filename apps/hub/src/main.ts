@@ -23,6 +23,8 @@ export interface RunningHub {
   /** The owner's, as saved for clients on this machine. */
   credentials: Credentials;
   app: INestApplication;
+  /** Settles with why if the embedded database has stopped. The process must then exit: nothing more will answer. */
+  crashed: Promise<string>;
   stop(): Promise<void>;
 }
 
@@ -47,7 +49,7 @@ export async function startHub(options: HubOptions): Promise<RunningHub> {
     const url = urlForThisMachine(config, await listen(app, options));
     const credentials = { url, token, certificate: tls?.cert };
     await writePrivateJson(options.paths.localHub, credentials);
-    return { url, credentials, app, stop };
+    return { url, credentials, app, crashed: storage.crashed, stop };
   } catch (error) {
     await stop();
     throw error;

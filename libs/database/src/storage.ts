@@ -1,34 +1,16 @@
 import { UserError } from '@leeway/home/user-error';
-import { join } from 'node:path';
 import pg from 'pg';
-import { openDurablePglite } from './pglite.js';
-import { pglitePool } from './pglite-pool.js';
 
 export const HUB_APPLICATION_NAME = 'leeway-hub';
 
 /** One PostgreSQL database, in this process or on a server. */
 export interface Storage {
   pool: pg.Pool;
+  /** Settles, with a sentence for the owner, if the database in this process has stopped for good. */
+  crashed: Promise<string>;
   /** Reclaims space. A server does that by itself. */
   tidy(): Promise<void>;
   close(): Promise<void>;
-}
-
-/** The caller must hold `hubFolder`'s lock: PGlite has none, and two writers lose rows. */
-export async function openEmbeddedStorage(hubFolder: string, assetsFolder: string): Promise<Storage> {
-  const pglite = await openDurablePglite(join(hubFolder, 'database'), join(assetsFolder, 'empty-database.tgz'));
-  const pool = pglitePool(pglite);
-  return {
-    pool,
-    async tidy() {
-      await pool.query('VACUUM (ANALYZE)');
-      await pool.query('CHECKPOINT');
-    },
-    async close() {
-      await pool.end();
-      await pglite.close();
-    },
-  };
 }
 
 export async function openServerStorage(url: string): Promise<Storage> {
@@ -55,5 +37,5 @@ export async function openServerStorage(url: string): Promise<Storage> {
       cause,
     });
   }
-  return { pool, tidy: () => Promise.resolve(), close: () => pool.end() };
+  return { pool, crashed: new Promise(() => undefined), tidy: () => Promise.resolve(), close: () => pool.end() };
 }

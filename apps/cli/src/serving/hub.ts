@@ -6,12 +6,12 @@ import type { HubFlags } from './flags.js';
 
 export type { RunningHub };
 
-export function runHub(
+export async function runHub(
   { allowHost, ...flags }: HubFlags & Pick<HubOptions, 'simulated'>,
   logger: Logger,
   env = process.env,
 ): Promise<RunningHub> {
-  return startHub({
+  const hub = await startHub({
     ...flags,
     allowedHosts: allowHost,
     paths: homePaths(env),
@@ -19,4 +19,9 @@ export function runHub(
     assetsFolder: bundleFolder(),
     logger,
   });
+  void hub.crashed.then((sentence) => {
+    logger.fatal(sentence);
+    process.exit(1);
+  });
+  return hub;
 }
