@@ -32,13 +32,13 @@ export async function ownTlsIdentity(hubFolder: string): Promise<TlsIdentity> {
   const file = join(hubFolder, OWN_TLS_FILE);
   if (existsSync(file)) return JSON.parse(readFileSync(file, 'utf8')) as TlsIdentity;
 
-  const { generate } = await import('selfsigned');
+  const { default: selfsigned } = await import('selfsigned');
   const altNames = [...LOOPBACK_NAMES, ...ownNames()].map((name) =>
     /^(\[.*\]|[\d.]+)$/.test(name)
       ? { type: 7 as const, ip: name.replace(/[[\]]/g, '') }
       : { type: 2 as const, value: name },
   );
-  const made = await generate([{ name: 'commonName', value: 'Leeway hub' }], {
+  const made = await selfsigned.generate([{ name: 'commonName', value: 'Leeway hub' }], {
     keyType: 'ec',
     algorithm: 'sha256',
     // A machine whose clock is behind must not find it too new.
