@@ -4,26 +4,35 @@ import { HOUR_MS, MINUTE_MS, SECOND_MS } from '@leeway/protocol/durations';
 export const POLL_EVERY_MS = 5 * MINUTE_MS;
 const LONGEST_BACKOFF_MS = HOUR_MS;
 
+/** Running tasks keep a reading fresh for free, but only a poll sees the model windows. */
+const FULL_READ_EVERY_MS = 15 * MINUTE_MS;
+
 /** Long enough for the vendor to show the new window. */
 const AFTER_RESET_MS = 30 * SECOND_MS;
 
-/** The turns given since an account's last new reading. */
+/** The turns that machines were given to read an account. */
 export interface PollTurns {
   lastAtMs: number;
+  /** How many were given since its last new reading. */
   unanswered: number;
 }
 
 /** When a machine whose last `failures` reads failed may next read the account. */
 export function nextPollAtMs(reading: Reading | null, turns: PollTurns | null, failures: number): number {
+  if (!turns) return 0;
   // A machine's own failures count in full, so that one that can read the account gets the turn first.
-  const doublings = Math.max((turns?.unanswered ?? 0) - 1, failures);
-  const afterBackoff = turns ? turns.lastAtMs + Math.min(POLL_EVERY_MS * 2 ** doublings, LONGEST_BACKOFF_MS) : 0;
-  if (!reading) return afterBackoff;
+  const doublings = Math.max(turns.unanswered - 1, failures);
+  const isAnswered = turns.unanswered === 0 && failures === 0;
+  const backoffMs = isAnswered ? 0 : Math.min(POLL_EVERY_MS * 2 ** doublings, LONGEST_BACKOFF_MS);
+  const wantedAtMs = Math.min(turns.lastAtMs + FULL_READ_EVERY_MS, reading ? outdatedAtMs(reading) : 0);
+  return Math.max(turns.lastAtMs + backoffMs, wantedAtMs);
+}
 
-  const observedAtMs = Date.parse(reading.observedAt);
-  const afterResets = reading.windows
+function outdatedAtMs({ observedAt, windows }: Reading): number {
+  const observedAtMs = Date.parse(observedAt);
+  const afterResets = windows
     .flatMap(({ resetsAt }) => (resetsAt === null ? [] : Date.parse(resetsAt)))
     .filter((resetsAtMs) => resetsAtMs > observedAtMs)
     .map((resetsAtMs) => resetsAtMs + AFTER_RESET_MS);
-  return Math.max(afterBackoff, Math.min(observedAtMs + POLL_EVERY_MS, ...afterResets));
+  return Math.min(observedAtMs + POLL_EVERY_MS, ...afterResets);
 }

@@ -32,7 +32,10 @@ export function judge(standing: Standing, want: Want, nowMs: number): Verdict {
 
   const tooFull = lastToLift(fits.flatMap((each) => riskOn(each, standing, want) ?? []));
   if (tooFull) return { standing, grade: 'ruled-out', obstacle: tooFull };
-  return standing.spare ? { standing, grade: 'tight', fit } : { standing, grade: 'unknown' };
+  if (!standing.spare) return { standing, grade: 'unknown' };
+  // A hire with the account to itself puts no other work at risk, so rank decides wherever it is expected to fit.
+  const isLoneHire = !want.canWait && account.bookings.length === 0 && fit.margin >= 0;
+  return isLoneHire ? { standing, grade: 'ample' } : { standing, grade: 'tight', fit };
 }
 
 /** Why the work should not start with this little room, or null if it may. */

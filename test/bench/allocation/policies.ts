@@ -26,14 +26,18 @@ const mostHeadroom: Policy = (accounts, nowMs) =>
 
 const bareFormula: Policy = (accounts, nowMs) => eligible(accounts, nowMs)[0]?.account;
 
-const leeway: Policy = (accounts, nowMs) => {
-  const [best] = choose(rankAccounts(accounts, settings, nowMs), { canWait: true }, { settings, nowMs }).verdicts;
-  return best?.grade === 'ruled-out' ? undefined : best?.standing.account;
-};
+const leeway =
+  (canWait: boolean): Policy =>
+  (accounts, nowMs) => {
+    const [best] = choose(rankAccounts(accounts, settings, nowMs), { canWait }, { settings, nowMs }).verdicts;
+    return best?.grade === 'ruled-out' ? undefined : best?.standing.account;
+  };
 
 export const POLICIES = {
   'round-robin': roundRobin,
   'most headroom': () => mostHeadroom,
   'bare formula': () => bareFormula,
-  Leeway: () => leeway,
+  Leeway: () => leeway(true),
+  // A plain hire does not wait for a margin. One that is refused asks again.
+  'Leeway, no queue': () => leeway(false),
 } satisfies Record<string, () => Policy>;

@@ -38,9 +38,9 @@ export function offerReading(
     startedAt ? { model, fromMs: startedAt.getTime(), toMs: draft.nowMs } : [],
   );
   const planWeight = knownWeight(account, settings) ?? 1;
-  draft.change(accountId, ({ cost, benches }) => ({
+  draft.change(accountId, ({ cost, benches, poll }) => ({
     reading,
-    poll: null,
+    poll: poll && { ...poll, unanswered: 0 },
     benches: benchesAfter(benches, previous, reading),
     cost: previous ? learnFromReading(cost, { previous, reading, live, planWeight }) : cost,
   }));
