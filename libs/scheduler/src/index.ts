@@ -4,7 +4,7 @@ export { sameWaiting } from './admission/same-waiting.js';
 export { startNowRefusal } from './admission/start-now.js';
 export { cost, expectedCost, isSwollen, larger, NO_COST, plus } from './cost.js';
 export { type Declarations, estimateTask, ruleEstimate, type TaskWords } from './estimate/rule-estimate.js';
-export { type AgentPhase, MachinePace, type Pace, type Room } from './pace/machine-pace.js';
+export { type AgentPhase, MachinePace, type Pace, type Room, warningLineMiB } from './pace/machine-pace.js';
 export { ProviderPace } from './pace/provider-pace.js';
 export { type PartWords, planPrompt } from './plan/plan-prompt.js';
 export { type PlannedPart, readPlan } from './plan/read-plan.js';

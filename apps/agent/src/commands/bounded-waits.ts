@@ -32,11 +32,10 @@ export class BoundedWaits {
         },
       };
       const cancelTimer = this.clock.after(seconds * SECOND_MS, giveUp);
-      if (gone.aborted) return giveUp();
       gone.addEventListener('abort', giveUp);
-      this.waiters.add(waiter);
+      if (!gone.aborted) this.waiters.add(waiter);
       this.admit();
-      if (seconds === 0) giveUp();
+      if (seconds === 0 || gone.aborted) giveUp();
     });
   }
 

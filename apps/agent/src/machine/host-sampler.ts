@@ -2,6 +2,8 @@ import { availableParallelism, cpus, loadavg } from 'node:os';
 import { join } from 'node:path';
 import { MINUTE_MS, SECOND_MS } from '@leeway/protocol/durations';
 import type { Sample } from '@leeway/scheduler';
+import { mem as darwinMem } from 'systeminformation/darwin/mem';
+import { mem as linuxMem } from 'systeminformation/linux/mem';
 import { Cgroup, type ProcessorQuota } from './cgroup.js';
 import { kernelFile, MIB } from './kernel-files.js';
 
@@ -10,10 +12,12 @@ export type Vitals = Omit<Sample, 'takenAtMs'>;
 /** The whole computer, before any cgroup's limits. */
 export type HostVitals = Omit<Vitals, 'stallPercent'>;
 
+// systeminformation's own choice of platform is an import() of CommonJS, which loses its exports in a split bundle.
+const mem = process.platform === 'darwin' ? darwinMem : linuxMem;
+
 let hostProcessors: number | undefined;
 
 async function readHost(): Promise<HostVitals> {
-  const { mem } = await import('systeminformation/mem');
   const { total, available } = await mem();
   // The load average counts every processor, even those that this process may not use.
   hostProcessors ??= cpus().length || availableParallelism();

@@ -1,5 +1,13 @@
 import type { MachineLoad } from '@leeway/protocol';
-import { type AgentPhase, MachinePace, type MachineState, type Room, SAMPLING } from '@leeway/scheduler';
+import {
+  type AgentPhase,
+  MachinePace,
+  type MachineState,
+  type Room,
+  type Sample,
+  SAMPLING,
+  warningLineMiB,
+} from '@leeway/scheduler';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { AgentOptions } from '../platform/agent-options.js';
 import { type Cancel, Clock } from '../platform/clock.js';
@@ -84,13 +92,23 @@ export class MachineService implements OnModuleInit, OnModuleDestroy {
       this.log.warn('Tasks could not be measured', { err: error });
     }
     try {
-      const vitals = this.withinCaps(await this.readVitals());
-      this.pace.observe({ ...vitals, takenAtMs: this.clock.now() });
-      this.problems.clear('sample');
+      const sample = { ...this.withinCaps(await this.readVitals()), takenAtMs: this.clock.now() };
+      this.pace.observe(sample);
+      this.checkSize(sample);
     } catch (error) {
       this.problems.set('sample', `New work waits, because this machine cannot be measured. ${messageOf(error)}`);
     }
     this.changes.tell();
+  }
+
+  private checkSize(sample: Sample): void {
+    const keptFreeMiB = warningLineMiB(sample);
+    if (sample.memoryMiB > keptFreeMiB) {
+      this.problems.clear('sample');
+      return;
+    }
+    const cause = `Leeway may use ${sample.memoryMiB} MiB here, and keeps ${keptFreeMiB} MiB free`;
+    this.problems.set('sample', `No task can start: ${cause}. Raise limits.memoryMiB, or the container's limit.`);
   }
 
   private readVitals(): Promise<Vitals> | Vitals {

@@ -38,12 +38,11 @@ interface Path {
 export class FileClaims {
   private readonly folders = new Map<string, FolderClaims>();
   private claimCount = 0;
-  private parsed: { task: ScheduledTask; paths: Path[] } | undefined;
 
   claim(task: ScheduledTask): void {
     const folder = this.folderOf(task);
     const claim = { task, order: this.claimCount++ };
-    if (folder) for (const path of this.pathsOf(task)) record(folder, path, claim);
+    if (folder) for (const path of pathsOf(task)) record(folder, path, claim);
   }
 
   /** The latest claimant that changes what this task changes: the one it must wait for longest. */
@@ -51,7 +50,7 @@ export class FileClaims {
     const folder = this.folderOf(task);
     if (!folder) return null;
     let found: { claim: Claim; path: string } | undefined;
-    for (const path of this.pathsOf(task)) {
+    for (const path of pathsOf(task)) {
       const claim = latestMeeting(folder, path);
       if (claim && (!found || claim.order > found.claim.order)) found = { claim, path: path.written };
     }
@@ -64,14 +63,17 @@ export class FileClaims {
     this.folders.set(folder, claims);
     return claims;
   }
+}
 
-  /** A task is looked up and then claims, so its paths are kept for that long. */
-  private pathsOf(task: ScheduledTask): Path[] {
-    if (this.parsed?.task !== task) {
-      this.parsed = { task, paths: task.estimate.touches.map((written) => parse(written, task.folder ?? '')) };
-    }
-    return this.parsed.paths;
-  }
+/** A task waits through many passes, and parsing its paths would be much of the cost of each. */
+const parsedTouches = new WeakMap<readonly string[], { folder: string | null; paths: Path[] }>();
+
+function pathsOf({ folder, estimate: { touches } }: ScheduledTask): Path[] {
+  const known = parsedTouches.get(touches);
+  if (known?.folder === folder) return known.paths;
+  const paths = touches.map((written) => parse(written, folder ?? ''));
+  parsedTouches.set(touches, { folder, paths });
+  return paths;
 }
 
 function emptyNode(): PathNode {

@@ -21,6 +21,11 @@ export function reserveMiB({ memoryMiB }: Sample): number {
   return Math.min(RESERVE.mostMiB, Math.max(RESERVE.leastMiB, memoryMiB * RESERVE.share));
 }
 
+/** With less than this available, new work waits. */
+export function warningLineMiB(sample: Sample): number {
+  return MACHINE_PACE.warning.reserves * reserveMiB(sample);
+}
+
 function pressure(sample: Sample, at: Thresholds): 'memory' | 'cpu' | null {
   if (sample.availableMiB < at.reserves * reserveMiB(sample) || sample.stallPercent >= at.stallPercent) return 'memory';
   return sample.load >= at.load ? 'cpu' : null;
