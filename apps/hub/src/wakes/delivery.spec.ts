@@ -5,6 +5,7 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { Webhook } from 'standardwebhooks';
 import { eventually } from '../../../../test/support/eventually.js';
+import { workshop } from '../tasks/scripted-agent.fixture.js';
 import { Wakes } from './wakes.service.js';
 import { startWarnedFleet } from './warned-fleet.fixture.js';
 
@@ -52,8 +53,25 @@ describe('a session', () => {
     await eventually(() => expect(hub.client(second.token).whoAmI()).rejects.toMatchObject(refusal('unauthorized')));
   });
 
-  it("cannot claim an attempt that is not its machine's", async () => {
-    await expect(open('stranger', { attemptId: 'attempt_unknown' })).rejects.toMatchObject(refusal('not_found'));
+  it('that is a task is the parent of what it delegates, with no wider permission and no second seat', async () => {
+    const { machine, prompt, named } = workshop(hub);
+    const worker = await machine('worker', { accounts: { work: 10 } });
+    const parent = await prompt({ permission: 'read-only' });
+    await worker.start(parent);
+    const { attemptId } = worker.assigned(parent);
+    await expect(open('thief', { attemptId })).rejects.toMatchObject(refusal('not_found'));
+
+    await worker.lead({ sessionId: 'inside', attemptId });
+    const lead = await worker.lead({ sessionId: 'inside', harness: 'claude', profileLabel: named('work') });
+    const child = await prompt({}, lead.client);
+    await worker.orders();
+    expect(child.parentId).toBe(parent.id);
+    expect(await hub.get(Database).task.findUnique({ where: { id: child.id } })).toMatchObject({
+      permission: 'read-only',
+    });
+    expect((await listed(lead)).seats.map(({ kind }) => kind)).toEqual(['task']);
+    await worker.end(child);
+    await worker.end(parent);
   });
 
   it("is retired after a week unseen, unlike the owner's leads", async () => {

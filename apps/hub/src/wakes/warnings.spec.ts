@@ -1,4 +1,7 @@
-import { DAY_MS, HOUR_MS } from '@leeway/protocol';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '@leeway/protocol';
+import { eventually } from '../../../../test/support/eventually.js';
+import { JobBackend } from '../platform/job-backend.js';
+import { workshop } from '../tasks/scripted-agent.fixture.js';
 import { startWarnedFleet } from './warned-fleet.fixture.js';
 
 let hub, scene;
@@ -196,6 +199,49 @@ describe('a round', () => {
     const since = hub.clock.in(-DAY_MS);
     expect(await hub.owner.glance({ since })).toMatchObject({ since, atRisk: round.atRisk });
     expect(await hub.owner.latestRound()).toEqual(round);
+  });
+
+  it('lists what waits, and what ended since the round before; a lead sees only its own', async () => {
+    const { machine, command, prompt } = workshop(hub);
+    const agent = await machine('worker', { accounts: { first: 10, second: 20 } });
+    const lead = await scene().lead();
+    await agent.end(await command({ title: 'Earlier' }));
+    await hub.owner.runRound();
+    hub.clock.advance(MINUTE_MS);
+    await agent.end(await command({ title: 'Built' }, lead.client));
+    await agent.end(await command({ title: 'Broken' }), 'failed');
+    await agent.queue(await command({ title: 'Waits' }));
+    const limited = await prompt({ title: 'Limited' });
+    await agent.end(limited, 'limit', { limit: {} });
+    await agent.start(limited);
+
+    const totals = { running: 1, waiting: 1, finished: 1, failed: 1, handedOn: 1 };
+    expect(await lead.client.runRound()).toMatchObject({
+      finished: [{ title: 'Built' }],
+      failed: [],
+      waiting: [],
+      totals,
+    });
+    expect(await hub.owner.latestRound()).toMatchObject({
+      waiting: [{ title: 'Waits', waiting: { reason: 'room' } }],
+      finished: [{ title: 'Built' }],
+      failed: [{ title: 'Broken' }],
+      handedOn: [{ title: 'Limited' }],
+      totals,
+    });
+  });
+
+  it('is scheduled as the setting says', async () => {
+    const upkeep = hub.get(JobBackend).queue('upkeep', {}, () => undefined);
+    const everyMinutes = async () => (await upkeep.getJobScheduler('round')).every / MINUTE_MS;
+    expect(await everyMinutes()).toBe(30);
+    await hub.owner.changeSettings({ rounds: { everyMinutes: 90 } });
+    await eventually(async () => expect(await everyMinutes()).toBe(90));
+    await upkeep.close();
+
+    hub.clock.advance(HOUR_MS);
+    await hub.runChore('round');
+    expect((await hub.owner.latestRound()).ranAt).toBe(hub.clock.in(0));
   });
 
   it('refuses a time that is not one', async () => {

@@ -6,6 +6,7 @@ import { Batcher } from '../history/batcher.js';
 import { History } from '../history/history.service.js';
 import { Signals } from '../platform/signals.js';
 import { SETTINGS_CHANGED } from '../settings/settings.service.js';
+import { STANDING_RISK } from './risks.service.js';
 import { RunOutWarnings } from './run-out-warnings.js';
 import { SignOutWarnings } from './sign-out-warnings.js';
 
@@ -51,10 +52,11 @@ export class Watch implements OnModuleDestroy {
     await this.signOuts.check(accountIds);
   }
 
+  /** The seat's own account is checked anyway, since it changed. */
   private async checkUnheardBy(leadIds: string[]): Promise<void> {
     const unheard = await this.database.notice.groupBy({
       by: ['accountId'],
-      where: { standsFor: { not: null }, OR: leadIds.map((leadId) => ({ wakes: { none: { leadId } } })) },
+      where: { ...STANDING_RISK, OR: leadIds.map((leadId) => ({ wakes: { none: { leadId } } })) },
     });
     await this.accounts.now(unheard.flatMap(({ accountId }) => accountId ?? []));
   }
