@@ -5,16 +5,14 @@ import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { type Entry, entrySchema, JOURNAL_VERSION } from './entry.js';
 
-const storedSchema = z.object({ version: z.number(), entry: z.unknown() });
+const storedSchema = z.object({ version: z.number(), entry: z.unknown().optional() });
 
 /** An id comes from the hub, so it must not be able to name another folder. */
 export function fileNameOf(id: string): string {
   return encodeURIComponent(id).replaceAll('.', '%2E');
 }
 
-export function writeEntry(file: string, entry: Entry): void {
-  // The hub offers a queued attempt again if a power cut loses it, so only the others wait for the disk.
-  const fsync = entry.state !== 'queued';
+export function writeEntry(file: string, entry: Entry, { fsync } = { fsync: true }): void {
   writeFileAtomic.sync(file, JSON.stringify({ version: JOURNAL_VERSION, entry }), { mode: 0o600, fsync });
   if (fsync) syncFolder(dirname(file));
 }

@@ -118,7 +118,9 @@ export class Journal {
 
   private write(entry: Entry): boolean {
     try {
-      writeEntry(this.fileOf(entry.attemptId), entry);
+      // A new arrival does not wait for the disk: if a power cut loses it, the hub offers it again.
+      const fsync = entry.state !== 'queued' || this.entries.has(entry.attemptId);
+      writeEntry(this.fileOf(entry.attemptId), entry, { fsync });
       this.unwritten.delete(entry.attemptId);
       this.problems.clear('journal');
       return true;

@@ -1,4 +1,4 @@
-import { type ProcessRow, processTable } from './process-table.js';
+import { type ProcessRow, readProcessTable, treeOf } from '../machine/process-table.js';
 
 /**
  * A supervisor's process group and everything descended from it. A harness runs its tools in groups of their
@@ -9,17 +9,6 @@ export class ProcessTree {
 
   /** `group` says which process group is the tree's, or null once that number may be another's. */
   constructor(private readonly group: () => number | null) {}
-
-  members(): ProcessRow[] {
-    const group = this.group();
-    const table = processTable();
-    const members = new Set(table.filter((row) => row.group === group || this.seen.has(row.identity)));
-    for (const member of members) {
-      this.seen.add(member.identity);
-      for (const row of table) if (row.parent === member.pid || row.group === member.pid) members.add(row);
-    }
-    return [...members];
-  }
 
   signal(signal: 'SIGTERM' | 'SIGKILL'): void {
     for (const { pid } of this.members()) {
@@ -34,6 +23,14 @@ export class ProcessTree {
   /** Whether any member that can be signalled is left. */
   get alive(): boolean {
     return this.members().some(({ pid }) => canSignal(pid));
+  }
+
+  private members(): ProcessRow[] {
+    const [leader, table] = [this.group(), readProcessTable()];
+    const known = table.filter(({ group, identity }) => group === leader || this.seen.has(identity));
+    const members = known[0] ? treeOf(known[0].pid, new Set(known.map(({ group }) => group)), table) : [];
+    for (const { identity } of members) this.seen.add(identity);
+    return members;
   }
 }
 

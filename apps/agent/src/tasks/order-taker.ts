@@ -23,7 +23,7 @@ const WITHDRAWN: Outcome = { kind: 'withdrawn' };
 export class OrderTaker implements OnModuleDestroy {
   private askAtMs = 0;
   private readonly stopChecking: Cancel;
-  private readonly pull = oneAtATime(() => this.pullAll().finally(() => this.tries.tell()));
+  private readonly pull = oneAtATime(() => this.pullAll());
   private readonly tries = new Listeners();
   /** After each asking, whether or not the hub answered. */
   readonly onAsked = this.tries.add;
@@ -52,8 +52,12 @@ export class OrderTaker implements OnModuleDestroy {
     this.askAtMs = 0;
     for (let more = true; more; ) {
       const known = this.journal.all.map(({ attemptId }) => attemptId);
-      const orders = await this.uplink.ask('orders', { known });
+      const orders = await this.uplink.ask('orders', { known }).catch((error: unknown) => {
+        this.tries.tell();
+        throw error;
+      });
       this.obey(orders, known);
+      this.tries.tell();
       more = orders.more && orders.assignments.length > 0;
     }
     this.askAtMs = this.clock.now() + ASK_ANYWAY_MS;

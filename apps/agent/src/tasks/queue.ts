@@ -1,5 +1,5 @@
 import type { Assignment, Outcome } from '@leeway/protocol';
-import { Injectable } from '@nestjs/common';
+import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { ended } from '../journal/ended.js';
 import type { Ended, Queued } from '../journal/entry.js';
 import { Journal } from '../journal/journal.js';
@@ -11,7 +11,9 @@ import { refusalOf } from '../runners/refusal.js';
 
 /** Everything that happens to an attempt before it starts. */
 @Injectable()
-export class Queue {
+export class Queue implements OnModuleDestroy {
+  private closed = false;
+
   constructor(
     private readonly journal: Journal,
     private readonly planner: Planner,
@@ -67,10 +69,14 @@ export class Queue {
     }
   }
 
+  onModuleDestroy(): void {
+    this.closed = true;
+  }
+
   private async planBatch(parts: Assignment[], enabled: boolean): Promise<void> {
     for (const { taskId, estimate, after } of (await this.planner.planWork(parts, enabled)) ?? []) {
       const entry = this.journal.get(parts.find((part) => part.taskId === taskId)?.attemptId ?? '');
-      if (!entry || entry.state === 'ended') continue;
+      if (this.closed || !entry || entry.state === 'ended') continue;
       const assignment = { ...entry.assignment, estimate };
       this.journal.put(entry.state === 'queued' ? { ...entry, assignment, follows: after } : { ...entry, assignment });
     }
