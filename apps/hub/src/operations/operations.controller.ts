@@ -1,10 +1,12 @@
 import { Database } from '@leeway/database';
-import { Controller, Get } from '@nestjs/common';
+import { Controller, Get, Res } from '@nestjs/common';
 import type { OpenAPIObject } from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { Endpoint, FLEET_READERS } from '../access/endpoint.js';
 import { RedisConnections } from '../platform/redis.js';
 import { Refusal } from '../platform/refusal.js';
+import { Metrics, METRICS_CONTENT_TYPE } from './metrics.js';
 import { OpenApiDocument } from './openapi-document.js';
 
 const healthSchema = z.object({ status: z.literal('ok') });
@@ -16,6 +18,7 @@ export class OperationsController {
     private readonly database: Database,
     private readonly redis: RedisConnections,
     private readonly openApi: OpenApiDocument,
+    private readonly metrics: Metrics,
   ) {}
 
   @Get('healthz')
@@ -38,6 +41,14 @@ export class OperationsController {
       throw new Refusal('unavailable', 'The hub cannot reach Redis.');
     });
     return { status: 'ok' };
+  }
+
+  @Get('metrics')
+  @Endpoint({ summary: "The fleet's figures, as Prometheus text", allow: FLEET_READERS, status: 200 })
+  async scrape(@Res({ passthrough: true }) reply: FastifyReply): Promise<string> {
+    const text = await this.metrics.scrape();
+    reply.type(METRICS_CONTENT_TYPE);
+    return text;
   }
 
   @Get('v1/openapi.json')
