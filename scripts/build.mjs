@@ -6,10 +6,11 @@ import { cp, readFile, rm, writeFile } from 'node:fs/promises';
 import { build as buildPage } from 'vite';
 import { emptyDatabase } from './empty-database.mjs';
 import { licencesOf } from './licences.mjs';
+import { buildBin } from './build-bin.mjs';
 import { swcOptions } from './swc-options.mjs';
 
 const ENTRY_POINTS = {
-  leeway: 'apps/cli/src/main.ts',
+  program: 'apps/cli/src/program.ts',
   simulator: 'apps/simulator/src/main.ts',
   'endpoint-task': 'apps/agent/src/runners/endpoint-task.ts',
 };
@@ -80,6 +81,7 @@ const { metafile } = await build({
   metafile: true,
   entryPoints: ENTRY_POINTS,
   outdir: 'dist',
+  outExtension: { '.js': '.mjs' },
   bundle: true,
   splitting: true,
   format: 'esm',
@@ -96,6 +98,7 @@ const { metafile } = await build({
   },
   logLevel: 'error',
 });
+await buildBin();
 await buildPage({ root: 'apps/console' });
 await copyAssets();
 await writeFile('dist/licences.txt', await licencesOf(Object.keys(metafile.inputs)));

@@ -5,7 +5,7 @@ import { resolve } from 'node:path';
 import { eventually } from './eventually.js';
 
 export const LEEWAY = resolve('dist/leeway.js');
-export const SIMULATOR = resolve('dist/simulator.js');
+export const SIMULATOR = resolve('dist/simulator.mjs');
 
 export type Env = Record<string, string | undefined>;
 

@@ -1,4 +1,4 @@
-// Stands in for the vendors' CLIs: `simulator.js VENDOR_FOLDER claude|codex ARGS…`.
+// Stands in for the vendors' CLIs: `simulator.mjs VENDOR_FOLDER claude|codex ARGS…`.
 import { Vendor } from '@leeway/simulation';
 import { claude } from './claude/claude.js';
 import { codex } from './codex/codex.js';

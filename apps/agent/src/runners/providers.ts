@@ -43,7 +43,9 @@ export class Providers {
 
   interpreterFor(work: Work): OutputInterpreter {
     if (work.kind === 'command') return commandInterpreter;
-    return byLine(work.kind === 'endpoint' ? endpointInterpreter() : this.accounts.harnesses[work.harness].interpreter());
+    return byLine(
+      work.kind === 'endpoint' ? endpointInterpreter() : this.accounts.harnesses[work.harness].interpreter(),
+    );
   }
 
   hear(work: Work, event: RunEvent): void {
@@ -67,7 +69,7 @@ export class Providers {
     if (!endpoint) throw new UserError(`This machine's config has no endpoint named ${work.endpoint}.`);
     const request: EndpointRequest = { url: endpoint.url, model: work.model ?? endpoint.model, prompt: work.prompt };
     return {
-      ...this.bundled('endpoint-task.js'),
+      ...this.bundled('endpoint-task.mjs'),
       env: { ...env, ...(endpoint.key && { LEEWAY_ENDPOINT_KEY: endpoint.key }) },
       cwd,
       input: JSON.stringify(request),
@@ -76,7 +78,12 @@ export class Providers {
     };
   }
 
-  private async harnessJob(assignment: Assignment, work: WorkOf<'harness'>, cwd: string, env: Job['env']): Promise<Job> {
+  private async harnessJob(
+    assignment: Assignment,
+    work: WorkOf<'harness'>,
+    cwd: string,
+    env: Job['env'],
+  ): Promise<Job> {
     const profile = await this.profileOf(work);
     if (!profile) throw new UserError(`This machine no longer has the ${work.harness} profile ${work.profileLabel}.`);
     const { resume, input, notes } = await this.opening(assignment, work.prompt, profile);

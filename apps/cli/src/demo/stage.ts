@@ -20,7 +20,7 @@ function buildMachine(
   folder: string,
   vendor: Vendor,
 ): SimulatedMachine {
-  const machine = new SimulatedMachine(join(folder, name), vendor, join(bundleFolder(), 'simulator.js'));
+  const machine = new SimulatedMachine(join(folder, name), vendor, join(bundleFolder(), 'simulator.mjs'));
   const project = join(machine.folder, PROJECT);
   mkdirSync(project);
   for (const account of accounts) machine.signIn(account);

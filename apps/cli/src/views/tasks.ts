@@ -36,7 +36,7 @@ export function taskLines(task: Task, screen: Screen): string[] {
   const right = dotted(clip(place, 22), task.status !== 'queued' && timing(task, screen.nowMs));
   const title = clip(task.title, Math.max(12, screen.columns - widthOf(start) - widthOf(right) - 2));
   const words = remark(task, screen.nowMs);
-  const below = words ? paragraph(' '.repeat(widthOf(start)), words, screen).map(colours.dim) : [];
+  const below = words ? paragraph('  └ ', words, screen).map(colours.dim) : [];
   return [spread(start + title, right && colours.dim(right), screen), ...below];
 }
 
