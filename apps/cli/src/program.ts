@@ -7,8 +7,8 @@ function examplesHelp(examples: readonly string[]): string {
   return `\nExamples:\n${examples.map((example) => `  ${example}`).join('\n')}`;
 }
 
-/** Lists every verb, and loads the definitions of only those named. */
-export async function buildProgram(loaded: readonly string[]): Promise<Command> {
+/** With the one verb that is named. Otherwise with a list of them all, and none loaded. */
+export async function buildProgram(named: string | undefined): Promise<Command> {
   const program = new Command('leeway')
     .description('Spread Claude Code and Codex work over your machines and subscriptions.')
     .version(VERSION)
@@ -19,10 +19,12 @@ export async function buildProgram(loaded: readonly string[]): Promise<Command> 
       examplesHelp(['leeway up', 'leeway usage', 'leeway run "Fix the login bug"', 'leeway help run']),
     );
 
-  for (const [name, verb] of Object.entries(VERBS)) {
+  const verbs = Object.entries(VERBS);
+  const chosen = verbs.find(([name]) => name === named);
+  for (const [name, verb] of chosen ? [chosen] : verbs) {
     const command = program.command(name, { hidden: verb.group === null }).description(verb.summary);
     if (verb.group) command.helpGroup(`${verb.group}:`);
-    if (!loaded.includes(name)) continue;
+    if (!chosen) continue;
     const definition = await verb.load();
     command.showHelpAfterError(`(see leeway help ${name})`).addHelpText('afterAll', examplesHelp(definition.examples));
     definition.define(command);
@@ -40,7 +42,7 @@ export async function runProgram(words: string[]): Promise<void> {
     throw error;
   });
   try {
-    const program = await buildProgram(words[0] === 'help' ? words.slice(1, 2) : words.slice(0, 1));
+    const program = await buildProgram(words[0] === 'help' ? words[1] : words[0]);
     await program.parseAsync(words.length > 0 ? words : ['--help'], { from: 'user' });
   } catch (error) {
     process.exitCode = reportFailure(error);

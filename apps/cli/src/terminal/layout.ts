@@ -1,5 +1,4 @@
-import stringWidth from 'fast-string-width';
-import { wrapAnsi } from 'fast-wrap-ansi';
+import { fitting, widthOf } from './width.js';
 
 const GAP = '  ';
 
@@ -14,25 +13,39 @@ export function currentScreen(): Screen {
 }
 
 export function pad(text: string, columns: number): string {
-  return text + ' '.repeat(Math.max(0, columns - stringWidth(text)));
+  return text + ' '.repeat(Math.max(0, columns - widthOf(text)));
 }
 
 /** For text without colours. */
 export function clip(text: string, columns: number): string {
-  if (stringWidth(text) <= columns) return text;
-  return `${wrapAnsi(text, columns - 1, { hard: true, wordWrap: false }).split('\n')[0] ?? ''}…`;
+  return widthOf(text) <= columns ? text : `${fitting(text, columns - 1)}…`;
+}
+
+/** Breaks only at spaces, so that a long path or address can still be copied whole. */
+function wrap(text: string, columns: number): string[] {
+  const lines: string[][] = [];
+  let width = Infinity;
+  for (const word of text.split(' ')) {
+    width += 1 + widthOf(word);
+    if (width > columns) {
+      lines.push([]);
+      width = widthOf(word);
+    }
+    lines.at(-1)?.push(word);
+  }
+  return lines.map((words) => words.join(' '));
 }
 
 /** Wraps to the screen, with later lines set in as far as the lead-in reaches. */
 export function paragraph(leadIn: string, text: string, { columns }: Screen): string[] {
-  const indent = stringWidth(leadIn);
-  const lines = wrapAnsi(text, Math.max(20, columns - indent), { hard: true }).split('\n');
+  const indent = widthOf(leadIn);
+  const lines = wrap(text, Math.max(20, columns - indent));
   return lines.map((line, index) => ((index === 0 ? leadIn : ' '.repeat(indent)) + line).trimEnd());
 }
 
 /** Aligned columns. The last takes what is left of the screen, and wraps. */
 export function table(rows: string[][], screen: Screen): string[] {
-  const widths = (rows[0] ?? []).map((_, column) => Math.max(...rows.map((row) => stringWidth(row[column] ?? ''))));
+  const widths = (rows[0] ?? []).map((_, column) => Math.max(...rows.map((row) => widthOf(row[column] ?? ''))));
   return rows.flatMap((row) => {
     const cells = row.slice(0, -1).map((cell, column) => pad(cell, widths[column] ?? 0) + GAP);
     return paragraph(cells.join(''), row.at(-1) ?? '', screen);
@@ -41,7 +54,5 @@ export function table(rows: string[][], screen: Screen): string[] {
 
 /** One line with `right` at the screen's edge. */
 export function spread(left: string, right: string, { columns }: Screen): string {
-  return right === '' ? left : pad(`${left} `, columns - stringWidth(right)) + right;
+  return right === '' ? left : pad(`${left} `, columns - widthOf(right)) + right;
 }
-
-export { stringWidth as widthOf };

@@ -1,11 +1,12 @@
 import { stripVTControlCharacters } from 'node:util';
 
 /** Every control character but tab and newline, and those that reverse the direction of text. */
-const CONTROLS = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
+// eslint-disable-next-line no-control-regex -- finding them is the point
+const CONTROLS = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 
 /** Untrusted text, with nothing left in it that a terminal would obey. */
 export function plainText(text: string): string {
-  return stripVTControlCharacters(text).replace(CONTROLS, '');
+  return text.search(CONTROLS) < 0 ? text : stripVTControlCharacters(text).replace(CONTROLS, '');
 }
 
 export function plainLine(text: string): string {

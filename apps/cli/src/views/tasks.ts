@@ -3,7 +3,8 @@ import { durationWords } from '@leeway/protocol/durations';
 import { hasEnded } from '@leeway/protocol/task-status';
 import { waitingLine } from '@leeway/protocol/waiting-line';
 import { colours } from '../terminal/colours.js';
-import { clip, pad, paragraph, type Screen, spread, widthOf } from '../terminal/layout.js';
+import { clip, pad, paragraph, type Screen, spread } from '../terminal/layout.js';
+import { widthOf } from '../terminal/width.js';
 import { ago, dotted } from '../terminal/words.js';
 
 const STATUS_COLOURS: Record<TaskStatus, (text: string) => string> = {

@@ -1,7 +1,8 @@
 import type { PacedAccount, Recommendation, Usage } from '@leeway/protocol';
 import { durationWords } from '@leeway/protocol/durations';
 import { colours } from '../terminal/colours.js';
-import { clip, paragraph, type Screen, spread, widthOf } from '../terminal/layout.js';
+import { clip, paragraph, type Screen, spread } from '../terminal/layout.js';
+import { widthOf } from '../terminal/width.js';
 import { counted, dotted, HARNESS_NAMES, HARNESS_TITLES } from '../terminal/words.js';
 import { windowCells } from './window-line.js';
 
