@@ -44,6 +44,8 @@ export const outcomeSchema = z.object({
   deniedTools: z.array(nameSchema).max(100).optional(),
   /** The harness's session or thread, for a later attempt to continue. */
   sessionId: nameSchema.optional(),
+  /** It continued an earlier session. A vendor may refuse another account's transcript, so a fresh one may yet work. */
+  resumed: z.boolean().optional(),
   /** With `limit`: when it lifts, and the model if only that one is used up. */
   limit: z.object({ resetsAt: instantSchema.optional(), model: nameSchema.optional() }).optional(),
   tokens: tokenUseSchema.optional(),

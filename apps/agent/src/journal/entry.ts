@@ -73,6 +73,7 @@ const runningSchema = z.object({
   bootId: z.string(),
   /** Its worktree, once it has one. */
   folder: z.string().optional(),
+  resumed: z.boolean().optional(),
   /** Why the agent is ending it. */
   ending: outcomeSchema.pick({ kind: true, reason: true }).optional(),
 });

@@ -41,7 +41,7 @@ describe.each(['claude', 'codex'] as const)('a %s task', (harness) => {
     expect(ends.map(({ attemptId }) => attemptId)).toEqual(['a', 'same']);
 
     const handOn = { attemptId: 'a', harness, profileLabel: 'work', sessionId: sessionId!, progress: 'Half' };
-    expect(await agent.run('b', { work: prompt('spare', text, { harness }), handOn })).toMatchObject({ kind: 'done' });
+    expect(await agent.run('b', { work: prompt('spare', text, { harness }), handOn })).toMatchObject({ kind: 'done', resumed: true });
     expect(lastRun()).toMatchObject({ account: 'spare', text: expect.stringContaining('Continue from where') });
     expect(lastRun().args.join(' ')).toContain(sessionId);
   });

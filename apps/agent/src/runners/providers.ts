@@ -101,7 +101,7 @@ export class Providers {
       // Delegation is one level deep.
       mcpServer: assignment.parentTaskId ? undefined : this.bundled('leeway.js', 'mcp'),
     });
-    return { ...launch, cwd, input, speaks: 'events', notes };
+    return { ...launch, cwd, input, speaks: 'events', notes, resumes: resume !== undefined };
   }
 
   /** After a hand-on, a session continues its own transcript where the CLI allows. */

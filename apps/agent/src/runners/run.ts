@@ -7,9 +7,11 @@ import type { RunFolder } from './run-folder.js';
 import { RunOutput } from './run-output.js';
 
 /** From SIGTERM to SIGKILL. */
-export const GRACE_MS = 5000;
+const GRACE_MS = 5000;
 /** How long a harness may take to exit after its last word. */
-export const LINGER_MS = 10_000;
+const LINGER_MS = 10_000;
+/** A shell adds the signal's number to this. What dies by one has had no chance to end its children. */
+const LAST_PLAIN_EXIT_CODE = 128;
 
 const LOST: Outcome = {
   kind: 'lost',
@@ -24,7 +26,7 @@ export interface RunEnd {
 
 /** One started process, followed through its folder alone: it is all the same whichever agent started it. */
 export class Run {
-  private readonly tree = new ProcessTree(() => (this.seenAlive ? this.folder.pid : null));
+  private readonly tree: ProcessTree;
   private output: RunOutput | undefined;
   /** At the last look. A group that was ours a moment ago still is; one found dead after a restart may not be. */
   private seenAlive = false;
@@ -36,9 +38,12 @@ export class Run {
   constructor(
     private readonly folder: RunFolder,
     private readonly interpreter: OutputInterpreter,
+    isStray: (pid: number) => boolean,
     private readonly clock: Clock,
     private readonly on: { event: (event: RunEvent) => void; log: () => void; process: (pid: number) => void },
-  ) {}
+  ) {
+    this.tree = new ProcessTree(() => (this.seenAlive ? folder.pid : null), isStray);
+  }
 
   /** It has exited or said its last word, so nothing that happens to it now changes its outcome. */
   get finished(): boolean {
@@ -67,8 +72,9 @@ export class Run {
 
     // Still supervised after its status, something that it left behind is holding its output open.
     if (supervised && exit) this.terminateAfter(GRACE_MS);
-    if (!supervised && !exit) this.terminate();
-    if (supervised || !exit || this.terminating) this.signalWhenDue();
+    const diedBySignal = !supervised && (!exit || exit.code > LAST_PLAIN_EXIT_CODE);
+    if (diedBySignal) this.terminate();
+    if (supervised || diedBySignal || this.terminating) this.signalWhenDue();
     if (supervised || (this.terminating && this.tree.alive)) return;
 
     const { events, outcome } = this.output.finish();

@@ -6,6 +6,7 @@ import { ended } from '../journal/ended.js';
 import type { Ending, Queued, Running } from '../journal/entry.js';
 import { Journal } from '../journal/journal.js';
 import { TaskMeter } from '../machine/task-meter.js';
+import { realFolder } from '../platform/allowed-folders.js';
 import { Clock } from '../platform/clock.js';
 import { Listeners } from '../platform/listeners.js';
 import { Log } from '../platform/log.js';
@@ -16,6 +17,7 @@ import { bootId } from './boot-id.js';
 import { Providers } from './providers.js';
 import { Run, type RunEnd } from './run.js';
 import { RunFolders } from './run-folders.js';
+import { strayOf } from './strays.js';
 
 const LOOK_EVERY_MS = 200;
 
@@ -78,6 +80,7 @@ export class Runner implements OnModuleDestroy {
     try {
       const job = await this.preparer.prepare(assignment);
       if (assignment.worktree) this.amend(attemptId, () => ({ folder: job.cwd }));
+      if (job.resumes) this.amend(attemptId, () => ({ resumed: true }));
       const entry = this.running(attemptId);
       if (!entry) return;
       if (entry.ending) return this.record(attemptId, entry.ending);
@@ -93,7 +96,9 @@ export class Runner implements OnModuleDestroy {
     if (!entry) return;
     const { attemptId, assignment } = entry;
     let replaying = origin === 'picked-up';
-    const run = new Run(this.folders.of(attemptId), this.providers.interpreterFor(assignment.work), this.clock, {
+    const interpreter = this.providers.interpreterFor(assignment.work);
+    const isStray = strayOf(attemptId, realFolder(assignment.cwd) ?? assignment.cwd);
+    const run = new Run(this.folders.of(attemptId), interpreter, isStray, this.clock, {
       event: (event) => this.hear(entry, event, replaying),
       log: () => this.logs.tell(),
       process: (pid) => this.processes.tell({ assignment, pid }),
@@ -136,7 +141,7 @@ export class Runner implements OnModuleDestroy {
     if (this.runs.size === 0) this.looking = void clearInterval(this.looking);
     const entry = this.running(attemptId);
     if (!entry) return;
-    const judged = entry.ending ? { ...outcome, limit: undefined, ...entry.ending } : outcome;
+    const judged = entry.ending ? { ...outcome, limit: undefined, ...entry.ending } : { ...outcome, resumed: entry.resumed };
     this.record(attemptId, await this.providers.conclude(entry.assignment.work, judged), exitedAtMs);
   }
 

@@ -47,6 +47,8 @@ export interface Job extends Launch {
   speaks: 'events' | 'text';
   /** What the log says first, such as that the permission was narrowed. */
   notes: string[];
+  /** It continues an earlier attempt's session. */
+  resumes?: boolean;
 }
 
 /** In a session and process group of its own, so that no signal to the agent reaches it. */

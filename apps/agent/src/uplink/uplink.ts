@@ -14,6 +14,8 @@ import { openHubSocket } from './hub-socket.js';
 import { failedHandshake, retryDelayMs, UNLINKED, unreachable } from './link-status.js';
 
 const ANSWER_DEADLINE_MS = 20_000;
+/** A connection that drops sooner counts as one more failure, so a flapping link backs off too. */
+const STEADY_AFTER_MS = 10_000;
 
 type Receiver = (body: unknown, acknowledge: (reply: Acknowledgement<unknown>) => void) => void;
 
@@ -122,7 +124,7 @@ export class Uplink implements OnApplicationShutdown {
     socket.on('disconnect', (reason) => this.retry(unreachable(link.url, reason)));
     socket.on('connect', () => {
       clearTimeout(this.timer);
-      this.failures = 0;
+      this.timer = setTimeout(() => (this.failures = 0), STEADY_AFTER_MS);
       this.stand({ state: 'connected', words: `Connected to the hub at ${link.url} as ${link.name}.` });
       this.connects.tell();
     });
