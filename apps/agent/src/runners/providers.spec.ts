@@ -22,7 +22,9 @@ describe.each(['claude', 'codex'] as const)('a %s task', (harness) => {
     expect(lastRun()).toMatchObject({ account: 'work', text: 'Fix $(it)', cwd: agent.work });
     expect(lastRun().args.join(' ')).toMatch(/acceptEdits|workspace-write/);
     expect(lastRun().args.join(' ')).not.toMatch(/Fix|bypass|danger/);
-    expect(agent.hub.log('a')).toMatch(/^\[leeway\] This machine narrows the permission to edit\.\n[^]*Making the change/);
+    expect(agent.hub.log('a')).toMatch(
+      /^\[leeway\] This machine narrows the permission to edit\.\n[^]*Making the change/,
+    );
   });
 
   it('that meets a limit gives back its queue, and goes on in its own session on another account', async () => {
@@ -41,7 +43,10 @@ describe.each(['claude', 'codex'] as const)('a %s task', (harness) => {
     expect(ends.map(({ attemptId }) => attemptId)).toEqual(['a', 'same']);
 
     const handOn = { attemptId: 'a', harness, profileLabel: 'work', sessionId: sessionId!, progress: 'Half' };
-    expect(await agent.run('b', { work: prompt('spare', text, { harness }), handOn })).toMatchObject({ kind: 'done', resumed: true });
+    expect(await agent.run('b', { work: prompt('spare', text, { harness }), handOn })).toMatchObject({
+      kind: 'done',
+      resumed: true,
+    });
     expect(lastRun()).toMatchObject({ account: 'spare', text: expect.stringContaining('Continue from where') });
     expect(lastRun().args.join(' ')).toContain(sessionId);
   });
@@ -52,7 +57,13 @@ describe('a harness task', () => {
 
   it('with no transcript to continue starts a fresh session that is told what was done', async () => {
     await agent.start();
-    const handOn = { attemptId: 'a', harness: 'codex' as const, profileLabel: 'x', sessionId: 's', progress: 'Did half' };
+    const handOn = {
+      attemptId: 'a',
+      harness: 'codex' as const,
+      profileLabel: 'x',
+      sessionId: 's',
+      progress: 'Did half',
+    };
     await agent.run('b', { work: prompt('work', 'Fix it'), handOn });
     expect(lastRun().text).toMatch(/^Fix it\n[^]*Did half/);
     expect(lastRun().args).not.toContain('--resume');
@@ -61,13 +72,21 @@ describe('a harness task', () => {
   it('that finishes and never exits is ended, and still counts as done', async () => {
     await agent.start();
     agent.offer('a', { work: prompt('work', scripted('Fix it', { end: 'linger' })) });
-    await agent.advanceUntil(() => expect(agent.hub.state('a')).toMatchObject({ outcome: { kind: 'done' } }));
+    await eventually(() => expect(agent.hub.log('a')).toContain('Checking the result'));
+    await agent.advanceUntil(() => expect(agent.hub.state('a')?.state).toBe('ended'));
+    const { outcome } = await agent.reaches('a', 'ended');
+    expect([outcome.kind, outcome.reason, outcome.result]).toEqual(['done', undefined, 'Simulated: Fix it']);
     expect(agent.processes()).toEqual([]);
   });
 
   it('is stopped as soon as it would bill an API key', async () => {
     const program = join(agent.machine.folder, 'bin/claude');
-    const init = JSON.stringify({ type: 'system', subtype: 'init', session_id: 's', apiKeySource: 'ANTHROPIC_API_KEY' });
+    const init = JSON.stringify({
+      type: 'system',
+      subtype: 'init',
+      session_id: 's',
+      apiKeySource: 'ANTHROPIC_API_KEY',
+    });
     const billing = `[ "$LEEWAY_ATTEMPT_ID" ] && echo '${init}' && exec sleep 600\nexec `;
     writeFileSync(program, readFileSync(program, 'utf8').replace('exec ', billing));
     await agent.start();
