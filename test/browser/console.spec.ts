@@ -1,6 +1,8 @@
 import { HOUR_MS } from '@leeway/protocol';
 import { simulatedWindow } from '@leeway/simulation';
+import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { eventually } from '../support/eventually.js';
 import { Fleet } from '../support/fleet.js';
@@ -134,6 +136,22 @@ describe('a fleet at work', () => {
     await rank('Claude work', 'Rank 1');
   });
 
+  it('saves an account’s policy, and a hold with its reason', async () => {
+    await tab.command('Open Claude home');
+    await page.getByLabel('Keep back').fill('15');
+    await page.getByLabel('Only for these folders').fill('/srv/a b\n\n /srv/c\n');
+    await tab.button('Save').click();
+    await notice('The policy is saved.').waitFor();
+    await tab.button('Hold…').click();
+    await page.keyboard.type('For the weekend\n');
+    await tab.button('Release: Claude home').waitFor();
+    expect((await hub.workerAccounts()).accounts.find(({ label }) => label === 'home')).toMatchObject({
+      holdReason: 'For the weekend',
+      policy: { keepBackPercent: 15, folders: ['/srv/a b', '/srv/c'], allowOverage: false },
+    });
+    await tab.goTo('Accounts');
+  });
+
   it('shows an unknown reading without a number, and an old one as stale', async () => {
     await (
       await reporterOf('unread')
@@ -155,13 +173,13 @@ describe('a fleet at work', () => {
     await fleet.hub.clientFor(lead.token).hire({ account: 'burning' });
     await tab.goTo('Round');
     await page.getByText('release-lead').waitFor();
-    expect(await page.getByText('is running out').count()).toBe(0);
+    expect(await page.getByText('Running out').count()).toBe(0);
 
     await report(week(83, resetsAtMs, Date.now() - 600_000));
     await report(week(84, resetsAtMs));
     const [wake] = (await hub.wakes(lead.id, { waitSeconds: 60 })).wakes;
     await notice(wake.text).waitFor();
-    await page.getByRole('region', { name: 'Needs attention' }).getByText('Codex burning is running out').waitFor();
+    await page.getByRole('region', { name: 'Needs attention' }).getByText('Codex burning · Running out').waitFor();
     await tab.button('1 unread for release-lead').click();
     await page.getByRole('dialog').getByText(wake.text).waitFor();
     await page.keyboard.press('Escape');
@@ -194,7 +212,7 @@ describe('a fleet at work', () => {
     await page.getByText('Nothing new').waitFor();
   });
 
-  it('shows the hub’s sentence for a refused task, and keeps what was typed', async () => {
+  it('shows the hub’s sentence for a refused task, keeps what was typed, and previews a placement', async () => {
     const refusal = await hub.submitTask({ cwd: '/not/allowed', prompt: 'Tidy up' }).catch(({ message }) => message);
     await tab.command('New task');
     await page.keyboard.type('Tidy up');
@@ -202,6 +220,11 @@ describe('a fleet at work', () => {
     await tab.button('Submit').click();
     expect(await page.getByRole('dialog').getByRole('alert').textContent()).toBe(refusal);
     expect(await page.getByLabel('What to do').inputValue()).toBe('Tidy up');
+
+    await page.getByLabel('Folder or project').fill(fleet.workFolder);
+    await tab.button('Where would it go?').click();
+    await page.getByRole('dialog').getByText('laptop · work').waitFor();
+    expect((await hub.tasks({ status: 'unfinished' })).tasks).toEqual([]);
     await page.keyboard.press('Escape');
   });
 
@@ -268,22 +291,46 @@ describe('a fleet at work', () => {
     await page.keyboard.press('Escape');
   });
 
+  it('adds a webhook, tests it and removes it', async () => {
+    const received = [];
+    const receiver = createServer((request, response) => {
+      received.push(request.url);
+      response.end();
+    }).unref();
+    await once(receiver.listen(0, '127.0.0.1'), 'listening');
+    await tab.command('Add a webhook');
+    await page.keyboard.type(`http://127.0.0.1:${receiver.address().port}/hook\n`);
+    await tab.button('Copy').waitFor();
+    await page.keyboard.press('Escape');
+    await tab.button(/^Test: /).click();
+    await notice('The sample message was delivered.').waitFor();
+    expect(received).toEqual(['/hook']);
+    receiver.close();
+
+    await tab.button(/^Remove: http/).click();
+    await tab.button('Remove the webhook').click();
+    await page.getByText('No webhooks yet').waitFor();
+  });
+
   it('says when the hub is gone, and catches up by itself', async () => {
-    await tab.goTo('Accounts');
+    await tab.goTo('Tasks');
     await page.evaluate(() => (window.sameDocument = true));
     await fleet.hub.kill();
     const lost = page.getByRole('alert').filter({ hasText: 'connection to the hub is lost' });
     await lost.waitFor();
-    await tab.button('Hold: Claude work').click();
+    await tab.command('Run a round');
     await notice('The hub cannot be reached').waitFor();
 
     // Kept off the network meanwhile, so that it is sure to miss this change's event.
     await page.context().setOffline(true);
     await fleet.hub.start();
-    await hub.hold('home');
+    const submit = (title) => hub.submitTask({ title, cwd: fleet.workFolder, command: ['true'] });
+    await submit('While away');
     await page.context().setOffline(false);
     await lost.waitFor({ state: 'detached' });
-    await tab.button('Release: Claude home').waitFor({ timeout: 20_000 });
+    await page.getByRole('link', { name: 'While away' }).waitFor();
+    await submit('Once back');
+    await page.getByRole('link', { name: 'Once back' }).waitFor();
     expect(await page.evaluate(() => window.sameDocument)).toBe(true);
   });
 });

@@ -26,6 +26,8 @@ export type Attempt = z.infer<typeof attemptSchema>;
 export const taskSchema = z.object({
   id: z.string(),
   batchId: z.string(),
+  /** Its place in the hub's line: lower was submitted earlier. */
+  sequence: z.number().int(),
   parentId: z.string().nullable(),
   lead: z.object({ id: z.string(), name: z.string() }).nullable(),
   title: z.string(),

@@ -8,10 +8,9 @@ import { ACCOUNTS } from '../shell/destinations.js';
 import { ActionButton } from '../ui/action.js';
 import { Empty, Loaded, Page, Section } from '../ui/page.js';
 import { Ago, Until } from '../ui/time.js';
-import { count, facts, planWords } from '../words.js';
+import { capitalised, count, facts, planWords } from '../words.js';
 import { accountName, holdOrRelease } from './account-actions.js';
 import { AccountMarks } from './account-marks.js';
-import { spareWords } from './account-words.js';
 import { EndedWindows } from './ended-windows.js';
 import { HistorySection } from './history-section.js';
 import { holdWithReason } from './hold-dialog.js';
@@ -73,19 +72,11 @@ function AccountDetail({ account }: { account: PacedAccount }): ReactNode {
 }
 
 function Standing({ account }: { account: PacedAccount }): ReactNode {
-  const { rank, reason, sparePerDay, spareAfterBookings, planWeight, usage, machines, seats, benches } = account;
+  const { rank, reason, usage, machines, seats, benches } = account;
   return (
     <dl className="details">
       <dt>{rank ? `Rank ${rank}` : 'Unranked'}</dt>
-      <dd>{reason}</dd>
-      <dt>Spare a day</dt>
-      <dd>
-        {facts(
-          spareWords(sparePerDay),
-          spareAfterBookings !== sparePerDay && `${spareWords(spareAfterBookings)} after bookings`,
-          `plan weight ${planWeight}`,
-        )}
-      </dd>
+      <dd>{capitalised(reason)}</dd>
       <dt>Reading</dt>
       <dd>{usage ? <Ago at={usage.observedAt} /> : 'None yet'}</dd>
       <dt>Machines</dt>

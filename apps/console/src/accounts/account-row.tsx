@@ -4,7 +4,7 @@ import { Link } from 'wouter';
 import { accountPath } from '../shell/destinations.js';
 import { ActionButton } from '../ui/action.js';
 import { Ago } from '../ui/time.js';
-import { count, facts, planWords } from '../words.js';
+import { capitalised, count, facts, planWords } from '../words.js';
 import { accountName, holdOrRelease } from './account-actions.js';
 import { AccountMarks } from './account-marks.js';
 import { machineWords, spareWords } from './account-words.js';
@@ -46,7 +46,7 @@ export const AccountRow = memo(function AccountRow({ account }: { account: Paced
       <div className="account-action">
         <ActionButton action={holdOrRelease(account)} />
       </div>
-      <small className="account-reason">{account.reason}</small>
+      <small className="account-reason">{capitalised(account.reason)}</small>
     </article>
   );
 });

@@ -1,10 +1,10 @@
 import './accounts.css';
-import type { HarnessName, PacedAccount } from '@leeway/protocol';
+import type { PacedAccount } from '@leeway/protocol';
 import { useQuery } from '@tanstack/react-query';
-import { type ReactNode, useMemo, useState } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import { usageQuery } from '../hub/queries.js';
 import { ACCOUNTS } from '../shell/destinations.js';
-import { NothingMatches, SearchBox, Segments } from '../ui/filters.js';
+import { NothingMatches, SearchBox, Segments, useFilter } from '../ui/filters.js';
 import { LongList } from '../ui/long-list.js';
 import { Loaded, Page } from '../ui/page.js';
 import { facts, HARNESS_NAMES, HARNESSES, matcher } from '../words.js';
@@ -24,8 +24,8 @@ export function AccountsPage(): ReactNode {
 }
 
 function Ranking({ accounts }: { accounts: PacedAccount[] }): ReactNode {
-  const [harness, setHarness] = useState<HarnessName | 'all'>('all');
-  const [search, setSearch] = useState('');
+  const [harness, setHarness] = useFilter('harness', 'all');
+  const [search, setSearch] = useFilter('search');
   const shown = useMemo(() => {
     const matches = matcher(search);
     return accounts

@@ -37,8 +37,8 @@ export function HistoryChart({ lines }: { lines: ChartLines }): ReactNode {
       <div ref={holder} className="chart" role="img" aria-label="Percent used over time, projected to the reset" />
       <small className="chart-key">
         <span data-line="used">Used</span>
-        <span data-line="projected">Projected</span>
-        <span data-line="even">Even pace</span>
+        {lines.projected.length > 0 && <span data-line="projected">Projected</span>}
+        {lines.evenPace.length > 0 && <span data-line="even">Even pace</span>}
         {reading && <span>{`${percentWords(reading.percent)} on ${momentWords(reading.atMs)}`}</span>}
       </small>
     </>

@@ -63,11 +63,18 @@ export const machinesQuery = queryOptions({
   queryFn: (): Promise<Machine[]> => wholeList('machines', (page) => hub.machines(page)),
 });
 
+export const leadsQuery = queryOptions({
+  queryKey: ['leads'],
+  queryFn: () => wholeList('leads', (page) => hub.leads(page)),
+});
+
 export const settingsQuery = queryOptions({ queryKey: ['settings'], queryFn: () => hub.settings() });
 
+/** A machine's or a lead's token comes and goes with it, so those are left out. */
 export const tokensQuery = queryOptions({
   queryKey: ['settings', 'tokens'],
   queryFn: () => wholeList('tokens', (page) => hub.tokens(page)),
+  select: (tokens) => tokens.filter(({ kind }) => kind === 'owner' || kind === 'reader'),
 });
 
 export const webhooksQuery = queryOptions({

@@ -1,3 +1,4 @@
+import { shellLine } from '@leeway/home/shell-line';
 import { useQuery } from '@tanstack/react-query';
 import { Plus, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -37,7 +38,7 @@ function LinkDialog(): ReactNode {
               <p className="muted">
                 Run this on the other machine. The key works once, and expires <Until at={expiresAt} />.
               </p>
-              <Copyable text={`leeway join ${url} ${key}`} />
+              <Copyable text={shellLine(['leeway', 'join', url, key])} />
               <p className="muted">
                 Then start <code>leeway agent</code> there. Linking grants monitoring only: it runs tasks only in
                 folders that you name there with <code>leeway allow</code>.

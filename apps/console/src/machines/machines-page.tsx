@@ -2,11 +2,11 @@ import './machines.css';
 import type { Machine } from '@leeway/protocol';
 import { useQuery } from '@tanstack/react-query';
 import { Server } from 'lucide-react';
-import { type ReactNode, useMemo, useState } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import { machinesQuery } from '../hub/queries.js';
 import { MACHINES } from '../shell/destinations.js';
 import { ActionButton } from '../ui/action.js';
-import { NothingMatches, SearchBox } from '../ui/filters.js';
+import { NothingMatches, SearchBox, useFilter } from '../ui/filters.js';
 import { LongList } from '../ui/long-list.js';
 import { MeterKey } from '../ui/meter.js';
 import { Empty, Loaded, Page } from '../ui/page.js';
@@ -31,7 +31,7 @@ export function MachinesPage(): ReactNode {
 }
 
 function MachineList({ machines }: { machines: Machine[] }): ReactNode {
-  const [search, setSearch] = useState('');
+  const [search, setSearch] = useFilter('search');
   const shown = useMemo(() => {
     const matches = matcher(search);
     const isRevoked = ({ status }: Machine): number => Number(status === 'revoked');

@@ -1,14 +1,15 @@
-import type { Account, Machine, Task } from '@leeway/protocol';
-import { SunMoon } from 'lucide-react';
+import type { Account, Lead, Machine, Settings, Task, Token, Webhook } from '@leeway/protocol';
+import { Bell, SunMoon } from 'lucide-react';
 import { navigate } from 'wouter/use-browser-location';
 import { accountName, holdOrRelease } from '../accounts/account-actions.js';
 import { LINK_MACHINE } from '../machines/link-dialog.js';
 import { drainOrResume, removeMachine } from '../machines/machine-actions.js';
 import { MARK_AS_SEEN, RUN_ROUND } from '../round/round-actions.js';
-import { ADD_ROLE } from '../settings/roles.js';
+import { openWakes } from '../round/wakes-dialog.js';
+import { ADD_ROLE, editRole, removeRole } from '../settings/roles.js';
 import { SIGN_OUT, THEMES } from '../settings/this-browser.js';
-import { NEW_TOKEN } from '../settings/tokens.js';
-import { ADD_WEBHOOK } from '../settings/webhooks.js';
+import { NEW_TOKEN, revokeToken } from '../settings/tokens.js';
+import { ADD_WEBHOOK, removeWebhook, testWebhook } from '../settings/webhooks.js';
 import { accountPath, ACCOUNTS, DESTINATIONS, taskPath } from '../shell/destinations.js';
 import { chosenTheme } from '../shell/theme.js';
 import { NEW_TASK } from '../tasks/new-task-dialog.js';
@@ -23,11 +24,16 @@ export interface Command extends Action {
   hint?: string | null;
 }
 
+/** A list is missing until it has loaded. */
 export interface Fleet {
   isOwner: boolean;
-  accounts: Account[];
-  machines: Machine[];
   tasks: ReadonlyMap<string, Task>;
+  accounts?: Account[];
+  machines?: Machine[];
+  leads?: Lead[];
+  roles?: Settings['roles'];
+  webhooks?: Webhook[];
+  tokens?: Token[];
 }
 
 interface Group {
@@ -44,11 +50,11 @@ const keyed = (action: Action): Command => ({ ...action, key: action.label });
 
 /** Lazy, so that a search of ten thousand tasks stops at its first few matches. */
 function* commandsFor<Item extends { id: string }>(
-  items: Iterable<Item>,
+  items: Iterable<Item> | undefined,
   actionsOf: (item: Item) => (Action | null | false)[],
   hintOf?: (item: Item) => string | null,
 ): Generator<Command> {
-  for (const item of items) {
+  for (const item of items ?? []) {
     for (const action of actionsOf(item)) {
       if (action) yield { key: `${action.label} ${item.id}`, hint: hintOf?.(item), ...action };
     }
@@ -101,6 +107,42 @@ const GROUPS: Group[] = [
     unprompted: 0,
     commands: ({ machines, isOwner }) =>
       commandsFor(isOwner ? machines : [], (machine) => [drainOrResume(machine), removeMachine(machine)]),
+  },
+  {
+    heading: 'Leads',
+    unprompted: 0,
+    commands: ({ leads }) =>
+      commandsFor(leads, (lead) => [
+        lead.unreadWakes > 0 && {
+          label: 'Unread wakes for',
+          subject: lead.name,
+          icon: Bell,
+          run: () => openWakes(lead),
+        },
+      ]),
+  },
+  {
+    heading: 'Settings',
+    unprompted: 0,
+    *commands({ isOwner, roles = {}, webhooks, tokens }) {
+      if (!isOwner) return;
+      const named = Object.entries(roles).map(([id, defaults]) => ({ id, defaults }));
+      yield* commandsFor(
+        named,
+        ({ id, defaults }) => [editRole(id, defaults), removeRole(id)],
+        () => 'role',
+      );
+      yield* commandsFor(
+        webhooks,
+        (webhook) => [testWebhook(webhook), removeWebhook(webhook)],
+        () => 'webhook',
+      );
+      yield* commandsFor(
+        tokens,
+        (token) => [revokeToken(token)],
+        () => 'token',
+      );
+    },
   },
   {
     heading: 'Tasks',

@@ -2,7 +2,15 @@ import './palette.css';
 import { useQuery } from '@tanstack/react-query';
 import { Command as Menu } from 'cmdk';
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
-import { machinesQuery, usageQuery, useIsOwner } from '../hub/queries.js';
+import {
+  leadsQuery,
+  machinesQuery,
+  settingsQuery,
+  tokensQuery,
+  usageQuery,
+  useIsOwner,
+  webhooksQuery,
+} from '../hub/queries.js';
 import { useTasks } from '../tasks/use-tasks.js';
 import { perform } from '../ui/action.js';
 import { closeDialog, Modal, openDialog } from '../ui/dialog.js';
@@ -37,10 +45,14 @@ function Palette(): ReactNode {
   const isOwner = useIsOwner();
   const accounts = useQuery(usageQuery).data?.accounts;
   const machines = useQuery(machinesQuery).data;
+  const leads = useQuery(leadsQuery).data;
+  const roles = useQuery(settingsQuery).data?.roles;
+  const webhooks = useQuery({ ...webhooksQuery, enabled: isOwner }).data;
+  const tokens = useQuery({ ...tokensQuery, enabled: isOwner }).data;
   const { tasks } = useTasks();
   const groups = useMemo(
-    () => findCommands({ isOwner, accounts: accounts ?? [], machines: machines ?? [], tasks }, search),
-    [isOwner, accounts, machines, tasks, search],
+    () => findCommands({ isOwner, tasks, accounts, machines, leads, roles, webhooks, tokens }, search),
+    [isOwner, tasks, accounts, machines, leads, roles, webhooks, tokens, search],
   );
 
   // Matches come and go as the fleet changes, and Enter must always have one.
@@ -59,7 +71,7 @@ function Palette(): ReactNode {
                 <Menu.Item key={command.key} value={command.key} onSelect={() => choose(command)}>
                   <command.icon />
                   <span className="truncated">
-                    {command.label} <strong>{command.subject}</strong>
+                    <span className={command.subject && 'muted'}>{command.label}</span> {command.subject}
                   </span>
                   <small>{command.hint}</small>
                 </Menu.Item>

@@ -31,12 +31,17 @@ export function AttentionSection({ atRisk }: Pick<Round, 'atRisk'>): ReactNode {
   return (
     <Section title="Needs attention">
       <ShortList items={concerns} first={4}>
-        {({ key, tone, title, words, path }) => (
+        {({ key, tone, subject, trouble, words, path }) => (
           <li key={key} className="row">
             <MarkIcon tone={tone} {...MARKS[tone]} />
             <div className="row-words">
               <Link href={path}>
-                <strong>{title}</strong>
+                <strong>
+                  {subject} <span className="muted">·</span>{' '}
+                  <span className="toned" data-tone={tone}>
+                    {trouble}
+                  </span>
+                </strong>
               </Link>
               <small>{words}</small>
             </div>

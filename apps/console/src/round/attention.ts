@@ -1,11 +1,13 @@
 import type { Account, Machine, Risk } from '@leeway/protocol';
 import { accountPath, MACHINES } from '../shell/destinations.js';
-import { accountWords } from '../words.js';
+import { accountWords, capitalised } from '../words.js';
 
 export interface Concern {
   key: string;
   tone: 'danger' | 'warning';
-  title: string;
+  subject: string;
+  /** In a word or two. */
+  trouble: string;
   words: string;
   path: string;
 }
@@ -32,23 +34,35 @@ function riskConcern(risk: Risk): Concern {
   return {
     key: `${risk.accountId} ${risk.windowId}`,
     tone: ranOut ? 'danger' : 'warning',
-    title: `${accountWords(risk)} ${ranOut ? 'has run out' : 'is running out'}`,
+    subject: accountWords(risk),
+    trouble: ranOut ? 'Ran out' : 'Running out',
     words: risk.words,
     path: accountPath(risk.accountId),
   };
 }
 
 function unusableConcern({ id, harness, label, reason }: Account): Concern {
-  const title = `${accountWords({ harness, account: label })} is not usable`;
-  return { key: id, tone: 'warning', title, words: reason, path: accountPath(id) };
+  const subject = accountWords({ harness, account: label });
+  return {
+    key: id,
+    tone: 'warning',
+    subject,
+    trouble: 'Not usable',
+    words: capitalised(reason),
+    path: accountPath(id),
+  };
 }
 
 function machineConcerns({ id, name, status, info }: Machine): Concern[] {
-  const concern = { tone: 'warning', path: MACHINES.path } as const;
+  const concern = {
+    tone: 'warning',
+    subject: name,
+    path: `${MACHINES.path}?search=${encodeURIComponent(name)}`,
+  } as const;
   if (status === 'revoked') return [];
   if (status === 'unheard') {
     const words = 'It gets no new work until it is back. Check that it is awake and that its agent is running.';
-    return [{ ...concern, key: id, title: `${name} is unheard`, words }];
+    return [{ ...concern, key: id, trouble: 'Unheard', words }];
   }
-  return (info?.problems ?? []).map((words) => ({ ...concern, key: id + words, title: `${name} needs a fix`, words }));
+  return (info?.problems ?? []).map((words) => ({ ...concern, key: id + words, trouble: 'Needs a fix', words }));
 }

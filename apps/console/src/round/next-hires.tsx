@@ -8,7 +8,7 @@ import { WindowBars, WindowBarsKey } from '../accounts/window-bars.js';
 import { usageQuery } from '../hub/queries.js';
 import { accountPath } from '../shell/destinations.js';
 import { Section } from '../ui/page.js';
-import { facts, HARNESS_NAMES, HARNESSES, planWords } from '../words.js';
+import { capitalised, facts, HARNESS_NAMES, HARNESSES, planWords } from '../words.js';
 
 export function NextHires({ recommendations }: Pick<Round, 'recommendations'>): ReactNode {
   const accounts = useQuery(usageQuery).data?.accounts;
@@ -41,7 +41,7 @@ function NextHire({ recommendation, account }: { recommendation: Recommendation;
         {account && <small>{facts(account.plan && planWords(account.plan), machineWords(account.machines))}</small>}
       </header>
       {account && <WindowBars usage={account.usage} />}
-      <small>{reason}</small>
+      <small>{capitalised(reason)}</small>
     </article>
   );
 }

@@ -34,8 +34,8 @@ export function RoundPage(): ReactNode {
             <NextHires recommendations={round.recommendations} />
             <div className="columns">
               <div className="stack">
-                <WaitingSection round={round} />
                 <NewsSection round={round} since={since} />
+                <WaitingSection round={round} />
               </div>
               <LeadsSection leads={round.leads} />
             </div>

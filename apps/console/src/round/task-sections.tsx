@@ -82,7 +82,7 @@ export function NewsSection({ round, since }: { round: Round; since: string }): 
           <p>No task has finished, failed or been handed on since {momentWords(since)}.</p>
         </Empty>
       ) : (
-        <ShortList items={news} first={5}>
+        <ShortList items={news} first={4}>
           {({ task, mark }) => (
             <TaskRow
               key={mark.label + task.id}

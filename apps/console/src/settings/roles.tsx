@@ -12,7 +12,7 @@ import { saveSettings, Setting } from './setting.js';
 
 export const ADD_ROLE: Action = { label: 'Add a role', icon: Plus, run: () => openDialog(<RoleDialog />) };
 
-function editRole(name: string, defaults: HireDefaults): Action {
+export function editRole(name: string, defaults: HireDefaults): Action {
   return {
     label: 'Edit',
     subject: name,
@@ -21,7 +21,7 @@ function editRole(name: string, defaults: HireDefaults): Action {
   };
 }
 
-function removeRole(name: string): Action {
+export function removeRole(name: string): Action {
   return {
     label: 'Remove',
     subject: name,

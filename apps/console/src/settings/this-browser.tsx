@@ -22,7 +22,7 @@ export function ThisBrowser(): ReactNode {
   const { data: me } = useQuery(meQuery);
   const theme = useStore(chosenTheme) ?? 'system';
   return (
-    <Setting title="This browser" about="These change nothing on the hub’s other screens.">
+    <Setting title="This browser" about="Kept here, and nowhere else.">
       <ul className="card">
         <li className="row centred">
           <strong className="row-words">Theme</strong>

@@ -40,7 +40,7 @@ export const NEW_TOKEN: Action = {
     ),
 };
 
-function revoke({ id, name }: Token): Action {
+export function revokeToken({ id, name }: Token): Action {
   return {
     label: 'Revoke',
     subject: name,
@@ -65,7 +65,7 @@ export function Tokens(): ReactNode {
     >
       <Loaded query={useQuery(tokensQuery)}>
         {(tokens) => (
-          <ShortList items={tokens.filter(({ kind }) => kind in KINDS)} first={6}>
+          <ShortList items={tokens} first={6}>
             {(token) => (
               <li key={token.id} className="row">
                 <div className="row-words">
@@ -80,7 +80,7 @@ export function Tokens(): ReactNode {
                     )}
                   </small>
                 </div>
-                <ActionButton action={revoke(token)} look="quiet" />
+                <ActionButton action={revokeToken(token)} look="quiet" />
               </li>
             )}
           </ShortList>

@@ -37,7 +37,7 @@ export const ADD_WEBHOOK: Action = {
     ),
 };
 
-function testWebhook({ id, url }: Webhook): Action {
+export function testWebhook({ id, url }: Webhook): Action {
   return {
     label: 'Test',
     subject: url,
@@ -50,7 +50,7 @@ function testWebhook({ id, url }: Webhook): Action {
   };
 }
 
-function removeWebhook({ id, url }: Webhook): Action {
+export function removeWebhook({ id, url }: Webhook): Action {
   return {
     label: 'Remove',
     subject: url,

@@ -30,6 +30,9 @@ savedToken.subscribe(() => {
   closeDialog();
 });
 
+// wouter announces each new page. Going back is left to the browser, which restores the scroll.
+addEventListener('pushState', () => scrollTo(0, 0));
+
 export function App(): ReactNode {
   const token = useStore(savedToken);
   return token ? <Console key={token} token={token} /> : <SignedOut />;
@@ -43,7 +46,6 @@ function Console({ token }: { token: string }): ReactNode {
 
   useEffect(() => connect(token), [token]);
   useEffect(() => {
-    scrollTo(0, 0);
     main.current?.focus({ preventScroll: true });
   }, [path]);
   usePaletteShortcut();
@@ -72,9 +74,9 @@ function CurrentPage(): ReactNode {
     <Switch>
       <Route path={ROUND.path} component={RoundPage} />
       <Route path={ACCOUNTS.path} component={AccountsPage} />
-      <Route path="/accounts/:id">{({ id }) => <AccountPage key={id} id={decodeURIComponent(id)} />}</Route>
+      <Route path="/accounts/:id">{({ id }) => <AccountPage key={id} id={id} />}</Route>
       <Route path={TASKS.path} component={TasksPage} />
-      <Route path="/tasks/:id">{({ id }) => <TaskPage key={id} id={decodeURIComponent(id)} />}</Route>
+      <Route path="/tasks/:id">{({ id }) => <TaskPage key={id} id={id} />}</Route>
       <Route path={MACHINES.path} component={MachinesPage} />
       <Route path={SETTINGS.path} component={SettingsPage} />
       <Page title="Not found" parent={ROUND}>

@@ -14,5 +14,5 @@ export const SETTINGS: Destination = { path: '/settings', title: 'Settings', ico
 
 export const DESTINATIONS = [ROUND, ACCOUNTS, TASKS, MACHINES, SETTINGS];
 
-export const accountPath = (id: string): string => `${ACCOUNTS.path}/${encodeURIComponent(id)}`;
-export const taskPath = (id: string): string => `${TASKS.path}/${encodeURIComponent(id)}`;
+export const accountPath = (id: string): string => `${ACCOUNTS.path}/${id}`;
+export const taskPath = (id: string): string => `${TASKS.path}/${id}`;

@@ -30,9 +30,9 @@ export function Sidebar(): ReactNode {
   return (
     <header className="sidebar">
       <Brand />
-      <button className="palette-button" aria-label="Search" aria-keyshortcuts="Meta+K Control+K" onClick={openPalette}>
+      <button className="palette-button" aria-keyshortcuts="Meta+K Control+K" onClick={openPalette}>
         <Search />
-        <span>Search</span>
+        Search
         <kbd aria-hidden>{PALETTE_KEYS}</kbd>
       </button>
       <nav aria-label="Pages">

@@ -11,12 +11,12 @@ export function Attempts({ attempts }: { attempts: Attempt[] }): ReactNode {
       <ol className="card">
         {attempts.map(({ id, number, machine, accountChoice, outcome, reason, startedAt, endedAt, peak }) => (
           <li key={id} className="row">
-            <span className="muted">{number}</span>
+            <span className="attempt-number muted">{number}</span>
             <div className="row-words">
               {facts(outcomeWords(outcome, startedAt), accountChoice && accountWords(accountChoice), machine)}
               <small>{reason}</small>
               {peak && (
-                <small>{`At most ${oneDecimal(peak.processors)} processors and ${memoryWords(peak.memoryMiB)}`}</small>
+                <small>{`Peaked at ${memoryWords(peak.memoryMiB)} and ${oneDecimal(peak.processors)} processors`}</small>
               )}
             </div>
             <small>{startedAt && <Elapsed from={startedAt} to={endedAt} />}</small>

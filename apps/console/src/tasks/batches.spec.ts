@@ -1,14 +1,9 @@
 import { capacityLines, groupIntoBatches } from './batches.js';
 
-const task = (id, minute, status = 'queued') => ({
-  id,
-  batchId: id[0],
-  status,
-  createdAt: `2027-01-04T09:0${minute}:00Z`,
-});
+const task = (id, sequence, status = 'queued') => ({ id, batchId: id[0], status, sequence });
 
 it('puts unfinished batches first, newest first, with their parts in order', () => {
-  const tasks = [task('c1', 3, 'done'), task('a2', 1), task('b1', 2, 'running'), task('a1', 1, 'failed')];
+  const tasks = [task('c1', 4, 'done'), task('a2', 2), task('b1', 3, 'running'), task('a1', 1, 'failed')];
   expect(groupIntoBatches(tasks).map((batch) => batch.tasks.map(({ id }) => id))).toEqual([
     ['b1'],
     ['a1', 'a2'],

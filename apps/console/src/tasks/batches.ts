@@ -9,10 +9,7 @@ export interface KnownBatch {
 
 const WAITS_FOR_ROOM: readonly (WaitingReason | undefined)[] = ['room', 'cpu', 'memory'];
 
-// ISO times in one zone sort as text, which is far quicker than a collator.
-const compare = (one: string, other: string): number => (one < other ? -1 : Number(one > other));
-const oldestFirst = (one: Task, other: Task): number =>
-  compare(one.createdAt, other.createdAt) || compare(one.id, other.id);
+const oldestFirst = (one: Task, other: Task): number => one.sequence - other.sequence;
 
 /** Newest first, with every unfinished batch before those that have ended. */
 export function groupIntoBatches(tasks: Iterable<Task>): KnownBatch[] {

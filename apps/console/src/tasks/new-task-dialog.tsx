@@ -76,12 +76,7 @@ function NewTaskDialog(): ReactNode {
         </div>
         {kind === 'prompt' && <HireFields />}
         <div className="field-row">
-          <Input
-            label="Machine"
-            name="machine"
-            placeholder="Soonest to start"
-            suggestions={machines.map(({ name }) => name)}
-          />
+          <Input label="Machine" name="machine" placeholder="Any" suggestions={machines.map(({ name }) => name)} />
           {kind === 'prompt' && (
             <Select label="Permission" name="permission" options={PERMISSIONS} defaultValue={DEFAULT_PERMISSION} />
           )}

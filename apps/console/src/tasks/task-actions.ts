@@ -1,6 +1,6 @@
 import type { Task } from '@leeway/protocol';
 import { hasEnded } from '@leeway/protocol/task-status';
-import { Square, Zap } from 'lucide-react';
+import { CircleStop, Zap } from 'lucide-react';
 import { hub } from '../hub/client.js';
 import type { Action } from '../ui/action.js';
 import { askFirst } from '../ui/dialog.js';
@@ -28,7 +28,7 @@ export function stop({ id, title, status }: Subject): Action | null {
   return {
     label: 'Stop',
     subject: title,
-    icon: Square,
+    icon: CircleStop,
     run: () =>
       askFirst({
         question: `Stop “${title}”?`,

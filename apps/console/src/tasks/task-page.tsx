@@ -1,3 +1,4 @@
+import { shellLine } from '@leeway/home/shell-line';
 import type { Task, TaskDetail } from '@leeway/protocol';
 import { durationWords, MINUTE_MS } from '@leeway/protocol/durations';
 import { useQuery } from '@tanstack/react-query';
@@ -55,7 +56,10 @@ function TaskDetails({ task }: { task: TaskDetail }): ReactNode {
     >
       <div className="columns">
         <div className="stack">
-          <Text title={task.command ? 'Command' : 'Prompt'} text={task.command?.join(' ') ?? task.prompt} />
+          <Text
+            title={task.command ? 'Command' : 'Prompt'}
+            text={task.command ? shellLine(task.command) : task.prompt}
+          />
           <Text title="Result" text={task.result} />
           <TaskLog taskId={task.id} />
         </div>
@@ -108,7 +112,7 @@ function Facts({ task }: { task: Task }): ReactNode {
           {choice && (
             <>
               <Link href={accountPath(choice.accountId)}>{facts(accountWords(choice), choice.model)}</Link>
-              <small>{choice.reason}</small>
+              <small>{capitalised(choice.reason)}</small>
             </>
           )}
         </Fact>

@@ -2,13 +2,12 @@ import './tasks.css';
 import type { Task, TaskStatus } from '@leeway/protocol';
 import { useQuery } from '@tanstack/react-query';
 import { ChevronDown, ListChecks } from 'lucide-react';
-import { type ReactNode, useMemo, useState } from 'react';
-import { useSearchParams } from 'wouter';
+import { type ReactNode, useMemo } from 'react';
 import { machinesQuery } from '../hub/queries.js';
 import { TASKS } from '../shell/destinations.js';
 import { ActionButton } from '../ui/action.js';
 import { Button } from '../ui/button.js';
-import { NothingMatches, SearchBox, Segments } from '../ui/filters.js';
+import { NothingMatches, SearchBox, Segments, useFilter } from '../ui/filters.js';
 import { LongList } from '../ui/long-list.js';
 import { Empty, Loaded, Page } from '../ui/page.js';
 import { matcher } from '../words.js';
@@ -46,10 +45,9 @@ export function TasksPage(): ReactNode {
 }
 
 function Batches({ tasks }: { tasks: ReadonlyMap<string, Task> }): ReactNode {
-  const [address, setAddress] = useSearchParams();
-  const [search, setSearch] = useState('');
+  const [view, setView] = useFilter('view', 'all');
+  const [search, setSearch] = useFilter('search');
   const { data: machines = [] } = useQuery(machinesQuery);
-  const view = address.get('view') ?? 'all';
 
   const batches = useMemo(() => groupIntoBatches(tasks.values()), [tasks]);
   const options = useMemo(() => {
@@ -66,12 +64,7 @@ function Batches({ tasks }: { tasks: ReadonlyMap<string, Task> }): ReactNode {
   return (
     <>
       <div className="toolbar">
-        <Segments
-          label="Status"
-          options={options}
-          value={view}
-          onChange={(value) => setAddress({ view: value }, { replace: true })}
-        />
+        <Segments label="Status" options={options} value={view} onChange={setView} />
         <SearchBox label="Filter tasks" value={search} onChange={setSearch} />
       </div>
       {shown.length === 0 ? (

@@ -1,7 +1,20 @@
 import './filters.css';
 import { Search } from 'lucide-react';
 import { type ReactNode, useId } from 'react';
+import { useSearchParams } from 'wouter';
 import { Empty } from './page.js';
+
+/** A filter lives in the address, so that Back returns to it and a link can carry it. */
+export function useFilter(name: string, unset = ''): [string, (value: string) => void] {
+  const [address, setAddress] = useSearchParams();
+  function change(value: string): void {
+    const changed = new URLSearchParams(address);
+    if (value === unset) changed.delete(name);
+    else changed.set(name, value);
+    setAddress(changed, { replace: true });
+  }
+  return [address.get(name) ?? unset, change];
+}
 
 interface SegmentsProps<Value extends string> {
   label: string;

@@ -1,4 +1,5 @@
 import './page.css';
+import { HubRefusal } from '@leeway/client';
 import type { UseQueryResult } from '@tanstack/react-query';
 import { ChevronLeft, type LucideIcon } from 'lucide-react';
 import { type ReactNode, useId } from 'react';
@@ -80,7 +81,23 @@ interface LoadedProps<Data> {
 
 /** Keeps showing the last answer when a later one fails. */
 export function Loaded<Data>({ query, children }: LoadedProps<Data>): ReactNode {
-  if (query.data !== undefined) return children(query.data);
-  if (query.error) return <Refusal sentence={query.error.message} />;
-  return <div className="loading" role="status" aria-label="Loading" />;
+  const { data, error } = query;
+  if (data === undefined) {
+    return error ? (
+      <Refusal sentence={error.message} />
+    ) : (
+      <div className="loading" role="status" aria-label="Loading" />
+    );
+  }
+  // A hub that is out of reach has its own banner.
+  return (
+    <>
+      {error instanceof HubRefusal && (
+        <div className="outdated">
+          <Refusal sentence={`This may be out of date. ${error.message}`} />
+        </div>
+      )}
+      {children(data)}
+    </>
+  );
 }

@@ -5,6 +5,7 @@ export function presentTask(task: TaskRow): Task {
   return {
     id: task.id,
     batchId: task.batchId,
+    sequence: task.sequence,
     parentId: task.parentId,
     lead: task.leadId === null ? null : { id: task.leadId, name: task.leadName ?? '' },
     title: task.title,
