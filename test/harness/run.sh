@@ -18,10 +18,15 @@ if ! cmp -s "$here/package-lock.json" "$installed"; then
   cp "$here/package-lock.json" "$installed"
 fi
 
-# Only root may make a network namespace, so anyone else becomes root in a user namespace.
 isolate=(unshare --net)
-[[ $(id -u) == 0 ]] || isolate+=(--map-root-user)
+suite=(node scripts/jest.mjs harness -i "$@")
+if [[ $(id -u) != 0 ]]; then
+  # Root in a user namespace may set up the network. The suite then runs under the user's own id again,
+  # because Codex's sandbox keeps a folder in /tmp that is named after it.
+  isolate+=(--map-root-user)
+  suite=(unshare --map-user="$(id -u)" --map-group="$(id -g)" "${suite[@]}")
+fi
 
 cd "$here/../.."
 export PATH=$here/node_modules/.bin:$PATH
-exec "${isolate[@]}" sh -c '"$0" link set lo up && exec "$@"' "$ip" node scripts/jest.mjs harness -i "$@"
+exec "${isolate[@]}" sh -c '"$0" link set lo up && exec "$@"' "$ip" "${suite[@]}"

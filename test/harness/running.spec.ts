@@ -58,6 +58,16 @@ describe.each(['claude', 'codex'] as const)('the real %s', (name) => {
     });
   });
 
+  it('reports a short 429 as a slow-down while it retries', async () => {
+    const { harness, profile } = signedIn(vendors, name);
+    vendors.model.script('hurried', { fail: 'rate-limit' }, { say: 'Through.' });
+
+    const { events, outcome } = await run(harness, 'hurried', { profile });
+
+    expect(events.filter(({ type }) => type === 'slow-down')).toHaveLength(1);
+    expect(outcome.kind).toBe('done');
+  });
+
   it('says when a limit lifts', async () => {
     const { harness, profile, account } = signedIn(vendors, name);
     account.weekPercent = 100;
