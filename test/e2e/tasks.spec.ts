@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { TaskRequest } from '@leeway/protocol';
 import { scripted, simulatedWindow } from '@leeway/simulation';
@@ -36,7 +36,11 @@ describe('a task', () => {
     const { code, stdout } = await laptop.cli(['run', '--follow', '--', 'sh', '-c', 'echo héllo; exit 3']);
     expect(stdout).toBe('héllo\n');
     expect(code).not.toBe(0);
-    expect((await fleet.hub.client.tasks()).tasks[0]).toMatchObject({ status: 'failed', exitCode: 3, machine: 'laptop' });
+    expect((await fleet.hub.client.tasks()).tasks[0]).toMatchObject({
+      status: 'failed',
+      exitCode: 3,
+      machine: 'laptop',
+    });
   });
 
   it('is refused outside the allowed folders, and runs once the command in the refusal has been run', async () => {
@@ -78,7 +82,10 @@ describe('a task', () => {
     const id = await submit({ prompt: scripted('Fix the login', { end: 'limit' }) });
     const { attempts } = await becomes(id, { status: 'done' });
     const runs = attempts.map(({ accountChoice, outcome }) => [accountChoice?.account, outcome]);
-    expect(runs).toEqual([['work', 'limit'], ['spare', 'done']]);
+    expect(runs).toEqual([
+      ['work', 'limit'],
+      ['spare', 'done'],
+    ]);
     expect(fleet.vendor.calls('run').at(-1)?.args).toContain('--resume');
     expect(await logOf(id)).toContain('Continuing the same session on spare.');
   });
@@ -130,6 +137,16 @@ describe('kill -9', () => {
       expect(await logOf(id)).toBe(`${name}\n`);
     }
     expect(lines('killers')).toEqual(['x', 'y', 'z']);
+  });
+
+  it('of an agent that could not store a task does not lose the task', async () => {
+    const journal = join(laptop.paths.agentFolder, 'journal');
+    await eventually(() => rmdirSync(journal));
+    const id = await shell('true');
+    await becomes(id, { waiting: { words: 'Waiting for disk space' } });
+    await laptop.kill();
+    await laptop.start();
+    await becomes(id, { status: 'done' });
   });
 
   it("of a task's supervisor makes the task lost, runs it no second time, and leaves no process", async () => {

@@ -79,7 +79,13 @@ const attemptRun = { ...attemptProgress, folder: pathSchema.optional(), peak: co
 
 /** An attempt's whole current state, so that sending it twice or skipping one is harmless. */
 export const attemptStateSchema = z.discriminatedUnion('state', [
-  z.object({ ...attemptProgress, state: z.literal('queued'), waiting: waitingSchema.nullable() }),
+  z.object({
+    ...attemptProgress,
+    state: z.literal('queued'),
+    waiting: waitingSchema.nullable(),
+    /** The machine's disk refused it, so a restarted agent must be offered it again. */
+    unstored: z.boolean().optional(),
+  }),
   z.object({
     ...attemptRun,
     state: z.literal('running'),

@@ -12,9 +12,9 @@ export function fileNameOf(id: string): string {
   return encodeURIComponent(id).replaceAll('.', '%2E');
 }
 
-export function writeEntry(file: string, entry: Entry, { fsync } = { fsync: true }): void {
-  writeFileAtomic.sync(file, JSON.stringify({ version: JOURNAL_VERSION, entry }), { mode: 0o600, fsync });
-  if (fsync) syncFolder(dirname(file));
+export function writeEntry(file: string, entry: Entry): void {
+  writeFileAtomic.sync(file, JSON.stringify({ version: JOURNAL_VERSION, entry }), { mode: 0o600 });
+  syncFolder(dirname(file));
 }
 
 /** Null if it is missing or damaged. */

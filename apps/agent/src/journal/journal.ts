@@ -10,7 +10,7 @@ import { Listeners } from '../platform/listeners.js';
 import { Problems } from '../platform/problems.js';
 import { messageOf } from '../platform/sentence.js';
 import { endedUnknown } from './ended.js';
-import type { Ended, Entry } from './entry.js';
+import type { Ended, Entry, Queued } from './entry.js';
 import { fileNameOf, readEntry, writeEntry } from './entry-files.js';
 
 const TOMBSTONE_RETENTION_MS = 30 * DAY_MS;
@@ -74,9 +74,15 @@ export class Journal {
     return written;
   }
 
-  /** Holds in memory even if the disk refuses, and is then written by a later `retryWrites`. */
+  /** Holds in memory even if the disk refuses, and is then written by a later `writeOwed`. */
   put(entry: Entry): void {
     if (!this.write(entry)) this.unwritten.add(entry.attemptId);
+    this.hold(entry);
+  }
+
+  /** For an arrival, which the hub offers again if it is forgotten. One that starts at once is then written only once. */
+  putLater(entry: Queued): void {
+    this.unwritten.add(entry.attemptId);
     this.hold(entry);
   }
 
@@ -84,7 +90,7 @@ export class Journal {
     return !this.unwritten.has(attemptId);
   }
 
-  retryWrites(): void {
+  writeOwed(): void {
     for (const attemptId of this.unwritten) {
       const entry = this.entries.get(attemptId);
       if (entry && !this.write(entry)) return;
@@ -118,9 +124,7 @@ export class Journal {
 
   private write(entry: Entry): boolean {
     try {
-      // A new arrival does not wait for the disk: if a power cut loses it, the hub offers it again.
-      const fsync = entry.state !== 'queued' || this.entries.has(entry.attemptId);
-      writeEntry(this.fileOf(entry.attemptId), entry, { fsync });
+      writeEntry(this.fileOf(entry.attemptId), entry);
       this.unwritten.delete(entry.attemptId);
       this.problems.clear('journal');
       return true;

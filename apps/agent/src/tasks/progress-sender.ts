@@ -93,7 +93,7 @@ export class ProgressSender {
     const { estimate } = entry.assignment;
     if (entry.state === 'queued') {
       const waiting = this.loop.waiting(attemptId);
-      return waiting && { attemptId, state: 'queued', estimate, waiting };
+      return waiting && { attemptId, state: 'queued', estimate, waiting, unstored: !this.journal.isWritten(attemptId) };
     }
     const swollen = this.meter.measurement(attemptId).swelledAtMs !== undefined;
     const [startedAt, peak] = [instant(entry.startedAtMs), this.meter.peak(attemptId)];

@@ -29,7 +29,7 @@ export class Queue implements OnModuleDestroy {
   add(assignment: Assignment): void {
     const queuedAtMs = this.clock.now() - assignment.waitedMs;
     const entry: Queued = { state: 'queued', attemptId: assignment.attemptId, assignment, queuedAtMs, follows: [] };
-    if (!this.refuse(entry)) this.journal.put(entry);
+    if (!this.refuse(entry)) this.journal.putLater(entry);
   }
 
   /** Ends it if this machine's config forbids it, and says whether it did. */

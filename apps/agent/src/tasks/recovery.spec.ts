@@ -101,7 +101,7 @@ describe('the next agent', () => {
     agent.configure({ limits: { ceiling: 1 } });
     await agent.start();
     for (const name of ['z', 'm', 'q', 'a']) agent.offer(name);
-    await agent.waits('a', {});
+    await agent.reaches('a', 'queued', { unstored: false });
     await agent.stop();
     await agent.hub.stop();
     for (const name of ['z', 'm', 'q', 'a']) agent.finish(name);
@@ -165,12 +165,12 @@ describe('a fault in the journal', () => {
     await stopWhileRunning('a');
     for (const name of ['a', 'b']) writeFileSync(stored(`journal/${name}.json`), '{"version":1,"ent');
     recordStart('c');
-    agent.offer('b');
     await agent.start();
     const reason = expect.stringContaining(stored('tombstones/a.json.damaged'));
     await agent.reaches('a', 'ended', { outcome: { kind: 'lost', reason } });
-    await eventually(() => expect(agent.started().sort()).toEqual(['a', 'b', 'c']));
-    for (const name of ['b', 'c']) agent.finish(name);
+    await agent.reaches('b', 'ended', { outcome: { kind: 'withdrawn' } });
+    await hasStarted('a', 'c');
+    agent.finish('c');
     await allGone();
   });
 
@@ -183,7 +183,7 @@ describe('a fault in the journal', () => {
     agent.finish('a');
     await allGone();
     agent.offer('b');
-    await agent.waits('b', { words: 'Waiting for disk space' });
+    await agent.reaches('b', 'queued', { waiting: { words: 'Waiting for disk space' }, unstored: true });
     const problems = () => agent.hub.reports.findLast(({ info }) => info)?.info?.problems;
     await agent.advanceUntil(() => expect(problems()).toEqual([expect.stringContaining('journal cannot be written')]));
     expect(agent.started()).toEqual(['a']);

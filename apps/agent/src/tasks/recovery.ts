@@ -56,12 +56,13 @@ export class Recovery implements OnApplicationBootstrap, OnModuleDestroy {
     this.machine.setPhase('running');
   }
 
-  /** One that never started is simply offered again by the hub. */
+  /** One that never started is given back, for the hub to place again. */
   private salvage(attemptId: string): void {
     const started = this.folders.attemptIds.includes(attemptId);
     const kept = this.journal.setAside(attemptId);
     this.log.warn(`A journal entry cannot be read, and is kept as ${kept}.`, { attemptId, started });
     if (started) this.giveUp(attemptId, `Its machine cannot read its journal entry, which is kept as ${kept}.`);
+    else this.journal.put(endedUnknown(attemptId, { kind: 'withdrawn' }, this.clock.now()));
   }
 
   private clearStray(attemptId: string): void {

@@ -32,7 +32,11 @@ const DISK_WAIT: Waiting = { reason: 'recovering', words: 'Waiting for disk spac
 export class TaskLoop implements OnModuleDestroy {
   private readonly providers = new ProviderPace();
   private readonly steady = new SteadyCapacity();
-  private last: Pick<Schedule, 'budget' | 'committed' | 'tight'> = { budget: NO_COST, committed: NO_COST, tight: false };
+  private last: Pick<Schedule, 'budget' | 'committed' | 'tight'> = {
+    budget: NO_COST,
+    committed: NO_COST,
+    tight: false,
+  };
   private shown: Capacity | undefined;
   private reasons = new Map<string, Waiting>();
   private parents = new Set<string>();
@@ -90,7 +94,6 @@ export class TaskLoop implements OnModuleDestroy {
 
   private pass(): void {
     if (this.closed) return;
-    this.journal.retryWrites();
     const input = this.input();
     const result = schedule(input);
     const queued = new Map(this.journal.inState('queued').map((entry) => [entry.assignment.taskId, entry]));
@@ -99,7 +102,9 @@ export class TaskLoop implements OnModuleDestroy {
       if (entry && !this.queue.refuse(entry) && !this.runner.start(entry)) result.waiting.set(taskId, DISK_WAIT);
     }
     this.last = result;
-    this.shown = this.steady.show(result.capacity, input.nowMs);
+    const working = this.journal.inState('running').length;
+    this.shown = this.steady.show({ ...result.capacity, working, waiting: result.waiting.size }, input.nowMs);
+    this.journal.writeOwed();
     this.keepReasons(queued, result.waiting, input.nowMs);
     this.passes.tell();
   }

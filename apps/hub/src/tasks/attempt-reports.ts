@@ -44,7 +44,7 @@ async function apply(
   switch (state.state) {
     case 'queued': {
       if (attempt.state === 'running') return;
-      await change.setAttempt(task, attempt, { state: 'queued' });
+      if (!state.unstored) await change.setAttempt(task, attempt, { state: 'queued' });
       const waiting = state.waiting && corrected(state.waiting, onHubClock);
       const isNews = !sameWaiting(task.waiting, waiting, change.now.getTime());
       if (isCurrent) await change.set(task, { estimate, waiting: isNews ? waiting : undefined });
