@@ -113,7 +113,9 @@ function live({ jobs, strikes, ...machine }: Day, check = (_started: Run[], _run
   return startedAtMs;
 }
 
-const everyDay = (property: (day: Day) => void) => fc.assert(fc.property(days, property), { seed: 1, numRuns: 60 });
+// Shrinking a whole day takes minutes, so a failure is reported as it was found.
+const everyDay = (property: (day: Day) => void) =>
+  fc.assert(fc.property(days, property), { seed: 1, numRuns: 60, endOnFailure: true });
 
 it('past the floor, never exceeds the budget or the ceiling', () => {
   everyDay((day) => {

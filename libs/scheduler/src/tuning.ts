@@ -12,6 +12,9 @@ export const WEIGHTS: Record<Weight, Cost & { minutes: number }> = {
 
 export const DISK_PROCESSORS = 0.25;
 
+/** Past this, a prompt is pasted material. Reading all of it would hold up the hub. */
+export const RULES_READ_CHARACTERS = 16_000;
+
 export const PROVIDER_KINDS: Record<ProviderKind, Cost & { atOnce: number }> = {
   program: { processors: 0.25, memoryMiB: 256, atOnce: 6 },
   remote: { processors: 0.05, memoryMiB: 32, atOnce: 8 },

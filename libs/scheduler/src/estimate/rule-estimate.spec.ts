@@ -93,3 +93,8 @@ it('gives a valid estimate for any words, and for more files than fit', () => {
   const prompt = `Fix ${Array.from({ length: 500 }, (_, index) => `f${index}.ts`).join(', ')}`;
   expect(ruleEstimate({ prompt }).touches).toHaveLength(100);
 });
+
+it('reads only the first 16,000 characters', () => {
+  const weightAfter = (padding: number) => ruleEstimate({ prompt: `Read it.${'\n'.repeat(padding)}Build it.` }).weight;
+  expect([15_000, 16_000].map(weightAfter)).toEqual(['heavy', 'light']);
+});

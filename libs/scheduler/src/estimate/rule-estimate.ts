@@ -1,6 +1,6 @@
 import type { DeclaredEstimate, Estimate } from '@leeway/protocol';
 import { LIMITS } from '@leeway/protocol/limits';
-import { WEIGHTS } from '../tuning.js';
+import { RULES_READ_CHARACTERS, WEIGHTS } from '../tuning.js';
 import { commandDemand } from './command-rules.js';
 import { readPrompt } from './prompt-rules.js';
 
@@ -19,7 +19,9 @@ export interface Declarations {
 export function ruleEstimate({ title = '', prompt = '', command }: TaskWords): Estimate {
   // A title cut from the prompt adds nothing, and may end in half a file name.
   const text = prompt.includes(title.replace(/…$/, '')) ? prompt : `${title}\n${prompt}`;
-  const { weight, uses, touches } = command ? { ...commandDemand(command), touches: [] } : readPrompt(text);
+  const { weight, uses, touches } = command
+    ? { ...commandDemand(command), touches: [] }
+    : readPrompt(text.slice(0, RULES_READ_CHARACTERS));
   return { weight, uses: [...uses], minutes: WEIGHTS[weight].minutes, touches: allTouches(touches), by: 'rules' };
 }
 
