@@ -12,6 +12,8 @@ import { isWeekly } from './windows.js';
 export interface ChoiceContext {
   settings: AllocationSettings;
   nowMs: number;
+  /** Set when the standings are not the whole fleet's: "on laptop". */
+  scope?: string;
   /** What rules an account out for this work alone, such as a fence. */
   objection?: (standing: Standing) => Obstacle | null;
 }
@@ -20,6 +22,7 @@ export interface ChoiceContext {
 export interface Choice {
   want: Want;
   verdicts: Verdict[];
+  scope?: string;
   /** The harness that was preferred and passed over, and why. */
   detour: string | null;
 }
@@ -64,7 +67,7 @@ export function choose(standings: readonly Standing[], want: Want, context: Choi
   const passedOver = best.find(
     (verdict) => harnessOf(verdict) === preferredHarness && harnesses[0] !== preferredHarness,
   );
-  return { want, verdicts, detour: passedOver ? detourWords(passedOver) : null };
+  return { want, verdicts, scope: context.scope, detour: passedOver ? detourWords(passedOver) : null };
 }
 
 function detourWords({ grade, standing: { account } }: Verdict): string {
@@ -88,10 +91,11 @@ function drawback(verdict: Verdict): string | null {
 }
 
 /** Why the work would go to this account, or why it cannot. */
-export function explain({ want, verdicts, detour }: Choice, verdict: Verdict, nowMs: number): string {
+export function explain({ want, verdicts, scope, detour }: Choice, verdict: Verdict, nowMs: number): string {
   if (verdict.grade === 'ruled-out') return verdict.obstacle.words;
   const { account, rank } = verdict.standing;
-  const basis = want.named ? `named by ${want.named.by}` : `rank ${rank ?? ''} for ${account.harness}`;
+  const ranking = scope ? `${account.harness} ${scope}` : account.harness;
+  const basis = want.named ? `named by ${want.named.by}` : `rank ${rank ?? ''} for ${ranking}`;
   const clauses = [`${basis}, ${reasonFor(verdict.standing, nowMs)}`, drawback(verdict)];
 
   const top = verdicts.find(({ standing }) => standing.rank === 1 && standing.account.harness === account.harness);

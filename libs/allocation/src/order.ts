@@ -3,12 +3,11 @@ type Key = number | string | boolean;
 /** A comparator by several keys, each ascending (false first). Text compares by code unit, the same in every locale. */
 export function byKeys<Item>(keysOf: (item: Item) => Key[]): (a: Item, b: Item) => number {
   return (a, b) => {
-    const others = keysOf(b);
-    for (const [index, key] of keysOf(a).entries()) {
-      const other = others[index] ?? key;
-      if (key !== other) return key < other ? -1 : 1;
-    }
-    return 0;
+    const ours = keysOf(a);
+    const theirs = keysOf(b);
+    const deciding = ours.findIndex((key, index) => key !== theirs[index]);
+    if (deciding < 0) return 0;
+    return (ours[deciding] ?? 0) < (theirs[deciding] ?? 0) ? -1 : 1;
   };
 }
 

@@ -40,7 +40,7 @@ function spareClauses(standing: Standing, nowMs: number): string[] {
   const clauses = [
     `${spareWords(spare.perDay)} spare a day (${weightWords(standing)}): ${paceWords(spare.binding, nowMs)}`,
   ];
-  if (booked.binding.bookedPercent > 0) {
+  if (spareWords(booked.perDay) !== spareWords(spare.perDay)) {
     const share = `${percentWords(booked.binding.bookedPercent)} of the ${windowName(booked.binding)}`;
     clauses.push(
       `${spareWords(booked.perDay)} after ${share} booked by ${countWords(account.bookings.length, 'seat')}`,

@@ -49,7 +49,7 @@ function standingOf(account: AccountState, settings: AllocationSettings, nowMs: 
   const planWeight = weight ?? 1;
   const windows = windowsAt(account.reading, nowMs).map((window) => {
     const draws = account.bookings.map((booking) => drawOn(window, booking, { account, planWeight, nowMs }));
-    return { ...window, draws, bookedPercent: totalPercent(draws) };
+    return Object.assign(window, { draws, bookedPercent: totalPercent(draws) });
   });
   return {
     account,

@@ -35,9 +35,21 @@ function outOfReach(places: Place[]): string | null {
 
 /** The account as it can be used from these places. Its quota and seats are the whole fleet's. */
 export function stateOf(account: AccountRecord, places: Place[], nowMs: number): AccountState {
+  const { id, harness, label, email, plan, reading, hold, policy, benches, cost } = account;
+  const { usable, trouble } = conditionOf(places.map(({ profile }) => profile));
   return {
-    ...account,
-    ...conditionOf(places.map(({ profile }) => profile)),
+    id,
+    harness,
+    label,
+    email,
+    plan,
+    reading,
+    hold,
+    policy,
+    benches,
+    cost,
+    usable,
+    trouble,
     machines: [...new Set(places.map(({ machine }) => machine.name))].sort(),
     outOfReach: outOfReach(places),
     seats: account.seats.filter((seat) => isLive(seat, nowMs)).length,

@@ -25,8 +25,8 @@ export class HiresService {
   hire({ machine, ...want }: HireRequest, { leadId }: Caller): Promise<Hire> {
     const machineId = machine === undefined ? undefined : this.directory.named(machine).id;
     return this.desk.transact(async (bookings) => {
-      const { options, shortfall } = bookings.choices({ ...want, machineId });
-      const onBest = options.filter(({ verdict, preference }) => verdict === 'possible' && preference === 0);
+      const { options, shortfall } = bookings.choices({ ...want, machineId, bestOnly: true });
+      const onBest = options.filter(({ verdict }) => verdict === 'possible');
       const lead =
         leadId !== null && onBest.length > 1 ? await bookings.tx.lead.findUnique({ where: { id: leadId } }) : null;
       // A profile's folder is of most use on the lead's own machine.

@@ -39,6 +39,12 @@ describe('a hire', () => {
     });
   });
 
+  it("on a named machine takes that machine's rank 1", async () => {
+    await machineWith('desk', profile('elsewhere', [week(1)]));
+    await machineWith('laptop', profile('here', [week(30)]));
+    expect((await hired({ machine: 'laptop' })).reason).toMatch(/^rank 1 for claude on laptop, /);
+  });
+
   it('follows the request, then its role, then the fleet default', async () => {
     await machineWith(
       'desk',

@@ -26,6 +26,8 @@ import { Refusal } from '../platform/refusal.js';
 export interface SeatWant extends HireDefaults, Pick<Want, 'minutes' | 'canWait'> {
   role?: string;
   cwd?: string;
+  /** Leaves out the options on every account but the best, which in a large fleet saves most of the work. */
+  bestOnly?: boolean;
   /** Only this machine. */
   machineId?: string;
   /** Only these machines, each with the work's folder there. Whoever lists a draining one means it. */
@@ -71,7 +73,8 @@ function candidatesFor({ sites, machineId, cwd }: SeatWant, { accounts, director
       .map((place): WorkPlace => {
         const folder = folders?.get(place.machine.id) ?? cwd;
         const closed = sites && place.closed === 'draining' ? null : place.closed;
-        return { ...place, closed, fence: fenceAround(account, folder && posix.resolve(folder)) };
+        const fence = fenceAround(account, folder && posix.resolve(folder));
+        return { profile: place.profile, machine: place.machine, closed, fence };
       });
     return anywhere.length > 0 ? { account, places } : [];
   });
@@ -99,10 +102,9 @@ function objectionTo(places: WorkPlace[]): Obstacle | null {
 
 function optionsOn(
   { account, places }: Candidate,
-  verdict: Verdict,
-  choice: Choice,
+  { choice, verdict, preference }: { choice: Choice; verdict: Verdict; preference: number },
   nowMs: number,
-): Omit<SeatOption, 'preference'>[] {
+): SeatOption[] {
   const reason = explain(choice, verdict, nowMs);
   const lifts = verdict.grade === 'ruled-out' ? verdict.obstacle.lifts : undefined;
   const seatsOn = ({ machine }: Place): number =>
@@ -114,6 +116,7 @@ function optionsOn(
     const ownObjection = unusable ?? closedWords(place) ?? fence?.words;
     return {
       verdict: verdict.grade === 'ruled-out' || ownObjection ? 'ruled-out' : 'possible',
+      preference,
       machineId: machine.id,
       minutes: choice.want.minutes ?? null,
       retryAt: lifts && !ownObjection ? isoTime(lifts.atMs) : undefined,
@@ -131,6 +134,11 @@ function optionsOn(
   });
 }
 
+function scopeWords(candidates: Candidate[]): string {
+  const [only, other] = new Set(candidates.flatMap(({ places }) => places.map(({ machine }) => machine.name)));
+  return only && !other ? `on ${only}` : 'on the machines that can take it';
+}
+
 /** Every way to seat the work, each with its verdict. It books nothing. */
 export function choicesFor(request: SeatWant, fleet: Fleet): Choices {
   const { settings, nowMs } = fleet;
@@ -143,11 +151,12 @@ export function choicesFor(request: SeatWant, fleet: Fleet): Choices {
 
   const states = candidates.map(({ account, places }) => stateOf(account, places, nowMs));
   const objection = ({ account }: Standing): Obstacle | null => objectionTo(byId.get(account.id)?.places ?? []);
-  const choice = choose(rankAccounts(states, settings, nowMs), want, { settings, nowMs, objection });
+  const scope = candidates.length < everywhere.length ? scopeWords(candidates) : undefined;
+  const choice = choose(rankAccounts(states, settings, nowMs), want, { settings, nowMs, scope, objection });
 
-  const options = choice.verdicts.flatMap((verdict, preference) => {
+  const options = choice.verdicts.slice(0, request.bestOnly ? 1 : undefined).flatMap((verdict, preference) => {
     const candidate = byId.get(verdict.standing.account.id);
-    return candidate ? optionsOn(candidate, verdict, choice, nowMs).map((option) => ({ ...option, preference })) : [];
+    return candidate ? optionsOn(candidate, { choice, verdict, preference }, nowMs) : [];
   });
   const possible = options.filter(({ verdict }) => verdict === 'possible');
   return {
