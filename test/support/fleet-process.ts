@@ -7,6 +7,9 @@ import { eventually } from './eventually.js';
 export const LEEWAY = resolve('dist/leeway.js');
 export const SIMULATOR = resolve('dist/simulator.mjs');
 
+/** Only a guard against a hang. */
+const START_DEADLINE_MS = 300_000;
+
 export type Env = Record<string, string | undefined>;
 
 export interface Place {
@@ -45,7 +48,7 @@ export class LeewayProcess {
     await eventually(() => {
       if (this.running && !pattern.test(this.stdout))
         throw new Error(`No ${pattern} in:\n${this.stdout}${this.stderr}`);
-    });
+    }, START_DEADLINE_MS);
     if (!this.running) await this.finished;
     const match = pattern.exec(this.stdout);
     if (!match) throw new Error(`It ended without ${pattern}:\n${this.stdout}${this.stderr}`);
