@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
 import { type HarnessName, LIMITS, type Permission, type SessionRequest } from '@leeway/protocol';
+import { excerpt } from '@leeway/protocol/excerpt';
 import { DEFAULT_PERMISSION } from '@leeway/protocol/permissions';
 import { codexConfinement, SANDBOX_META } from './codex-sandbox.js';
 import type { Confinement } from './confinement.js';
@@ -34,7 +35,7 @@ export function sessionOf(host: Host, meta: CallMeta): Session {
   const borrowedId = env.LEEWAY_ATTEMPT_ID || env.LEEWAY_SESSION_ID;
   const request: SessionRequest = {
     sessionId: borrowedId || threadId || env.CLAUDE_CODE_SESSION_ID || UNNAMED_SESSION_ID,
-    name: `${harness ?? 'mcp'} in ${basename(confinement.folder) || '/'}`.slice(0, LIMITS.nameCharacters),
+    name: excerpt(`${harness ?? 'mcp'} in ${basename(confinement.folder) || '/'}`, 0, LIMITS.nameCharacters),
     harness,
     profileFolder: (threadId ? env.CODEX_HOME : env.CLAUDE_CONFIG_DIR) || undefined,
     permission: confinement.permission,

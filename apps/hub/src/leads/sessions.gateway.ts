@@ -44,6 +44,13 @@ export class SessionsGateway {
       // A session's hook and its MCP server ask at the same moment.
       await takeLock(tx, `session:${machineId}:${request.sessionId}`);
       const kept = await this.keep(tx, machineId, request);
+      // A task that is handed on is a new session, and its children are still its own.
+      if (kept.taskId !== null) {
+        await tx.task.updateMany({
+          where: { parentId: kept.taskId, leadId: { not: kept.id } },
+          data: { leadId: kept.id },
+        });
+      }
       return { lead: kept, token: await sessionToken(tx, kept, String(socket.handshake.auth.token)) };
     });
     const { harness, profileLabel } = request;

@@ -1,4 +1,5 @@
 import { LIMITS, type ProblemCode, type Waiting } from '@leeway/protocol';
+import { excerpt } from '@leeway/protocol/excerpt';
 import type { Need } from './need.js';
 import type { Site } from './sites.js';
 
@@ -54,5 +55,10 @@ function nearestMiss(sites: readonly Site[]): string {
 }
 
 export function wait(reason: Waiting['reason'], words: string, retryAt?: string): Waiting {
-  return { reason, words: words.slice(0, LIMITS.sentenceCharacters), ...(retryAt && { retryAt }), canStartNow: false };
+  return {
+    reason,
+    words: excerpt(words, 0, LIMITS.sentenceCharacters),
+    ...(retryAt && { retryAt }),
+    canStartNow: false,
+  };
 }

@@ -40,13 +40,14 @@ function workOf({ spec, prompt, command, permission }: TaskWithWork, { accountCh
 function handOnOf(task: TaskRow, next: AttemptRow): HandOn | null {
   const earlier = runsOf(task).filter(({ id }) => id !== next.id);
   // A run that was turned away at once has no session, and the one before it is still the one to continue.
-  const last = earlier.findLast(({ sessionId }) => sessionId !== null) ?? earlier.at(-1);
+  const last =
+    earlier.findLast(({ sessionId, outcome }) => sessionId !== null || outcome === 'failed') ?? earlier.at(-1);
   if (!last?.accountChoice) return null;
   return {
     attemptId: last.id,
     harness: last.accountChoice.harness,
     profileLabel: last.accountChoice.profileLabel,
-    sessionId: last.machineId === next.machineId ? last.sessionId : null,
+    sessionId: last.machineId === next.machineId && last.outcome !== 'failed' ? last.sessionId : null,
     progress: earlier.findLast(({ progress }) => progress)?.progress ?? '',
   };
 }

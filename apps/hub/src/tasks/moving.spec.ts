@@ -153,6 +153,7 @@ describe('a machine that goes away', () => {
     const gone = await machine('gone');
     const [running, queued, repeatable] = [await command(), await command(), await command({ repeatable: true })];
     await gone.start(running);
+    await gone.queue(queued);
     await gone.start(repeatable);
     const other = await machine('other');
     await gone.disconnect();
@@ -167,6 +168,8 @@ describe('a machine that goes away', () => {
 
     await gone.connect();
     expect((await gone.orders()).stop).toEqual([gone.assigned(repeatable).attemptId]);
+    await review();
+    expect((await read(queued)).waiting.reason).toBe('room');
     await gone.end(repeatable, 'stopped');
     await gone.end(running);
     await other.end(repeatable);
@@ -182,7 +185,12 @@ describe('a machine that goes away', () => {
     const agent = await machine('sold');
     const task = await command();
     await agent.start(task);
+    await hub.owner.changeMachine(agent.id, { draining: true });
+    const named = await command({ machine: agent.name });
     await hub.owner.removeMachine(agent.id);
+    expect((await hub.owner.task(named.id, { waitSeconds: 60 })).reason).toBe(
+      `It can run only on ${agent.name}, which was removed`,
+    );
     expect(await hub.owner.task(task.id, { waitSeconds: 60 })).toMatchObject({
       status: 'lost',
       reason: expect.stringContaining('removed'),
@@ -219,6 +227,19 @@ describe('hand-on', () => {
     expect(await read(task)).toMatchObject({ result: 'Fixed', attempts: [{ outcome: 'limit' }, { outcome: 'done' }] });
     const { wakes } = await lead.client.wakes(lead.id);
     expect(wakes.find(({ kind }) => kind === 'handed-on').text).toContain(`It goes on with "${named('second')}"`);
+  });
+
+  it('starts afresh, once, when the transcript that it continued is refused', async () => {
+    const { machine, prompt } = workshop(hub);
+    const agent = await machine('laptop', { accounts: { first: 10, second: 40 } });
+    const task = await prompt();
+    await agent.end(task, 'limit', usedUp({ sessionId: 'session-1', result: 'Halfway through' }));
+    await agent.end(task, 'failed', { resumed: true, sessionId: 'session-1', result: 'API error' });
+    expect((await agent.orders()).assignments).toMatchObject([
+      { handOn: { sessionId: null, progress: 'Halfway through' } },
+    ]);
+    await agent.end(task, 'failed');
+    expect((await read(task)).status).toBe('failed');
   });
 
   it('only waits, until the reset, when the task named its account', async () => {

@@ -1,4 +1,5 @@
 import type { Outcome, OutcomeKind } from '@leeway/protocol';
+import { excerpt } from '@leeway/protocol/excerpt';
 import { type Ending, endTask, STOPPED_ON_REQUEST } from './ending.js';
 import { chainOf, placeAgain } from './placing.js';
 import type { TaskChange } from './task-change.js';
@@ -33,8 +34,9 @@ export async function endAttempt(
 ): Promise<void> {
   const { kind, reason, exitCode, sessionId, result, tokens } = outcome;
   const stopAsked = attempt.wanted === 'stop';
-  const sequel = kind === 'lost' && task.spec.repeatable ? 'retry' : SEQUELS[kind];
-  const progress = sequel === 'retry' ? result?.slice(-PROGRESS_CHARACTERS) : undefined;
+  const sequel = sequelOf(outcome, task);
+  const progress =
+    sequel === 'retry' && kind !== 'failed' && result ? excerpt(result, -PROGRESS_CHARACTERS) : undefined;
   const ended = { state: 'ended' as const, endedAt: change.now, outcome: kind, reason, exitCode, sessionId, progress };
   await change.setAttempt(task, attempt, { ...ended, ...run });
   change.bookings.end(attempt.id, { tokens, limit: kind === 'limit' ? (outcome.limit ?? {}) : undefined });
@@ -56,6 +58,12 @@ export async function endAttempt(
   await requeue(change, task, attempt);
 }
 
+function sequelOf({ kind, resumed }: Outcome, { spec }: TaskRow): (typeof SEQUELS)[OutcomeKind] {
+  // A vendor may refuse another account's transcript, and then a fresh session can still do the work.
+  const deservesAnother = (kind === 'failed' && resumed) || (kind === 'lost' && spec.repeatable);
+  return deservesAnother ? 'retry' : SEQUELS[kind];
+}
+
 /** For an attempt whose machine may still be running it: should that be heard from again, it is told to stop. */
 export function abandon(change: TaskChange, task: TaskRow, attempt: AttemptRow, reason: string): Promise<void> {
   return endAttempt(change, task, attempt, { kind: 'lost', reason }, { state: attempt.state, wanted: 'stop' });
@@ -64,6 +72,7 @@ export function abandon(change: TaskChange, task: TaskRow, attempt: AttemptRow, 
 async function requeue(change: TaskChange, task: TaskRow, ended: AttemptRow): Promise<void> {
   await change.set(task, { status: 'queued', attemptId: null });
   const decision = await placeAgain(change, task);
+  if (task.status !== 'queued') return;
   if (ended.outcome === 'refused' && decision?.refusal) {
     const { machineId, machineName, reason } = ended;
     await change.set(task, { machineId, machineName });

@@ -5,8 +5,9 @@ import { type Decision, decide, type Pairing } from '../placement/decide.js';
 import { wait } from '../placement/hindrance.js';
 import { newId } from '../platform/ids.js';
 import { Refusal } from '../platform/refusal.js';
+import { endTask } from './ending.js';
 import type { TaskChange } from './task-change.js';
-import { needOf, seatWantOf } from './task-need.js';
+import { needOf, seatWantOf, tieOf } from './task-need.js';
 import type { TaskRow } from './task-row.js';
 
 export async function chainOf(change: TaskChange, { id, chainId }: TaskRow): Promise<TaskRow[]> {
@@ -41,7 +42,13 @@ export async function carryOut(
 
 /** For a task that was accepted earlier. What would now be refused waits instead, since the owner may put it right. */
 export async function placeAgain(change: TaskChange, task: TaskRow): Promise<Decision<SeatOption> | null> {
+  if (task.status !== 'queued') return null;
   const chain = await chainOf(change, task);
+  const only = change.machines.get(task.spec.machineId ?? tieOf(task, chain)?.machineId ?? '');
+  if (only?.status === 'revoked') {
+    await endTask(change, task, { status: 'failed', reason: `It can run only on ${only.name}, which was removed` });
+    return null;
+  }
   try {
     const decision = await decideFor(change, task, chain);
     await carryOut(change, task, chain, decision);

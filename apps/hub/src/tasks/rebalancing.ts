@@ -30,6 +30,8 @@ export async function rebalance(change: TaskChange, task: TaskRow, circumstances
     return endAttempt(change, task, attempt, { kind: attempt.wanted === 'stop' ? 'stopped' : 'lost', reason });
   }
   if (!machine.connected) return waitToHear(change, task, attempt, circumstances.unheardForMs(machine));
+  // It may only have been this hub that could not hear, and then the machine does not say its reason again.
+  if (task.waiting?.reason === 'machine') await change.set(task, { waiting: attempt.waiting });
   if (attempt.state === 'running' || attempt.wanted !== 'run') return;
 
   const mustLeave =
@@ -45,7 +47,8 @@ async function waitToHear(change: TaskChange, task: TaskRow, attempt: AttemptRow
   if (task.spec.repeatable && unheardForMs >= UNHEARD_PATIENCE_MS) {
     return abandon(change, task, attempt, `${machineName} went unheard`);
   }
-  if (task.status === 'queued' && wanted !== 'stop') {
+  if (task.status === 'queued' && wanted !== 'stop' && task.waiting?.reason !== 'machine') {
+    await change.setAttempt(task, attempt, { waiting: task.waiting });
     await change.set(task, { waiting: wait('machine', `Waiting to hear from ${machineName}, which has it`) });
   }
 }

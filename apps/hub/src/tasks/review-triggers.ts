@@ -2,7 +2,6 @@ import { SECOND_MS } from '@leeway/protocol';
 import { Injectable, Logger, type OnModuleDestroy } from '@nestjs/common';
 import { ACCOUNTS_CHANGED } from '../accounts/account-signals.js';
 import { MACHINE_CHANGED } from '../machines/machine-signals.js';
-import { Jobs } from '../platform/jobs.js';
 import { Signals, SIGNALS_MISSED } from '../platform/signals.js';
 import { SETTINGS_CHANGED } from '../settings/settings.service.js';
 import { TaskReview } from './task-review.js';
@@ -17,6 +16,7 @@ const REST_FOR_EACH_MS = 9;
 @Injectable()
 export class ReviewTriggers implements OnModuleDestroy {
   private readonly logger = new Logger('TaskReview');
+  private readonly sweep: NodeJS.Timeout;
   private timer: NodeJS.Timeout | undefined;
   private running: Promise<void> | null = null;
   private isWanted = false;
@@ -26,7 +26,6 @@ export class ReviewTriggers implements OnModuleDestroy {
   constructor(
     private readonly review: TaskReview,
     signals: Signals,
-    jobs: Jobs,
   ) {
     const ask = (): void => this.ask();
     signals.on(PLACES_OPENED, ask);
@@ -36,11 +35,13 @@ export class ReviewTriggers implements OnModuleDestroy {
     signals.on(MACHINE_CHANGED, ({ parts }) => {
       if (parts.some((part) => part !== 'load' && part !== 'info')) ask();
     });
-    jobs.every('review-tasks', SWEEP_MS, () => Promise.resolve(ask()));
+    // Not a job: those are written to the database each time, and stop while Redis is away.
+    this.sweep = setInterval(ask, SWEEP_MS).unref();
   }
 
   async onModuleDestroy(): Promise<void> {
     this.isStopping = true;
+    clearInterval(this.sweep);
     clearTimeout(this.timer);
     await this.running;
   }

@@ -1,5 +1,6 @@
 import type { Rows } from '@leeway/database';
-import { type BatchPart, LIMITS, type Permission } from '@leeway/protocol';
+import type { BatchPart, Permission } from '@leeway/protocol';
+import { excerpt } from '@leeway/protocol/excerpt';
 import { DEFAULT_PERMISSION, narrowerPermission } from '@leeway/protocol/permissions';
 import { estimateTask } from '@leeway/scheduler';
 import { posix } from 'node:path';
@@ -39,10 +40,9 @@ export function draftOf(part: BatchPart, lead: Rows.Lead | null, machines: Machi
 }
 
 function titleOf(words: string): string {
-  const [firstLine = ''] = words.trim().slice(0, LIMITS.titleCharacters).split('\n');
-  const characters = Array.from(firstLine.trim());
-  const isLong = characters.length > DERIVED_TITLE_CHARACTERS;
-  return isLong ? `${characters.slice(0, DERIVED_TITLE_CHARACTERS - 1).join('')}…` : characters.join('');
+  const [firstLine = ''] = words.trim().split(/[\r\n]/, 1);
+  const isLong = firstLine.length > DERIVED_TITLE_CHARACTERS;
+  return isLong ? `${excerpt(firstLine, 0, DERIVED_TITLE_CHARACTERS - 1)}…` : firstLine;
 }
 
 function permissionOf({ command, permission = DEFAULT_PERMISSION }: BatchPart, widest: Permission): Permission {

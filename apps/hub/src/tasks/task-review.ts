@@ -67,7 +67,9 @@ export class TaskReview {
     const queued: Prisma.TaskWhereInput[] = [
       { machineId: { in: idsOf(({ draining }) => draining) } },
       ...setAside.map(({ id }) => ({ accountChoice: { path: ['accountId'], equals: id } })),
-      ...(mayMove ? WAITS_FOR_ITS_MACHINE : []).map((reason) => ({ waiting: { path: ['reason'], equals: reason } })),
+      ...['machine', ...(mayMove ? WAITS_FOR_ITS_MACHINE : [])].map((reason) => ({
+        waiting: { path: ['reason'], equals: reason },
+      })),
     ];
     const suspects: Prisma.TaskWhereInput[] = [
       { machineId: { in: [...unheard, ...idsOf(({ status }) => status === 'revoked')] } },

@@ -25,6 +25,7 @@ export type AttemptRow = Narrowed<
     outcome: Api.OutcomeKind | null;
     accountChoice: Api.AccountChoice | null;
     peak: Api.Cost | null;
+    waiting: Api.Waiting | null;
   }
 >;
 

@@ -1,3 +1,4 @@
+import { excerpt } from '@leeway/protocol/excerpt';
 import { quoted } from '../wakes/quoted.js';
 import type { WakeDraft } from '../wakes/wakes.service.js';
 import type { AttemptRow, TaskRow } from './task-row.js';
@@ -11,7 +12,7 @@ function named({ id, title }: TaskRow): string {
 export function endedWake(task: TaskRow): WakeDraft {
   const { id, leadId, status, reason, deniedTools } = task;
   const how = status === 'done' ? 'is done' : status === 'failed' ? 'failed' : `was ${status}`;
-  const why = reason === null ? '' : `: ${quoted(reason.slice(0, REASON_CHARACTERS))}`;
+  const why = reason === null ? '' : `: ${quoted(excerpt(reason, 0, REASON_CHARACTERS))}`;
   const denied = deniedTools.length > 0 ? ' Some of its tools were denied.' : '';
   return {
     key: `task-ended:${id}`,

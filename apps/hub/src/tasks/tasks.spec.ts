@@ -76,6 +76,14 @@ describe('a task', () => {
     expect((await agent.orders()).assignments).toEqual([]);
   });
 
+  it('is never cut in the middle of a character', async () => {
+    const { agent, prompt } = await oneMachine({ accounts: { work: 10 } });
+    const task = await prompt({ prompt: '🚀'.repeat(100) });
+    expect(task.title).toBe(`${'🚀'.repeat(39)}…`);
+    await agent.end(task, 'slowed', { result: `${'🚀'.repeat(3000)}.` });
+    expect((await agent.orders()).assignments[0].handOn.progress).toBe(`${'🚀'.repeat(1999)}.`);
+  });
+
   it('is announced only when it changes, whatever comes twice or late', async () => {
     const { agent, command } = await oneMachine();
     const { events } = await hub.subscribe();
@@ -266,6 +274,13 @@ describe('a task that delegates', () => {
     expect((await refusalOf(command({}, asParent))).code).toBe('forbidden');
   });
 
+  it('still has its children after it is handed on', async () => {
+    const { agent, prompt, parent, asParent, leadOf } = await parentWith({});
+    const child = await prompt({}, asParent);
+    await agent.end(parent, 'slowed');
+    expect((await (await leadOf(parent)).tasks()).tasks).toMatchObject([{ id: child.id }]);
+  });
+
   it('takes its children with it when it is stopped', async () => {
     const { agent, prompt, parent, asParent } = await parentWith({});
     await prompt({}, asParent);
@@ -338,23 +353,14 @@ describe('the line', () => {
 
   it('refuses more than its limit', async () => {
     const { command } = await oneMachine();
-    const { task } = hub.get(Database);
-    const filler = {
-      batchId: 'filler',
-      title: '',
-      spec: {},
-      estimate: {},
-      permission: 'edit',
-      status: 'running',
-      createdAt: new Date(),
-    };
-    const room = LIMITS.unfinishedTasks - (await task.count({ where: { endedAt: null } }));
-    await task.createMany({
-      data: Array.from({ length: room - 1 }, (_, index) => ({ ...filler, id: `filler${index}` })),
-    });
+    const database = hub.get(Database);
+    const room = LIMITS.unfinishedTasks - (await database.task.count({ where: { endedAt: null } }));
+    await database.$executeRaw`
+      INSERT INTO public."Task" (id, "batchId", title, spec, estimate, permission, status, "createdAt")
+      SELECT 'filler' || n, 'filler', '', '{}', '{}', 'edit', 'running', now() FROM generate_series(2, ${room}::int) n`;
     await command();
     expect((await refusalOf(command())).code).toBe('queue_full');
-    await task.deleteMany({ where: { batchId: 'filler' } });
+    await database.task.deleteMany({ where: { batchId: 'filler' } });
   });
 
   it('survives a restart, then forgets old logs and old tasks, but nothing unfinished', async () => {

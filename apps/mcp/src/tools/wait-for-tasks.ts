@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { HubClient } from '@leeway/client';
 import { idSchema, type Task } from '@leeway/protocol';
+import { excerpt } from '@leeway/protocol/excerpt';
 import { hasEnded } from '@leeway/protocol/task-status';
 import { summarise, taskSummarySchema } from '../task-summary.js';
 import { defineTool, LOOKS } from '../tool.js';
@@ -46,6 +47,6 @@ async function waitForAny(hub: HubClient, ids: string[], waitSeconds: number, ca
 function startOfResult({ result }: Task): { result?: string; resultCut?: true } {
   if (result === null) return {};
   return result.length > RESULT_CHARACTERS
-    ? { result: result.slice(0, RESULT_CHARACTERS), resultCut: true }
+    ? { result: excerpt(result, 0, RESULT_CHARACTERS), resultCut: true }
     : { result };
 }
