@@ -1,7 +1,7 @@
 import { swcOptions } from './scripts/swc-options.mjs';
 
 const SUITES = {
-  default: ['{apps,libs,test/e2e,test/bench}/**/*.spec.ts'],
+  default: ['{apps,libs,test/e2e,test/releases,test/bench}/**/*.spec.ts'],
   browser: ['test/browser/**/*.spec.ts'],
   faults: ['test/faults/**/*.spec.ts'],
   harness: ['test/harness/**/*.spec.ts'],

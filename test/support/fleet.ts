@@ -10,6 +10,8 @@ import { scratchFolder } from './scratch.js';
 export interface HubOptions {
   env?: Env;
   args?: string[];
+  /** A backup to start from. */
+  restore?: string;
 }
 
 export interface MachineOptions {
@@ -48,10 +50,11 @@ export class Fleet {
     return this.hubs[0];
   }
 
-  async addHub({ env, args = [] }: HubOptions = {}): Promise<FleetHub> {
+  async addHub({ env, args = [], restore }: HubOptions = {}): Promise<FleetHub> {
     const hub = new FleetHub(join(this.folder, `hub${this.hubs.length}`), this, env);
     hub.args = args;
     this.hubs.push(hub);
+    if (restore) await hub.output(['restore', restore]);
     await hub.start();
     return hub;
   }

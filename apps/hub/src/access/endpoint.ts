@@ -1,6 +1,6 @@
-import { problemSchema, type TokenKind } from '@leeway/protocol';
+import type { TokenKind } from '@leeway/protocol';
 import { applyDecorators, HttpCode, SetMetadata } from '@nestjs/common';
-import { ApiBearerAuth, ApiExtension, ApiOperation, ApiResponse } from '@nestjs/swagger';
+import { ApiBearerAuth, ApiExtension, ApiOperation, ApiResponse, getSchemaPath } from '@nestjs/swagger';
 import type { z } from 'zod';
 
 export type Audience = readonly TokenKind[] | 'anyone';
@@ -29,7 +29,11 @@ export function Endpoint({ summary, allow, answer, status = answer ? 200 : 204 }
     ApiOperation({ summary }),
     ApiExtension('x-tokens', allow),
     ApiResponse({ status, description: summary, standardSchema: answer }),
-    ApiResponse({ status: 'default', description: 'A refusal', standardSchema: problemSchema }),
+    ApiResponse({
+      status: 'default',
+      description: 'A refusal',
+      content: { 'application/problem+json': { schema: { $ref: getSchemaPath('Problem') } } },
+    }),
     ...(allow === 'anyone' ? [] : [ApiBearerAuth()]),
   );
 }

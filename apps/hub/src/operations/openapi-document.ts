@@ -1,6 +1,8 @@
 import { VERSION } from '@leeway/home/version';
+import { problemSchema } from '@leeway/protocol';
 import { type INestApplication, Injectable } from '@nestjs/common';
 import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
+import { z } from 'zod';
 
 /** Generated from the routes' own zod schemas, when first asked for. */
 @Injectable()
@@ -13,6 +15,10 @@ export class OpenApiDocument {
   }
 
   get(): OpenAPIObject {
+    return (this.document ??= this.generate());
+  }
+
+  private generate(): OpenAPIObject {
     const head = new DocumentBuilder()
       .setTitle('Leeway')
       .setDescription(
@@ -21,6 +27,10 @@ export class OpenApiDocument {
       .setVersion(VERSION)
       .addBearerAuth({ type: 'http', scheme: 'bearer', bearerFormat: 'opaque' })
       .build();
-    return (this.document ??= SwaggerModule.createDocument(this.app, head));
+    const Problem = z.toJSONSchema(problemSchema, { target: 'openapi-3.0' }) as object;
+    return SwaggerModule.createDocument(this.app, {
+      ...head,
+      components: { ...head.components, schemas: { Problem } },
+    });
   }
 }
