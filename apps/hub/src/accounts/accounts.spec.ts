@@ -142,6 +142,7 @@ describe('reports', () => {
       await machine.post(quiet, profile('other', null));
     }
     expect(writes()).toBe(before);
+    await hub.owner.changeSettings({ retention: { logDays: 7 } });
 
     await machine.post(profile('quiet', [week(11)]), profile('other', null));
     const { id } = await account('quiet');
