@@ -18,7 +18,7 @@ async function home(files) {
 /** Its agent grants a token that names the session asked for. */
 async function findWithAgent(env) {
   const agent = createServer(async (request, response) =>
-    response.end(JSON.stringify({ token: `lead of ${((await json(request)) as any).sessionId}` })),
+    response.end(JSON.stringify({ token: `lead of ${((await json(request)) as { sessionId: string }).sessionId}` })),
   );
   await once(agent.listen(homePaths(env).agentSocket), 'listening');
   return findHub(env).finally(() => agent.close());

@@ -44,7 +44,10 @@ export async function demo({ port, json }: DemoFlags, lifetime: Lifetime): Promi
   await withProgress('Linking three simulated machines', () => setStage(folder, url, owner, lifetime), 0);
   await withProgress('Giving them work', () => play(url, owner, lifetime), 0);
   const { link } = await consoleLink(owner, url);
-  if (json) return print([JSON.stringify({ url, token: credentials.token, home, console: link })]);
+  if (json) {
+    print([JSON.stringify({ url, token: credentials.token, home, console: link })]);
+    return;
+  }
 
   print(['A SIMULATED fleet: the hub and agents are real, the accounts and work are not.', '']);
   await showHubRanking(owner);

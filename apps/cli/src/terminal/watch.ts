@@ -18,10 +18,11 @@ function redraw(lines: string[]): void {
 /** Redraws a terminal until the person stops it. Anywhere else, prints each change. */
 export async function watch<Value>(read: () => Promise<Value>, view: (value: Value) => string[]): Promise<never> {
   if (process.stdout.isTTY) process.stdout.write('\n'.repeat(process.stdout.rows));
-  for (let last: Value | undefined; ; await sleep(REFRESH_MS)) {
+  for (let last: Value | undefined; ;) {
     const value = await read();
     if (process.stdout.isTTY) redraw(view(value));
     else if (!isDeepStrictEqual(value, last)) print([...view(value), '']);
     last = value;
+    await sleep(REFRESH_MS);
   }
 }

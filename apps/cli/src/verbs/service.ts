@@ -62,7 +62,10 @@ export function define(command: Command): void {
     .description('Stop it and remove it; running tasks go on')
     .action(() => {
       const manager = serviceManager();
-      if (!existsSync(manager.file)) return say('No service is installed.');
+      if (!existsSync(manager.file)) {
+        say('No service is installed.');
+        return;
+      }
       manager.stop();
       rmSync(manager.file);
       say(`Stopped the service and removed ${manager.file}.`);

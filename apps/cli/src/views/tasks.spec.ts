@@ -2,7 +2,7 @@ import { tasksView } from './tasks.js';
 
 const nowMs = Date.parse('2027-01-04T09:00:00Z');
 const at = (seconds) => new Date(nowMs + seconds * 1000).toISOString();
-const task = (id, status, more = {}): any => ({
+const task = (id, status, more = {}) => ({
   id,
   status,
   title: `Title ${id}`,

@@ -15,7 +15,7 @@ const week = (usedPercent, hours, more = {}) => ({
   ...more,
 });
 
-function profile(label, windows, { ageHours = 1 / 30, ...more }: any = {}) {
+function profile(label, windows, { ageHours = 1 / 30, ...more } = {}) {
   const usage = windows && { observedAt: inHours(-ageHours), windows };
   return { harness: 'claude', label, identity: label, email: null, plan: 'max_5x', usable: true, usage, ...more };
 }
@@ -81,7 +81,13 @@ it('fits the screen and holds no control character, whatever its names are', () 
         const windows = [week(used, 100), week(used, 100, { id: 'week:x', model })];
         for (const line of render([profile(label, windows, { ageHours })], columns)) {
           // One word that is wider than the screen is left whole.
-        if (line.replace(/^Next Claude hire:/, '').trim().includes(' ')) expect(stringWidth(line)).toBeLessThanOrEqual(columns);
+          if (
+            line
+              .replace(/^Next Claude hire:/, '')
+              .trim()
+              .includes(' ')
+          )
+            expect(stringWidth(line)).toBeLessThanOrEqual(columns);
           expect(line).not.toMatch(/[\p{Cc}\u202e]/u);
         }
       },
