@@ -58,10 +58,13 @@ export class Runner implements OnModuleDestroy {
   pickUp(entry: Running): void {
     const folder = this.folders.of(entry.attemptId);
     const neverSpawned = !folder.supervised && folder.pid === null && entry.bootId === bootId();
-    if (!neverSpawned) return this.follow(entry, 'picked-up');
-    const again = { ...entry, startedAtMs: this.clock.now() };
-    this.journal.put(again);
-    this.log.failuresOf('Starting a task', this.launch(again));
+    if (neverSpawned) {
+      const again = { ...entry, startedAtMs: this.clock.now() };
+      this.journal.put(again);
+      this.log.failuresOf('Starting a task', this.launch(again));
+    } else {
+      this.follow(entry, 'picked-up');
+    }
   }
 
   /** The first reason stands. One that comes after the work has finished only hurries its exit. */
@@ -73,7 +76,12 @@ export class Runner implements OnModuleDestroy {
 
   onModuleDestroy(): void {
     this.closed = true;
+    this.stopLooking();
+  }
+
+  private stopLooking(): void {
     clearInterval(this.looking);
+    this.looking = undefined;
   }
 
   private async launch({ attemptId, assignment }: Running): Promise<void> {
@@ -82,10 +90,12 @@ export class Runner implements OnModuleDestroy {
       if (assignment.worktree) this.amend(attemptId, () => ({ folder: job.cwd }));
       if (job.resumes) this.amend(attemptId, () => ({ resumed: true }));
       const entry = this.running(attemptId);
-      if (!entry) return;
-      if (entry.ending) return this.record(attemptId, entry.ending);
-      await this.folders.of(attemptId).start(job, () => this.look(attemptId));
-      this.follow(this.running(attemptId), 'spawned');
+      if (entry?.ending) {
+        this.record(attemptId, entry.ending);
+      } else if (entry) {
+        await this.folders.of(attemptId).start(job, () => this.look(attemptId));
+        this.follow(this.running(attemptId), 'spawned');
+      }
     } catch (error) {
       const reason = error instanceof UserError ? error.message : `It could not be started: ${messageOf(error)}`;
       this.record(attemptId, { kind: 'failed', reason });
@@ -138,10 +148,12 @@ export class Runner implements OnModuleDestroy {
 
   private async conclude(attemptId: string, { outcome, exitedAtMs }: RunEnd): Promise<void> {
     this.runs.delete(attemptId);
-    if (this.runs.size === 0) this.looking = void clearInterval(this.looking);
+    if (this.runs.size === 0) this.stopLooking();
     const entry = this.running(attemptId);
     if (!entry) return;
-    const judged = entry.ending ? { ...outcome, limit: undefined, ...entry.ending } : { ...outcome, resumed: entry.resumed };
+    const judged = entry.ending
+      ? { ...outcome, limit: undefined, ...entry.ending }
+      : { ...outcome, resumed: entry.resumed };
     this.record(attemptId, await this.providers.conclude(entry.assignment.work, judged), exitedAtMs);
   }
 

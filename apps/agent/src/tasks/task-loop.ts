@@ -42,7 +42,7 @@ export class TaskLoop implements OnModuleDestroy {
   private parents = new Set<string>();
   private cancelRetry: Cancel | undefined;
   private closed = false;
-  private readonly passSoon = oneAtATime(() => Promise.resolve(this.pass()));
+  private readonly passSoon = oneAtATime(() => Promise.resolve().then(() => this.pass()));
   private readonly passes = new Listeners();
   readonly onPass = this.passes.add;
 
