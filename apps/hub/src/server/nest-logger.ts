@@ -1,7 +1,7 @@
 import type { LoggerService } from '@nestjs/common';
 import type { Level, Logger } from 'pino';
 
-/** Nest's own commentary on starting up. */
+/** Nest's commentary on starting up. A failure there is thrown too, and said once by whoever catches it. */
 const FRAMEWORK = new Set([
   'NestFactory',
   'InstanceLoader',
@@ -16,7 +16,7 @@ export function nestLogger(logger: Logger): LoggerService {
     (level: Level) =>
     (message: unknown, ...rest: unknown[]): void => {
       const context = String(rest.at(-1));
-      if (level === 'info' && FRAMEWORK.has(context)) return;
+      if (FRAMEWORK.has(context)) return;
       if (message instanceof Error) logger[level]({ context, err: message }, message.message);
       else logger[level]({ context }, String(message));
     };
