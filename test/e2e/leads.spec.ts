@@ -32,18 +32,20 @@ async function session(env = {}, _meta?) {
   clients.push(client);
   const server = { command: process.execPath, args: [LEEWAY, 'mcp'], cwd: fleet.workFolder };
   await client.connect(new StdioClientTransport({ ...server, env: { ...machine.env, ...env } }));
+  const wakes = [];
   const call = async (name, input = {}) => {
     const { isError, content, structuredContent } = await client.callTool({ name, arguments: input, _meta });
     if (isError) throw new Error(content[0].text);
+    wakes.push(...(structuredContent.wakes ?? []));
     return structuredContent;
   };
-  const finish = (ids) =>
+  const finish = (ids, until = 'all') =>
     eventually(async () => {
-      const answer = await call('wait_for_tasks', { ids, seconds: 20 });
+      const answer = await call('wait_for_tasks', { ids, until, seconds: 20 });
       expect(answer.finished).toBe(true);
       return answer;
     });
-  return { client, call, finish };
+  return { client, call, finish, wakes };
 }
 
 function codexThread(threadId, access) {
@@ -81,12 +83,8 @@ it('lets each session delegate, wait and stop as a lead of its own', async () =>
   const parts = [{ prompt: scripted('Explain the build', { gate: 'never' }) }, { command: ['echo', 'hello'] }];
   const [slow, quick] = (await mine.call('delegate', { parts })).tasks;
   expect(slow).toMatchObject({ account: 'work', accountReason: expect.stringContaining('rank 1') });
-  await eventually(async () =>
-    expect(await mine.call('wait_for_tasks', { ids: [slow.id, quick.id], until: 'any' })).toMatchObject({
-      finished: true,
-      wakes: [{ kind: 'task-ended', taskId: quick.id }],
-    }),
-  );
+  await mine.finish([slow.id, quick.id], 'any');
+  expect(mine.wakes).toMatchObject([{ kind: 'task-ended', taskId: quick.id }]);
   expect(await mine.call('wakes')).toEqual({ unread: 0 });
   expect(await mine.call('task_result', { id: quick.id })).toMatchObject({ exitCode: 0, logTail: 'hello\n' });
   expect((await mine.call('fleet_round')).finished).toMatchObject([{ id: quick.id }]);

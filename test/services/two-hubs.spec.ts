@@ -65,6 +65,18 @@ it('runs a task submitted at one hub on a machine connected to the other', async
   );
 });
 
+it('places each kept task once, though both hubs review the line', async () => {
+  await first.client.changeMachine('laptop', { draining: true });
+  await eventually(async () => expect((await machineAt(second, 'laptop')).draining).toBe(true));
+  const submit = (hub) => hub.client.submitTask({ cwd: fleet.workFolder, command: ['sh', '-c', 'echo ran >>kept'] });
+  const tasks = await Promise.all([first, second, first, second].map(submit));
+  expect(tasks.map(({ waiting }) => waiting.reason)).toEqual(Array(4).fill('machine'));
+
+  await Promise.all([first, second].map((hub) => hub.client.changeMachine('laptop', { draining: false })));
+  for (const task of tasks) expect((await ended(first, task)).attempts).toMatchObject([{ outcome: 'done' }]);
+  expect(readFileSync(join(fleet.workFolder, 'kept'), 'utf8')).toBe('ran\n'.repeat(4));
+});
+
 it("carries Start now to the other hub's agent", async () => {
   laptop.setSample({ load: 3 });
   await eventually(async () => expect((await machineAt(first, 'laptop')).load.heldBy).toBe('cpu'));

@@ -17,9 +17,13 @@ export async function chainOf(change: TaskChange, { id, chainId }: TaskRow): Pro
 /** Throws the booking desk's refusal of a role or account that it does not know. */
 export async function decideFor(change: TaskChange, task: TaskRow, chain: TaskRow[]): Promise<Decision<SeatOption>> {
   const nowMs = change.now.getTime();
-  const accountsOn = (sites: SeatWant['sites']): Choices => change.bookings.choices({ ...seatWantOf(task), sites });
+  const [need, want] = [needOf(task, chain, nowMs), seatWantOf(task)];
+  const accountsOn = (sites: SeatWant['sites']): Choices => change.bookings.choices({ ...want, sites });
   const fleet = { machines: change.machines.all(), backlogs: await change.backlog(), accountsOn };
-  return decide(needOf(task, chain, nowMs), fleet, nowMs);
+  const asked = JSON.stringify([need, want]);
+  const decision = change.decisions.get(asked) ?? decide(need, fleet, nowMs);
+  change.decisions.set(asked, decision);
+  return decision;
 }
 
 /** Offers a task to a machine, or says why the hub keeps it. */

@@ -49,10 +49,10 @@ export class ReviewTriggers implements OnModuleDestroy {
   private ask(): void {
     this.isWanted = true;
     if (this.timer || this.isStopping) return;
-    this.timer = setTimeout(
-      () => (this.running = this.run()),
-      Math.max(LEAST_REST_MS, this.restUntilMs - performance.now()),
-    );
+    const restMs = Math.max(LEAST_REST_MS, this.restUntilMs - performance.now());
+    this.timer = setTimeout(() => {
+      this.running = this.run();
+    }, restMs);
   }
 
   private async run(): Promise<void> {

@@ -2,7 +2,9 @@ import { Prisma, type Transaction } from '@leeway/database';
 import type { Placement, Settings, Task } from '@leeway/protocol';
 import { isDeepStrictEqual } from 'node:util';
 import type { Bookings } from '../hires/bookings.js';
+import type { SeatOption } from '../hires/seat-choices.js';
 import type { MachineDirectory } from '../machines/machine-directory.js';
+import type { Decision } from '../placement/decide.js';
 import { type Backlog, NO_BACKLOG } from '../placement/outlook.js';
 import type { WakeDraft } from '../wakes/wakes.service.js';
 import { asTaskRow, type AttemptRow, OPEN, TASK_ROW, type TaskRow } from './task-row.js';
@@ -18,6 +20,8 @@ export class TaskChange {
   /** Machines whose orders have changed. */
   readonly hinted = new Set<string>();
   readonly wakes: WakeDraft[] = [];
+  /** Tasks that ask the same get the same answer, until an attempt comes or goes. Deciding is slow in a large fleet. */
+  readonly decisions = new Map<string, Decision<SeatOption>>();
   placesOpened = false;
   private readonly loaded = new Map<string, { task: TaskRow; shown: Task | null }>();
   private backlogs: Map<string, Backlog> | null = null;
@@ -66,6 +70,7 @@ export class TaskChange {
     if (!patch) return;
     if (patch.wanted) this.hinted.add(attempt.machineId);
     if (patch.state === 'ended') this.backlogs = null;
+    this.decisions.clear();
     const before = presentTask(task);
     Object.assign(attempt, patch);
     await this.tx.attempt.updateMany({ where: { id: attempt.id }, data: columns(patch) });
@@ -78,6 +83,7 @@ export class TaskChange {
 
   /** Counts a task that is on its way to a machine. */
   countOn(machineId: string, minutes: number): void {
+    this.decisions.clear();
     const backlog = this.backlogs?.get(machineId) ?? NO_BACKLOG;
     this.backlogs?.set(machineId, { attempts: backlog.attempts + 1, minutes: backlog.minutes + minutes });
   }
