@@ -15,6 +15,7 @@ describe('with nothing running', () => {
 
   it.each([
     [['usge'], 2, /Did you mean usage/],
+    [['help', 'usge'], 2, /Did you mean usage/],
     [['run', '--folow', 'x'], 2, /Did you mean --follow/],
     [['run'], 2, /give a prompt/],
     [['run', 'Fix', '--', 'ls'], 2, /not both/],
@@ -31,6 +32,15 @@ describe('with nothing running', () => {
     writeFileSync(pretend, "Object.defineProperty(process.versions, 'node', { value: '18.19.0' });");
     const { code, stderr } = await home.cli(['usage'], { env: { NODE_OPTIONS: `--require=${pretend}` } });
     expect([code, stderr]).toEqual([1, expect.stringMatching(/^Leeway needs Node 20.19 or newer.*\n$/)]);
+  });
+
+  it('takes away the project with its folder, since a project allows its own', async () => {
+    const owner = fleet.addHome('projects');
+    expect(await owner.json(['allow', '.', '--project', 'shop'])).toMatchObject({
+      projects: { shop: fleet.workFolder },
+    });
+    const { allowedFolders, projects } = await owner.json(['allow', '--remove', '.']);
+    expect([allowedFolders, projects]).toEqual([[], {}]);
   });
 
   it('completes verbs, flags and choices in bash', () => {

@@ -35,6 +35,14 @@ export async function buildProgram(named: string | undefined): Promise<Command> 
     .showHelpAfterError('(see leeway help)');
 }
 
+/** `help machines drain` is `machines drain --help`, and a mistyped verb gets the usual suggestion. */
+function helpAsFlag(words: string[]): string[] {
+  const [first = 'help', topic, ...rest] = words;
+  if (first !== 'help') return words;
+  if (topic === undefined) return ['--help'];
+  return Object.hasOwn(VERBS, topic) ? [topic, ...rest, '--help'] : [topic];
+}
+
 export async function runProgram(words: string[]): Promise<void> {
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     // The reader has had enough, as in `leeway logs ID | head`.
@@ -42,8 +50,8 @@ export async function runProgram(words: string[]): Promise<void> {
     throw error;
   });
   try {
-    const program = await buildProgram(words[0] === 'help' ? words[1] : words[0]);
-    await program.parseAsync(words.length > 0 ? words : ['--help'], { from: 'user' });
+    const asked = helpAsFlag(words);
+    await (await buildProgram(asked[0])).parseAsync(asked, { from: 'user' });
   } catch (error) {
     process.exitCode = reportFailure(error);
   }

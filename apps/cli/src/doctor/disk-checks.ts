@@ -8,8 +8,9 @@ import { type Finding, ok, problem, warning } from './finding.js';
 const LOW_MIB = 1024;
 const FULL_MIB = 100;
 
-export function checkFolders({ allowedFolders, allowCommands }: Config): Finding[] {
-  if (allowedFolders.length === 0) {
+export function checkFolders({ allowedFolders, projects, allowCommands }: Config): Finding[] {
+  const folders = [...new Set([...allowedFolders, ...Object.values(projects)])];
+  if (folders.length === 0) {
     return [
       warning(
         'folders',
@@ -18,7 +19,7 @@ export function checkFolders({ allowedFolders, allowCommands }: Config): Finding
       ),
     ];
   }
-  return allowedFolders.map((folder) =>
+  return folders.map((folder) =>
     isFolder(folder)
       ? ok('folders', `${folder} runs prompts${allowCommands ? ' and commands' : ''}`)
       : problem(

@@ -66,5 +66,5 @@ export async function up(
       welcomeLines((await consoleLink(hub, url)).link, nextSteps(await findMachine(hub, link.machineId), hasAccounts)),
     );
   }
-  say(`Leeway is running at ${url}.${quiet ? '' : ' Ctrl-C stops it; running tasks go on.'}`);
+  say(`Leeway is running at ${url}.${quiet ? '' : ' Ctrl-C stops it, not tasks.'}`);
 }

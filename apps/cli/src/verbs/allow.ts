@@ -27,11 +27,18 @@ export const examples = [
 ];
 
 function removal(folders: string[], project: string | undefined): ConfigChange {
-  const allowed = readConfig(process.env).allowedFolders.map((folder) => resolve(folder));
+  const { allowedFolders, projects } = readConfig(process.env);
+  const allowed = [...allowedFolders, ...Object.values(projects)].map((folder) => resolve(folder));
   const disallow = folders.map((folder) => resolve(folder));
   const unknown = disallow.find((folder) => !allowed.includes(folder));
   if (unknown) throw new UserError(`${unknown} is not one of the allowed folders. leeway allow lists them.`);
-  return { disallow, projects: project ? { [project]: null } : {} };
+  if (project && !Object.hasOwn(projects, project))
+    throw new UserError(`There is no project ${project}. leeway allow lists them.`);
+  // A project allows its own folder, so it has to go with it.
+  const forgotten = Object.entries(projects).filter(
+    ([name, folder]) => name === project || disallow.includes(resolve(folder)),
+  );
+  return { disallow, projects: Object.fromEntries(forgotten.map(([name]) => [name, null])) };
 }
 
 function addition(folders: string[], project: string | undefined): ConfigChange {
@@ -40,7 +47,7 @@ function addition(folders: string[], project: string | undefined): ConfigChange 
 }
 
 function allowanceView({ allowedFolders, allowCommands, maxPermission, projects }: Allowance): string[] {
-  const folders = allowedFolders.length > 0 ? allowedFolders : ['none, so no task runs here'];
+  const folders = allowedFolders.length > 0 ? allowedFolders : ['none in the config'];
   const rows = [
     ...folders.map((folder, index) => [index === 0 ? 'Folders' : '', folder]),
     ...Object.entries(projects).map(([name, folder]) => ['Project', `${name} is ${folder}`]),

@@ -13,7 +13,11 @@ complete -o default -F _leeway leeway`,
   if (( $#found )); then compadd -a found; else _files; fi
 }
 compdef _leeway leeway`,
-  fish: `complete -c leeway -a '(leeway complete -- (commandline -opc)[2..] (commandline -ct | string collect -a) 2>/dev/null)'`,
+  fish: `function _leeway
+  set -l partial (commandline -ct)
+  leeway complete -- (commandline -opc)[2..] "$partial" 2>/dev/null
+end
+complete -c leeway -f -n '_leeway | string length -q' -a '(_leeway)'`,
 };
 
 export const examples = [
