@@ -1,12 +1,25 @@
 #!/usr/bin/env node
+import { createRequire } from 'module';
 import quickVerbs from './quick-verbs.json' with { type: 'json' };
 
 type Program = typeof import('./program.js');
 
 /** Built beside this file, with every verb. This file holds only those that scripts run again and again. */
 const WHOLE_PROGRAM = './program.mjs';
+/** With only what an agent needs, since one stays in memory on every machine. */
+const AGENT_PROGRAM = './agent.js';
+
+/** An agent mostly waits, so it trades the optimising compilers and a roomy heap for a quarter of its memory. */
+const AGENT_V8_FLAGS = '--optimize-for-size --no-opt --no-sparkplug --semi-space-growth-factor=1';
+
+function loadAgent(): Program {
+  const load = createRequire(__filename);
+  (load('node:v8') as typeof import('node:v8')).setFlagsFromString(AGENT_V8_FLAGS);
+  return load(AGENT_PROGRAM) as Program;
+}
 
 function loadProgram(words: string[]): Promise<Program> {
+  if (words[0] === 'agent') return Promise.resolve(loadAgent());
   const isQuick = quickVerbs.includes(words[0] ?? '') && !words.includes('--local');
   return isQuick ? import('./program.js') : (import(WHOLE_PROGRAM) as Promise<Program>);
 }

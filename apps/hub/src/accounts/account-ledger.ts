@@ -44,7 +44,7 @@ export class AccountLedger extends AccountIndex implements OnModuleInit {
 
   /** Takes in whatever other hubs had committed when it was called. Callers share one query. */
   async fresh(): Promise<void> {
-    if (this.config.redisUrl === null) return;
+    if (!this.hasOtherWriters) return;
     this.nextRead ??= this.reads(() => {
       this.nextRead = null;
       return this.catchUp(this.database);
@@ -65,8 +65,10 @@ export class AccountLedger extends AccountIndex implements OnModuleInit {
   write<Answer>(work: (draft: Draft) => Answer | Promise<Answer>): Promise<Answer> {
     return this.writes(async () => {
       const { answer, changes, news } = await this.database.$transaction(async (tx) => {
-        await takeLock(tx, 'accounts');
-        await this.catchUp(tx);
+        if (this.hasOtherWriters) {
+          await takeLock(tx, 'accounts');
+          await this.catchUp(tx);
+        }
         const draft = new Draft(this, tx, this.clock.nowMs());
         return { answer: await work(draft), changes: await this.store(draft), news: draft.news };
       });
@@ -93,6 +95,11 @@ export class AccountLedger extends AccountIndex implements OnModuleInit {
     }
     this.nextGroup.changes.push(change);
     return this.nextGroup.committed;
+  }
+
+  /** The embedded database has one hub, whose memory is never behind. */
+  private get hasOtherWriters(): boolean {
+    return this.config.redisUrl !== null;
   }
 
   private async store({ changed, tx }: Draft): Promise<AccountChange[]> {

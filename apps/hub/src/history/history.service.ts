@@ -76,10 +76,13 @@ export class History implements OnModuleDestroy {
       });
       const rows = advance(stored.map(fromRow), readings).map(toRow);
       if (rows.length === 0) return;
-      // Two statements however many rows, where an upsert would be one for each.
-      const ids = rows.map(({ accountId, windowId, firstSeenAt }) => ({ accountId, windowId, firstSeenAt }));
-      await tx.windowCycle.deleteMany({ where: { OR: ids } });
-      await tx.windowCycle.createMany({ data: rows });
+      // One statement however many rows, where Prisma's upsert would be one for each.
+      await tx.$executeRaw`
+        INSERT INTO public."WindowCycle"
+        SELECT * FROM jsonb_populate_recordset(NULL::public."WindowCycle", ${JSON.stringify(rows)}::jsonb)
+        ON CONFLICT ("accountId", "windowId", "firstSeenAt") DO UPDATE SET
+          model = excluded.model, "windowMinutes" = excluded."windowMinutes", "resetsAt" = excluded."resetsAt",
+          points = excluded.points, "replacedAt" = excluded."replacedAt", stray = excluded.stray`;
     });
   }
 

@@ -57,6 +57,10 @@ export class Jobs implements OnApplicationBootstrap, OnModuleDestroy {
     }
   }
 
+  get choreNames(): string[] {
+    return [...this.chores.keys()];
+  }
+
   /** Does a chore now, on this hub. */
   async runChore(name: string): Promise<void> {
     await this.chores.get(name)?.work();

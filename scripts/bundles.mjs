@@ -1,0 +1,106 @@
+// Three builds of one program: the bin with the quick verbs, the agent alone, and every verb in chunks loaded on demand.
+import { build } from 'esbuild';
+import { readFile, writeFile } from 'node:fs/promises';
+import {
+  englishZod,
+  nestDecorators,
+  onlyVerbs,
+  prebuiltLock,
+  standaloneNest,
+  unusedModulesDropped,
+} from './bundle-plugins.mjs';
+
+/** @type {string[]} */
+const QUICK_VERBS = JSON.parse(await readFile('apps/cli/src/quick-verbs.json', 'utf8'));
+
+/** Optional peers that the bundled packages ask for and Leeway never uses. */
+const UNUSED_PEERS = [
+  '@fastify/multipart',
+  '@fastify/view',
+  '@nestjs/microservices',
+  '@nestjs/platform-express',
+  'class-transformer',
+  'class-validator',
+  'pg-native',
+  'swagger-ui-dist',
+];
+
+/** @satisfies {import('esbuild').BuildOptions} */
+const EVERY_BUNDLE = {
+  metafile: true,
+  outdir: 'dist',
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  // V8 keeps a script's text in memory. Names stay, for stack traces.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  legalComments: 'none',
+  lineLimit: 400,
+  // jsonc-parser's default build hides its own imports from a bundler, and that of rxjs cannot be trimmed.
+  alias: {
+    'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
+    rxjs: './node_modules/rxjs/dist/esm/index.js',
+    'rxjs/operators': './node_modules/rxjs/dist/esm/operators/index.js',
+  },
+  logLevel: 'error',
+};
+
+const PLUGINS = [nestDecorators, prebuiltLock, englishZod, unusedModulesDropped];
+
+/** One CommonJS file: as chunks of ES modules, the quick verbs take half as long again. */
+const buildBin = () =>
+  build({
+    ...EVERY_BUNDLE,
+    entryPoints: { leeway: 'apps/cli/src/main.ts' },
+    format: 'cjs',
+    // Old enough that an old Node can parse it, and be told that it is old.
+    target: 'node14',
+    plugins: [onlyVerbs(QUICK_VERBS)],
+  });
+
+/** Chunks shared with the hub would bring in whatever the hub uses of each library. */
+const buildAgent = () =>
+  build({
+    ...EVERY_BUNDLE,
+    entryPoints: { agent: 'apps/cli/src/program.ts' },
+    format: 'cjs',
+    external: [...UNUSED_PEERS, 'file-type'],
+    plugins: [onlyVerbs(['agent']), standaloneNest, ...PLUGINS],
+  });
+
+const buildWhole = () =>
+  build({
+    ...EVERY_BUNDLE,
+    entryPoints: {
+      program: 'apps/cli/src/program.ts',
+      simulator: 'apps/simulator/src/main.ts',
+      'endpoint-task': 'apps/agent/src/runners/endpoint-task.ts',
+    },
+    outExtension: { '.js': '.mjs' },
+    splitting: true,
+    format: 'esm',
+    define: { __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },
+    external: UNUSED_PEERS,
+    plugins: PLUGINS,
+    banner: {
+      js: "import{createRequire as __require_from}from'node:module';const require=__require_from(import.meta.url);",
+    },
+  });
+
+/**
+ * esbuild leaves them in regular expressions, and one is enough for V8 to keep the script at two bytes a character.
+ * @param {string} file
+ */
+async function escapeWideCharacters(file) {
+  const escaped = (/** @type {string} */ wide) => `\\u${wide.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  await writeFile(file, (await readFile(file, 'utf8')).replace(/[\u0080-\uffff]/g, escaped));
+}
+
+/** @returns {Promise<string[]>} Every file that went into a bundle. */
+export async function buildBundles() {
+  const built = await Promise.all([buildBin(), buildAgent(), buildWhole()]);
+  await escapeWideCharacters('dist/agent.js');
+  await writeFile('dist/package.json', '{ "type": "commonjs" }\n');
+  return built.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+}
