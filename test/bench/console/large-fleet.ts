@@ -97,7 +97,10 @@ async function linkAgent(hub: FleetHub, number: number): Promise<ScriptedAgent> 
     name: `machine-${number}`,
   });
   const auth = { token, protocol: AGENT_PROTOCOL_VERSION };
-  const agent = new ScriptedAgent(name, io(`${hub.url}/agents`, { auth, transports: ['websocket'], forceNew: true }));
+  const agent = new ScriptedAgent(
+    name,
+    io(`${hub.url}/agents`, { auth, transports: ['websocket'], forceNew: true, reconnection: false }),
+  );
   const accounts = Array.from({ length: SIZE.accounts }, (_, index) => index).filter(
     (index) => index % SIZE.machines === number,
   );
@@ -109,7 +112,7 @@ async function linkAgent(hub: FleetHub, number: number): Promise<ScriptedAgent> 
   return agent;
 }
 
-/** Fills a real hub, and keeps it changing until the returned function is called. */
+/** Fills a real hub, and keeps it changing until the returned function is called. The sockets end with the hub. */
 export async function startLargeFleet(hub: FleetHub): Promise<() => Promise<void>> {
   const agents: ScriptedAgent[] = [];
   for (let number = 0; number < SIZE.machines; number++) agents.push(await linkAgent(hub, number));
@@ -123,6 +126,9 @@ export async function startLargeFleet(hub: FleetHub): Promise<() => Promise<void
       await sleep(REPORT_EVERY_MS);
     }
   });
+  const reported = Promise.all(reporting);
+  // A failure is thrown on stopping, so that the hub is still cleared away.
+  reported.catch(() => undefined);
 
   for (let first = 0; first < SIZE.tasks; first += LIMITS.batchParts) {
     const { name: machine } = agents[(first / LIMITS.batchParts) % agents.length];
@@ -139,7 +145,6 @@ export async function startLargeFleet(hub: FleetHub): Promise<() => Promise<void
 
   return async () => {
     phase = 'stopped';
-    await Promise.all(reporting);
-    for (const { socket } of agents) socket.close();
+    await reported;
   };
 }

@@ -1,5 +1,5 @@
 // How quickly the console answers in a large fleet, and how much script it loads.
-import { cpus } from 'node:os';
+import { cpus, loadavg } from 'node:os';
 import { parseArgs } from 'node:util';
 import { gzipSync } from 'node:zlib';
 import { launchChromium } from '../../browser/chromium.js';
@@ -58,7 +58,9 @@ const fleet = new Fleet();
 const browser = await launchChromium();
 try {
   const hub = await fleet.addHub();
-  console.error(`Filling a hub with ${SIZE.machines} machines, ${SIZE.accounts} accounts and ${SIZE.tasks} tasks.`);
+  console.error(
+    `Filling a hub with ${SIZE.machines} machines, ${SIZE.accounts} accounts and ${SIZE.tasks} tasks. This takes a few minutes.`,
+  );
   const stopAgents = await startLargeFleet(hub);
   const link = `${hub.url}/#key=${(await hub.client.createSignInKey()).key}`;
   const tab = await Tab.open(browser, link, { viewport: { width: 1440, height: 900 }, reducedMotion: 'no-preference' });
@@ -82,7 +84,7 @@ try {
     return [name, { times: sorted.length, 'median ms': sorted[sorted.length >> 1], 'worst ms': sorted.at(-1) }];
   });
   const worstMs = Math.max(...[...timer.durations.values()].flat());
-  console.log(`Chromium ${browser.version()}, ${cpus().length} × ${cpus()[0].model}`);
+  console.log(`Chromium ${browser.version()}, ${cpus().length} × ${cpus()[0].model}, load ${loadavg()[0].toFixed(1)}`);
   console.table(Object.fromEntries(rows));
   console.log(`Worst paint: ${worstMs} ms (target ${PAINT_TARGET_MS})`);
   console.log(`First load: ${scriptKB.toFixed(0)} KB of gzipped script (target ${SCRIPT_TARGET_KB})`);

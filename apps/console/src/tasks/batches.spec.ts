@@ -1,4 +1,4 @@
-import { capacityLines, groupIntoBatches } from './batches.js';
+import { capacityLines, firstWaitsForRoom, groupIntoBatches } from './batches.js';
 
 const task = (id, sequence, status = 'queued') => ({ id, batchId: id[0], status, sequence });
 
@@ -20,4 +20,13 @@ it.each([
 ])('gives parts that wait for %s the capacity lines %j', (reason, lines) => {
   const part = { machine: 'laptop', waiting: { reason } };
   expect(capacityLines({ tasks: [part, part] }, () => ({ words: '4 at once' }))).toEqual(lines);
+});
+
+it('explains a machine by its first task that waits for room', () => {
+  const tasks = ['after', 'memory', 'room'].map((reason, sequence) => ({
+    sequence,
+    machine: 'laptop',
+    waiting: { reason, words: reason },
+  }));
+  expect([...firstWaitsForRoom(tasks)]).toEqual([['laptop', 'memory']]);
 });

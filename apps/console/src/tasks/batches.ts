@@ -9,6 +9,7 @@ export interface KnownBatch {
 
 const WAITS_FOR_ROOM: readonly (WaitingReason | undefined)[] = ['room', 'cpu', 'memory'];
 
+const waitsForRoom = ({ waiting }: Task): boolean => WAITS_FOR_ROOM.includes(waiting?.reason);
 const oldestFirst = (one: Task, other: Task): number => one.sequence - other.sequence;
 
 /** Newest first, with every unfinished batch before those that have ended. */
@@ -28,14 +29,18 @@ function isOver({ tasks }: KnownBatch): number {
   return Number(tasks.every(({ status }) => hasEnded(status)));
 }
 
+/** For each machine, the words of its first task in line that waits for room. */
+export function firstWaitsForRoom(tasks: Iterable<Task>): Map<string | null, string | undefined> {
+  const lastFirst = [...tasks].filter(waitsForRoom).sort((one, other) => oldestFirst(other, one));
+  return new Map(lastFirst.map(({ machine, waiting }) => [machine, waiting?.words]));
+}
+
 /** What holds a batch back, one line for each machine on which a part waits for room. */
 export function capacityLines(
   { tasks }: KnownBatch,
   capacityOf: (machine: string) => Capacity | null | undefined,
 ): string[] {
-  const machines = tasks.flatMap(({ machine, waiting }) =>
-    machine && WAITS_FOR_ROOM.includes(waiting?.reason) ? [machine] : [],
-  );
+  const machines = tasks.filter(waitsForRoom).flatMap(({ machine }) => machine ?? []);
   return [...new Set(machines)].flatMap((machine) => {
     const capacity = capacityOf(machine);
     return capacity ? [`${machine}: ${capacity.words ?? `${capacity.atOnce} at once right now`}`] : [];

@@ -1,5 +1,5 @@
-import { useWindowVirtualizer } from '@tanstack/react-virtual';
-import { type ReactNode, useCallback, useState } from 'react';
+import { useWindowVirtualizer, type VirtualItem } from '@tanstack/react-virtual';
+import { type ReactNode, useCallback, useEffect, useState } from 'react';
 
 interface LongListProps<Item> {
   label: string;
@@ -11,6 +11,9 @@ interface LongListProps<Item> {
   children: (item: Item) => ReactNode;
 }
 
+/** Each list's measured heights, kept so that Back lands on the item that was left. */
+const measured = new Map<string, VirtualItem[]>();
+
 /** Draws only the items near the screen, so ten thousand cost what ten do. */
 export function LongList<Item extends { id: string }>(props: LongListProps<Item>): ReactNode {
   const { label, items, itemHeight, gap = 0, className, children } = props;
@@ -21,9 +24,12 @@ export function LongList<Item extends { id: string }>(props: LongListProps<Item>
     estimateSize: () => itemHeight,
     getItemKey: useCallback((index: number) => items[index]?.id ?? index, [items]),
     scrollMargin: top,
-    overscan: 3,
+    initialMeasurementsCache: measured.get(label) ?? [],
+    overscan: 2,
     gap,
   });
+  useEffect(() => () => void measured.set(label, virtualiser.takeSnapshot()), [label, virtualiser]);
+
   const shown = virtualiser.getVirtualItems();
   const above = (shown[0]?.start ?? top) - top;
   const below = virtualiser.getTotalSize() - ((shown.at(-1)?.end ?? top) - top);
