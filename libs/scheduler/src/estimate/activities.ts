@@ -12,6 +12,8 @@ export interface Activity {
 
 const RUNS = wordSet('run rerun re-run running execute launch start');
 const CHECKS = /\b(tests?|specs?|suite|build|benchmarks?|e2e|ci|coverage|linter|type-?check\w*|compiler|fuzzer)\b/;
+const FAILED_CHECKS =
+  /\b((failing|flaky|broken) (\w+ )?(tests?|specs?|build)|(type|compiler?|lint|test) (errors|failures))\b/;
 const LARGE_DATA = /\b(data ?sets?|corpus|weights|models?|dumps?|archives?|backups?|database|videos?|\d+ ?[gt]i?b)\b/;
 const THE_WEB = /\b(web|online|internet|website|latest|https?|changelogs|release notes)\b/;
 
@@ -26,16 +28,21 @@ const ACTIVITIES: readonly Activity[] = [
   // "Build a login page" writes code, and "compile a list" reads.
   { verbs: wordSet('build'), object: /^(an?|out|me)\b/, demand: demand('medium', 'model'), changesFiles: true },
   { verbs: wordSet('compile'), object: /^an? (list|summary|report)\b/, demand: demand('light', 'model') },
+  { verbs: wordSet('test'), object: /^(if|whether)\b/, demand: demand('medium', 'model') },
   {
-    verbs: wordSet('build rebuild compile recompile bundle test benchmark profile fuzz bisect transcode encode'),
+    verbs: wordSet(`build rebuild compile recompile bundle test benchmark profile fuzz bisect transcode encode
+      lint typecheck type-check`),
     demand: demand('heavy', 'cpu'),
   },
   { verbs: RUNS, object: CHECKS, demand: demand('heavy', 'cpu') },
   {
     verbs: wordSet('make get ensure verify check confirm'),
-    object: /\b(tests?|suite|build|ci)\b.{0,30}\b(pass\w*|green|succeeds?)\b|\b(compiles|builds)$/,
+    object: /\b(tests?|suite|build|ci)\b.{0,30}\b(pass\w*|green|succeeds?)\b|\b(compiles|builds|pass|passes)$/,
     demand: demand('heavy', 'cpu'),
   },
+  // Nobody mends a check without running it.
+  { verbs: wordSet('fix repair resolve'), object: FAILED_CHECKS, demand: demand('heavy', 'cpu'), changesFiles: true },
+  { verbs: wordSet('find figure work'), object: /^out\b/, demand: demand('medium', 'model') },
   { verbs: wordSet('index reindex re-index'), demand: demand('heavy', 'disk', 'memory') },
   { verbs: wordSet('download fetch upload mirror'), object: LARGE_DATA, demand: demand('heavy', 'network', 'disk') },
   { verbs: wordSet('load import process'), object: LARGE_DATA, demand: demand('heavy', 'disk', 'memory') },
@@ -48,6 +55,8 @@ const ACTIVITIES: readonly Activity[] = [
     verbs: wordSet(`fix update edit change modify rename refactor rewrite write add remove delete create implement
       replace move migrate port convert patch correct improve simplify clean tidy format document translate extract
       split merge bump upgrade make set append insert generate optimise optimize revert resolve repair touch save
+      enable disable drop copy put introduce swap switch wire handle support configure extend adjust inline
+      restructure reorganise reorganize rework trim reduce increase deduplicate annotate
       changing editing modifying touching`),
     demand: demand('medium', 'model'),
     changesFiles: true,
@@ -60,14 +69,14 @@ const ACTIVITIES: readonly Activity[] = [
   },
 ];
 
-const VERBS = new Set(ACTIVITIES.flatMap(({ verbs }) => [...verbs]));
+const VERBS = new Set(['use', ...ACTIVITIES.flatMap(({ verbs }) => [...verbs])]);
 
 export function isVerb(word: string): boolean {
   return VERBS.has(word);
 }
 
 export function activityOf(verb: string, words: readonly string[]): Activity | undefined {
-  const namedCommand = RUNS.has(verb) ? knownCommandDemand(words) : null;
+  const namedCommand = RUNS.has(verb) || verb === 'use' ? knownCommandDemand(words) : null;
   if (namedCommand) return { verbs: RUNS, demand: namedCommand };
   const text = words.join(' ').toLowerCase();
   return ACTIVITIES.find(({ verbs, object }) => verbs.has(verb) && (object?.test(text) ?? true));

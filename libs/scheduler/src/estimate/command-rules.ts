@@ -2,8 +2,10 @@ import { combined, type Demand, demand, wordSet } from './demand.js';
 
 const SHELLS = wordSet('sh bash zsh dash fish');
 const WRAPPERS = wordSet('env sudo time timeout nice nohup exec npx bunx uvx xargs');
-const PACKAGE_TOOLS = wordSet('npm pnpm yarn bun deno cargo go dotnet swift mix pip pip3 uv poetry bundle composer');
-const COMPILES = /^(build|compile|test|t|bench|check|clippy|vet|typecheck|lint|e2e|coverage|nextest|pytest)(:|$)/;
+/** What these do is in their arguments. */
+const RUNNERS = wordSet(`npm pnpm yarn bun deno cargo go dotnet swift mix pip pip3 uv poetry bundle composer
+  turbo nx lerna just task rake rails vite next nuxt astro ng flutter zig`);
+const COMPILES = /^(build|compile|test|t|bench|check|clippy|vet|typecheck|lint|e2e|coverage|nextest|--release)(:|$)/;
 const INSTALLS = /^(install|i|ci|add|update|upgrade|sync|fetch|get|restore)$/;
 
 const BY_PROGRAM: readonly [ReadonlySet<string>, Demand][] = [
@@ -12,7 +14,8 @@ const BY_PROGRAM: readonly [ReadonlySet<string>, Demand][] = [
     demand('heavy', 'cpu', 'memory'),
   ],
   [
-    wordSet('make cmake ninja gcc g++ clang rustc javac tsc eslint jest vitest pytest tox rspec ctest ffmpeg'),
+    wordSet(`make cmake ninja gcc g++ clang rustc javac tsc eslint jest vitest mocha pytest tox mypy pyright rspec
+      phpunit golangci-lint ctest ffmpeg`),
     demand('heavy', 'cpu'),
   ],
   [wordSet('tar zip unzip gzip xz zstd cp dd du find'), demand('medium', 'disk')],
@@ -39,11 +42,17 @@ export function knownCommandDemand(argv: readonly string[]): Demand | null {
   if (program === 'docker' || program === 'podman') {
     return says(/^(build|buildx|run|up)$/) ? demand('heavy', 'cpu', 'memory') : null;
   }
-  if (PACKAGE_TOOLS.has(program)) {
+  if (RUNNERS.has(program)) {
     if (says(COMPILES)) return demand('heavy', 'cpu');
-    return says(INSTALLS) ? demand('medium', 'network', 'disk') : null;
+    if (says(INSTALLS)) return demand('medium', 'network', 'disk');
+    // `yarn jest`, `bundle exec rspec`.
+    return rest.map(demandOf).find((inner) => inner?.weight === 'heavy') ?? null;
   }
-  if (/^python[\d.]*$/.test(program) && says(/^(pytest|unittest)$/)) return demand('heavy', 'cpu');
+  if (/^(python[\d.]*|node)$/.test(program) && says(/^(pytest|unittest|mypy|--test)$/)) return demand('heavy', 'cpu');
+  return demandOf(program);
+}
+
+function demandOf(program: string): Demand | null {
   return BY_PROGRAM.find(([programs]) => programs.has(program))?.[1] ?? null;
 }
 
@@ -57,7 +66,8 @@ export function commandDemand(argv: readonly string[]): Demand {
 
 function commandsOf(script: string): string[][] {
   return script
-    .replace(/'[^']*'|"[^"]*"|>&\d/g, ' ')
+    .replace(/'[^']*'|"[^"]*"/g, 'quoted')
+    .replace(/>&\d/g, ' ')
     .split(/[;&|()\n]|\b(?:if|then|else|fi|while|do|done)\b/)
     .map((command) => command.split(/\s+/).filter(Boolean))
     .filter(([first]) => first !== undefined && first !== 'for');

@@ -15,7 +15,7 @@ const PRODUCT_NAME = /^(node|next|nuxt|vue|react|nest|express|three|d3|chart|emb
 /** The path that a word names, or null if it is an ordinary word. */
 export function fileNamed(word: string): string | null {
   const path = word.replace(/(:\d+){1,2}$|['’]s$/, '').replace(/^@/, '');
-  if (!/^[\p{L}\p{N}_.*@~/[\]+-]+$/u.test(path) || !/\p{L}/u.test(path) || PRODUCT_NAME.test(path)) return null;
+  if (!/^[\p{L}\p{N}_.*@~/[\]()$+-]+$/u.test(path) || !/\p{L}/u.test(path) || PRODUCT_NAME.test(path)) return null;
   if (MARKDOWN_BY_CUSTOM.has(path)) return `${path}.md`;
 
   const [first = '', ...rest] = path.split('/');

@@ -1,11 +1,13 @@
 import { activityOf, isVerb } from './activities.js';
 import { type Clause, sentencesOf } from './clauses.js';
+import { knownCommandDemand } from './command-rules.js';
 import { combined, type Demand, demand, wordSet } from './demand.js';
 import { fileNamed } from './file-names.js';
 
 /** After one of these, a file is something to go by: "update api.ts to match README.md". */
 const REFERENCES = wordSet(`match matches matching according based like using following per against see what
   described documented specified shown about`);
+const DOCUMENT = /\.(md|rst|txt)$/i;
 const PRONOUNS = wordSet('it them there');
 
 interface PromptReading {
@@ -31,6 +33,10 @@ function readSentence(clauses: readonly Clause[], reading: PromptReading): void 
   let changing = false;
   let verbSeen = false;
 
+  // "`npm test` must pass."
+  const subject = clauses[0]?.verb === null && !clauses[0].negated ? knownCommandDemand(clauses[0].words) : null;
+  if (subject?.weight === 'heavy') reading.demands.push(subject);
+
   for (const { verb, words, negated } of clauses) {
     if (negated) {
       changing = false;
@@ -47,7 +53,9 @@ function readSentence(clauses: readonly Clause[], reading: PromptReading): void 
     for (const word of words) {
       if (REFERENCES.has(word.toLowerCase())) changing = false;
       const file = fileNamed(word);
-      if (file) (changing ? reading.changed : reading.mentioned).push(file);
+      // "Implement step 2 of PLAN.md" changes code, and many tasks may follow one plan.
+      const isBrief = verb === 'implement' && DOCUMENT.test(file ?? '');
+      if (file) (changing && !isBrief ? reading.changed : reading.mentioned).push(file);
     }
   }
   // "Read the spec. Fix the bug." changes no spec, but "auth.ts is broken. Fix it." changes auth.ts.
