@@ -9,7 +9,7 @@ const WHOLE_PROGRAM = './program.mjs';
 /** With only what an agent needs, since one stays in memory on every machine. */
 const AGENT_PROGRAM = './agent.js';
 
-/** An agent mostly waits, so it trades the optimising compilers and a roomy heap for a quarter of its memory. */
+/** An agent mostly waits, so it trades the optimising compilers and a roomy heap for 10 MB less memory. */
 const AGENT_V8_FLAGS = '--optimize-for-size --no-opt --no-sparkplug --semi-space-growth-factor=1';
 
 function loadAgent(): Program {
