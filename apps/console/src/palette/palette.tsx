@@ -63,7 +63,7 @@ function Palette(): ReactNode {
   return (
     <Modal label="Search and commands" className="palette" closedBy="any">
       <Menu label="Search" shouldFilter={false} vimBindings={false} loop value={selected} onValueChange={point}>
-        <Menu.Input placeholder="Search pages, accounts, tasks and actions" value={search} onValueChange={setSearch} />
+        <Menu.Input placeholder="Search, or type a command" value={search} onValueChange={setSearch} />
         <Menu.List tabIndex={0}>
           {groups.map(({ heading, commands }) => (
             <Menu.Group key={heading} heading={heading}>
