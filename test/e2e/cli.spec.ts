@@ -43,6 +43,14 @@ describe('with nothing running', () => {
     expect([allowedFolders, projects]).toEqual([[], {}]);
   });
 
+  it('allows a tool once, refuses what is no rule, and takes it away again', async () => {
+    const owner = fleet.addHome('tools');
+    const rule = 'Bash(npm test *)';
+    expect((await owner.json(['allow', '--tool', rule, rule, 'WebFetch'])).allowedTools).toEqual([rule, 'WebFetch']);
+    expect((await owner.cli(['allow', '--tool', 'npm test'])).stderr).toContain('expected a rule such as');
+    expect((await owner.json(['allow', '--remove', '--tool', rule])).allowedTools).toEqual(['WebFetch']);
+  });
+
   it('completes verbs, flags and choices in bash', () => {
     symlinkSync(LEEWAY, join(home.folder, 'bin/leeway'));
     const complete = (words: string) => {

@@ -62,6 +62,23 @@ describe('on a machine with one slot', () => {
   });
 });
 
+it('a command that outlives its agent is counted by the next', async () => {
+  const home = fleet.addHome('restarted');
+  home.configure({});
+  home.setSample({ processors: 2 });
+  const agent = home.spawn(['agent']);
+  await agent.says(/is running/);
+  const command = home.spawn(['exec', '--', 'sh', '-c', 'echo started; exec sleep 170']);
+  await command.says(/started/);
+  await agent.kill();
+  await home.spawn(['agent']).says(/is running/);
+
+  const another = () => home.cli(['exec', '--wait', '0', '--', 'true']);
+  await eventually(async () => expect((await another()).stderr).toContain('1 command running'));
+  await command.kill('SIGTERM');
+  await eventually(async () => expect((await another()).code).toBe(0));
+});
+
 it('with no agent, exec says how to start one and the room hook holds nothing', async () => {
   const home = fleet.addHome('bare');
   expect(await home.cli(['exec', '--', 'true'])).toMatchObject({

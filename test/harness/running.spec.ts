@@ -109,6 +109,25 @@ describe('the real claude', () => {
     expect(outcome.kind).toBe('failed');
   });
 
+  it.each([
+    ['npm test', 'Bash(npm test)'],
+    ['npm test 2>&1 | tail -5', 'Bash(npm test *)'],
+  ])('runs %s once it is given the rule that it asks for', async (shell, rule) => {
+    const { harness, profile } = signedIn(vendors, 'claude');
+    const runWith = async (allowedTools: string[]) => {
+      // A folder's own rules count for nothing until the profile has trusted that folder.
+      const cwd = projectWith({ permissions: { allow: [rule] } });
+      writeFileSync(join(cwd, 'package.json'), JSON.stringify({ scripts: { test: 'touch tested' } }));
+      const marker = `tests ${rule.length} ${allowedTools.length}`;
+      vendors.model.script(marker, { shell }, { say: 'Tried.' });
+      const { outcome } = await run(harness, marker, { profile, cwd, allowedTools });
+      return { reason: outcome.reason, tested: existsSync(join(cwd, 'tested')) };
+    };
+
+    expect(await runWith([])).toEqual({ reason: expect.stringContaining(`--tool '${rule}'`), tested: false });
+    expect(await runWith([rule])).toEqual({ reason: undefined, tested: true });
+  });
+
   it('shows a denied tool, though the run succeeds', async () => {
     const { harness, profile } = signedIn(vendors, 'claude');
     vendors.model.script('outside', { shell: `touch ${scratchFolder()}/made` }, { say: 'Tried.' });
@@ -153,6 +172,15 @@ describe('the real codex', () => {
       kind: 'limit',
       limit: { resetsAt: account.sessionResetsAt.toISOString() },
     });
+  });
+
+  it("counts only a resumed attempt's own tokens", async () => {
+    const { harness, profile } = signedIn(vendors, 'codex');
+    const first = (await run(harness, 'Hello.', { profile })).outcome;
+    const second = (await run(harness, 'Again.', { profile, resume: first.sessionId })).outcome;
+
+    expect(second.tokens!.output).toBe(2 * first.tokens!.output);
+    expect((await harness.followUp(profile, { ...second, resumed: true })).tokens).toEqual(first.tokens);
   });
 
   it('stores a pushed message, and says when the thread is unknown', async () => {

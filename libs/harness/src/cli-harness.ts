@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type HarnessName, type ProfileReport, SECOND_MS } from '@leeway/protocol';
+import { type HarnessName, MINUTE_MS, type ProfileReport, SECOND_MS } from '@leeway/protocol';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { defaultFolder, discover, isProfile } from './discovery.js';
 import { environmentHazards } from './environment.js';
@@ -13,6 +13,8 @@ import type { Vendor } from './vendor.js';
 const READS_AT_ONCE = 3;
 /** A read that takes longer gives up its place, so that hung ones hold back no others. */
 const PLACE_HELD_MS = 5 * SECOND_MS;
+/** A CLI refreshes its token some minutes early, so one that has just run leaves it good for this long. */
+const SIGN_IN_FRESH_MS = MINUTE_MS;
 
 /** The part of a `Harness` that follows from its `Vendor` alone. */
 export abstract class CliHarness {
@@ -20,6 +22,7 @@ export abstract class CliHarness {
   protected readonly cli: VendorCli;
   private readonly places = pLimit(READS_AT_ONCE);
   private readonly turns = new Map<string, LimitFunction>();
+  private readonly lastTurnAtMs = new Map<string, number>();
 
   constructor(
     private readonly vendor: Vendor,
@@ -30,6 +33,8 @@ export abstract class CliHarness {
   }
 
   protected abstract examine(profile: Profile): Promise<Finding>;
+  /** The least that makes the CLI refresh an expired token. */
+  protected abstract askWhoIsSignedIn(profile: Profile): Promise<unknown>;
 
   discover(): Promise<Discovery> {
     return discover(this.vendor, this.setup);
@@ -66,10 +71,27 @@ export abstract class CliHarness {
   }
 
   /** Two CLIs that start together on an expired token both refresh it, and one is then signed out. */
-  protected inTurn<Result>(profile: Profile, work: () => Promise<Result>): Promise<Result> {
-    const turn = this.turns.get(profile.folder) ?? pLimit(1);
-    this.turns.set(profile.folder, turn);
-    return turn(work);
+  protected inTurn<Result>({ folder }: Profile, work: () => Promise<Result>): Promise<Result> {
+    return this.turnsOn(folder)(() => work().finally(() => this.lastTurnAtMs.set(folder, Date.now())));
+  }
+
+  /** Before a CLI that cannot take turns, such as a task's: one short run refreshes the token for all of them. */
+  protected async freshenSignIn(profile: Profile): Promise<void> {
+    const { folder } = profile;
+    const isFresh = (): boolean => Math.abs(Date.now() - (this.lastTurnAtMs.get(folder) ?? 0)) < SIGN_IN_FRESH_MS;
+    if (isFresh()) return;
+    await this.turnsOn(folder)(async () => {
+      if (isFresh()) return;
+      // If the CLI cannot answer, the run that follows says why.
+      await this.askWhoIsSignedIn(profile).catch(onCliFailure(() => null));
+      this.lastTurnAtMs.set(folder, Date.now());
+    });
+  }
+
+  private turnsOn(folder: string): LimitFunction {
+    const turns = this.turns.get(folder) ?? pLimit(1);
+    this.turns.set(folder, turns);
+    return turns;
   }
 
   private async examineWhenThereIsRoom(profile: Profile): Promise<Finding> {

@@ -45,6 +45,8 @@ export interface RunRequest {
   cwd: string;
   model: string | null;
   permission: Permission;
+  /** Claude Code's permission rules, such as `Bash(npm test *)`, for what needs no approval. */
+  allowedTools?: readonly string[];
   /** A session in this profile to continue. See `carryTranscript`. */
   resume?: string;
   /** Added to the allow-listed environment, and passed on to the hook and the MCP server. */
@@ -58,7 +60,6 @@ export interface RunRequest {
 export type RunEvent =
   /** Readable text, ending in a newline. */
   | { type: 'log'; text: string }
-  | { type: 'session'; sessionId: string }
   /** The provider is rate-limiting or overloaded, and the harness is retrying. */
   | { type: 'slow-down'; retryAfterMs: number | null }
   /** Only some windows may be present. */

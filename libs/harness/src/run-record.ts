@@ -1,7 +1,7 @@
-import { LIMITS, type Outcome, type TokenUse } from '@leeway/protocol';
+import { LIMITS, type Outcome, storable, type TokenUse } from '@leeway/protocol';
 import { z } from 'zod';
 import type { Answer, RunEvent, RunExit, RunInterpreter } from './harness.js';
-import { nameOf, oneLine, storable } from './text.js';
+import { nameOf, oneLine } from './text.js';
 
 const MAX_DENIED_TOOLS = 100;
 const TOOL_CALL_CHARACTERS = 300;
@@ -25,9 +25,8 @@ export class RunRecord {
 
   constructor(private readonly title: string) {}
 
-  began(sessionId: string): RunEvent {
+  began(sessionId: string): void {
     this.sessionId = nameOf(sessionId);
-    return { type: 'session', sessionId: this.sessionId };
   }
 
   denied(tool: string): void {

@@ -9,11 +9,15 @@ export interface ConfigChange {
   /** Absolute folders. */
   allow?: readonly string[];
   disallow?: readonly string[];
+  allowTools?: readonly string[];
+  disallowTools?: readonly string[];
   allowCommands?: boolean;
   maxPermission?: Config['maxPermission'];
   /** A folder names the project; null forgets it. */
   projects?: Record<string, string | null>;
 }
+
+type ListKey = 'allowedFolders' | 'allowedTools';
 
 const NEW_FILE = '{\n  "version": 1\n}\n';
 
@@ -24,16 +28,16 @@ export async function editConfig(env: NodeJS.ProcessEnv, change: ConfigChange): 
   const set = (path: JSONPath, value: unknown): void => {
     text = applyEdits(text, modify(text, path, value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }));
   };
-  const placeOf = (folder: string): number =>
-    parseConfig(text, env).allowedFolders.findIndex((allowed) => resolve(allowed) === resolve(folder));
+  const editList = (key: ListKey, add: readonly string[] = [], remove: readonly string[] = []): void => {
+    const spelling = (item: string): string => (key === 'allowedFolders' ? resolve(item) : item);
+    const placeOf = (item: string): number => parseConfig(text, env)[key].map(spelling).indexOf(spelling(item));
+    for (const item of add) if (placeOf(item) < 0) set([key, -1], item);
+    for (const item of remove) while (placeOf(item) >= 0) text = withoutItem(text, key, placeOf(item));
+  };
 
   const { projects } = parseConfig(text, env);
-  for (const folder of change.allow ?? []) {
-    if (placeOf(folder) < 0) set(['allowedFolders', -1], folder);
-  }
-  for (const folder of change.disallow ?? []) {
-    while (placeOf(folder) >= 0) text = withoutFolder(text, placeOf(folder));
-  }
+  editList('allowedFolders', change.allow, change.disallow);
+  editList('allowedTools', change.allowTools, change.disallowTools);
   for (const key of ['allowCommands', 'maxPermission'] as const) {
     if (change[key] !== undefined) set([key], change[key]);
   }
@@ -49,10 +53,10 @@ export async function editConfig(env: NodeJS.ProcessEnv, change: ConfigChange): 
 }
 
 /** `modify` leaves half a string behind when it takes the last item from a list written on one line. */
-function withoutFolder(text: string, place: number): string {
+function withoutItem(text: string, key: ListKey, place: number): string {
   const tree = parseTree(text);
-  const items = (tree && findNodeAtLocation(tree, ['allowedFolders'])?.children) ?? [];
+  const items = (tree && findNodeAtLocation(tree, [key])?.children) ?? [];
   const [before, item] = [items[place - 1], items[place]];
   if (before && item) return text.slice(0, before.offset + before.length) + text.slice(item.offset + item.length);
-  return applyEdits(text, modify(text, ['allowedFolders', place], undefined, {}));
+  return applyEdits(text, modify(text, [key, place], undefined, {}));
 }

@@ -9,6 +9,8 @@ const MAX_FOLDERS = LIMITS.foldersPerMachine / 2;
 const MAX_ENDPOINTS = 50;
 
 const LOOPBACK_HOSTS = ['localhost', '127.0.0.1', '[::1]'];
+/** As Claude Code writes one: a tool's name, and perhaps a pattern in brackets. */
+const TOOL_RULE = /^[A-Za-z][\w*-]*(\(\P{Cc}+\))?$/u;
 
 const endpointSchema = z
   .strictObject({
@@ -49,6 +51,7 @@ export function configSchema(homeFolder: string) {
       version: z.literal(CONFIG_VERSION, `expected ${CONFIG_VERSION}; a later one needs a newer Leeway`).optional(),
       allowedFolders: folders,
       allowCommands: z.boolean().default(false),
+      allowedTools: z.array(z.string().regex(TOOL_RULE, 'expected a rule such as Bash(npm test *)')).default([]),
       maxPermission: permissionSchema.default(DEFAULT_PERMISSION),
       projects: atMost(MAX_FOLDERS, z.record(nameSchema, folder)).default({}),
       profiles: z.strictObject({ claude: folders, codex: folders }).prefault({}),

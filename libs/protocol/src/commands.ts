@@ -10,6 +10,8 @@ export type RoomAnswer = { open: true } | { open: false; words: string };
 export const slotRequestSchema = roomRequestSchema.extend({
   /** The slot of the managed command that this one runs inside. */
   inside: idSchema.optional(),
+  /** The slot that an earlier agent gave this command, which is still running. */
+  held: idSchema.optional(),
 });
 export type SlotRequest = z.infer<typeof slotRequestSchema>;
 export type SlotAnswer = { slot: string } | { slot: null; words: string };

@@ -21,6 +21,7 @@ export * from './rounds.js';
 export * from './scheduling.js';
 export * from './sessions.js';
 export * from './settings.js';
+export * from './storable.js';
 export * from './task-requests.js';
 export * from './task-status.js';
 export * from './tasks.js';

@@ -36,7 +36,7 @@ export type TokenUse = z.infer<typeof tokenUseSchema>;
 /** How one attempt ended. */
 export const outcomeSchema = z.object({
   kind: outcomeKindSchema,
-  /** Why, for anything but success. */
+  /** Why it did not succeed or, with `done`, what it was not allowed to do. */
   reason: sentenceSchema.optional(),
   exitCode: z.number().int().optional(),
   /** The final answer, or the last thing said before it was cut off. */

@@ -41,23 +41,16 @@ const days = fc.record({
         lead: fc.nat(2),
         arrives: fc.nat(3),
         takes: fc.integer({ min: 1, max: 20 }),
-        relation: fc.constantFrom('none', 'none', 'after', 'child', 'child after'),
+        relation: fc.constantFrom('none', 'none', 'after', 'child'),
         to: fc.nat(),
       }),
       { minLength: 1, maxLength: 30, size: 'max' },
     )
     .map((drafts) => {
       const jobs: Job[] = [];
-      const [parents, followed] = [new Set<string>(), new Set<string>()];
       for (const [index, { weight, uses, touches, provider, lead, arrives, takes, relation, to }] of drafts.entries()) {
         const earlier = jobs.filter(({ parentTaskId }) => parentTaskId === null);
         const other = earlier[to % earlier.length]?.id;
-        // A child comes only after a task that waits for nothing and never delegates, so there is no true loop.
-        const free = earlier.findLast((job) => job.id !== other && job.after.length === 0 && !parents.has(job.id))?.id;
-        const follows = relation === 'child after' && free;
-        const isChild = other && relation.startsWith('child') && !followed.has(other);
-        if (isChild) parents.add(other);
-        if (isChild && follows) followed.add(follows);
         const queuedAtMs = (jobs.at(-1)?.queuedAtMs ?? NOW) + arrives * STEP_MS;
         const task = queued(`t${index}`, {
           estimate: estimate(weight, uses, touches),
@@ -66,7 +59,7 @@ const days = fc.record({
           batchId: `${lead}:${queuedAtMs}`,
           queuedAtMs,
           ...(other && relation === 'after' && after(other)),
-          ...(isChild && { parentTaskId: other, ...(follows && after(follows)) }),
+          ...(other && relation === 'child' && { parentTaskId: other }),
         });
         jobs.push({ ...task, takesMs: takes * STEP_MS });
       }
@@ -147,10 +140,7 @@ it('never starts a task beside one that changes the same files, or before what i
   everyDay((day) => {
     live(day, (started, runs) => {
       for (const task of started) {
-        const isAwaited = day.jobs.some(
-          (job) => job.parentTaskId && (job.id === task.id || job.after[0]?.taskId === task.id),
-        );
-        const others = runs.filter((run) => run.id !== task.id && !(run.waitsForChildren && isAwaited));
+        const others = runs.filter((run) => run.id !== task.id && !(run.waitsForChildren && task.parentTaskId));
         expect(others.filter((run) => meet(task, run) || task.after.some(({ taskId }) => taskId === run.id))).toEqual(
           [],
         );

@@ -1,7 +1,7 @@
-import { realpathSync } from 'node:fs';
 import type { Harnesses, Profile } from '@leeway/harness';
 import type { HarnessName, Outcome, Reading } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
+import { realFolder } from '../platform/allowed-folders.js';
 import { Log } from '../platform/log.js';
 import { type KnownProfile, KnownProfiles } from './known-profiles.js';
 import { MachineHarnesses } from './machine-harnesses.js';
@@ -33,8 +33,8 @@ export class AccountsService {
   }
 
   findByFolder(harness: HarnessName, folder: string): KnownProfile | undefined {
-    const wanted = realFolder(folder);
-    return this.list().find(({ profile }) => profile.harness === harness && realFolder(profile.folder) === wanted);
+    const real = (written: string): string => realFolder(written) ?? written;
+    return this.list().find(({ profile }) => profile.harness === harness && real(profile.folder) === real(folder));
   }
 
   /** What a running task saw, which costs no request. */
@@ -51,13 +51,5 @@ export class AccountsService {
     // One model's windows alone would make the whole account's look newer than they are.
     if (reading && reading.windows.some(({ model }) => !model)) this.noteReading(profile, reading);
     if (kind === 'limit' || kind === 'signed-out') await this.watch.readNow(profile);
-  }
-}
-
-function realFolder(folder: string): string {
-  try {
-    return realpathSync(folder);
-  } catch {
-    return folder;
   }
 }

@@ -23,7 +23,8 @@ export class CommandSlots {
     local.lease('POST /commands', ({ body, gone }) => this.acquire(slotRequestSchema.parse(body), gone));
   }
 
-  async acquire({ inside, waitSeconds }: SlotRequest, gone: AbortSignal): Promise<SlotAnswer> {
+  async acquire({ inside, held, waitSeconds }: SlotRequest, gone: AbortSignal): Promise<SlotAnswer> {
+    if (held !== undefined && !gone.aborted) return { slot: this.hold(held, gone) };
     // A command that queued behind the command it runs inside would wait for ever.
     const shares = inside !== undefined && this.holdersBySlot.has(inside) && !gone.aborted;
     const slot = shares

@@ -1,5 +1,5 @@
-import { LIMITS, type Outcome } from '@leeway/protocol';
-import { fitText, sentence } from '../platform/sentence.js';
+import { LIMITS, type Outcome, storable } from '@leeway/protocol';
+import { sentence } from '../platform/sentence.js';
 import type { Ended, Queued, Running } from './entry.js';
 
 /** What is kept of an attempt once it has ended. Its prompt is not. */
@@ -25,7 +25,7 @@ export function endedUnknown(attemptId: string, outcome: Outcome, endedAtMs: num
     outcome: {
       ...outcome,
       ...(reason && { reason: sentence(reason) }),
-      ...(result && { result: fitText(result, LIMITS.resultCharacters) }),
+      ...(result && { result: storable(result, LIMITS.resultCharacters) }),
     },
   };
 }

@@ -1,6 +1,5 @@
 import { closeSync, constants, openSync, writeSync } from 'node:fs';
-import { LIMITS } from '@leeway/protocol';
-import { fitText } from '../platform/sentence.js';
+import { LIMITS, storable } from '@leeway/protocol';
 import { readBytes } from './read-bytes.js';
 
 const END_CHARACTERS = 32 * 1024;
@@ -66,7 +65,7 @@ export function readLogSlice(file: string, offset: number): string {
 }
 
 function encode(text: string): Buffer {
-  return Buffer.from(fitText(text, Infinity));
+  return Buffer.from(storable(text));
 }
 
 function wholeCharacters(bytes: Buffer, mostBytes: number): Buffer {

@@ -3,7 +3,7 @@ import { json } from 'node:stream/consumers';
 import { runEndpoint } from '@leeway/harness';
 import type { Outcome } from '@leeway/protocol';
 
-export interface EndpointRequest {
+export interface EndpointInput {
   url: string;
   model: string;
   prompt: string;
@@ -15,6 +15,6 @@ function say(message: EndpointMessage): void {
   process.stdout.write(`${JSON.stringify(message)}\n`);
 }
 
-const { url, model, prompt } = (await json(process.stdin)) as EndpointRequest;
+const { url, model, prompt } = (await json(process.stdin)) as EndpointInput;
 const apiKey = process.env.LEEWAY_ENDPOINT_KEY;
 say(await runEndpoint({ url, model, apiKey }, { prompt, model, onText: (text) => say({ text }) }));

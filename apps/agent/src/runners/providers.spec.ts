@@ -95,6 +95,32 @@ describe('a harness task', () => {
     expect(agent.processes()).toEqual([]);
   });
 
+  it('that gives up on a rate limit without a retry still pauses its account', async () => {
+    agent.signIn('gpt', 'codex');
+    const program = join(agent.machine.folder, 'bin/codex');
+    const failed = JSON.stringify({
+      type: 'turn.failed',
+      error: { message: 'exceeded retry limit, last status: 429' },
+    });
+    const refusing = `[ "$LEEWAY_ATTEMPT_ID" ] && echo '${failed}' && exit 1\nexec `;
+    writeFileSync(program, readFileSync(program, 'utf8').replace('exec ', refusing));
+    await agent.start();
+    const work = prompt('gpt', 'Fix it', { harness: 'codex' });
+    expect((await agent.run('a', { work })).kind).toBe('slowed');
+
+    agent.offer('again', { work });
+    await agent.waits('again', { reason: 'provider', words: 'Codex asked Leeway to slow down' });
+  });
+
+  it("gets the machine's allowed tools, unless it is read-only", async () => {
+    agent.configure({ allowedTools: ['Bash(npm test *)'] });
+    await agent.start();
+    await agent.run('a', { work: prompt('work', 'Fix it') });
+    expect(lastRun().args.slice(-3)).toEqual(['--allowedTools', 'Bash(npm test *)', 'mcp__leeway']);
+    await agent.run('b', { work: prompt('work', 'Read it', { permission: 'read-only' }) });
+    expect(lastRun().args.slice(-2)).toEqual(['--allowedTools', 'mcp__leeway']);
+  });
+
   it('on a profile that has gone fails, and says so', async () => {
     await agent.start();
     expect((await agent.run('a', { work: prompt('gone', 'Fix it') })).reason).toContain('claude profile gone');

@@ -8,7 +8,7 @@ import { AccountsService } from '../accounts/accounts.service.js';
 import { EndpointSpending } from '../planner/endpoint-spending.js';
 import { AgentOptions } from '../platform/agent-options.js';
 import { MachineConfig } from '../platform/machine-config.js';
-import type { EndpointRequest } from './endpoint-task.js';
+import type { EndpointInput } from './endpoint-task.js';
 import { continuePrompt, takeOverPrompt } from './hand-on-prompt.js';
 import { byLine, commandInterpreter, endpointInterpreter, type OutputInterpreter } from './interpreters.js';
 import type { Job } from './supervisor.js';
@@ -67,7 +67,7 @@ export class Providers {
   private endpointJob(work: WorkOf<'endpoint'>, cwd: string, env: Job['env']): Job {
     const endpoint = this.config.current.endpoints[work.endpoint];
     if (!endpoint) throw new UserError(`This machine's config has no endpoint named ${work.endpoint}.`);
-    const request: EndpointRequest = { url: endpoint.url, model: work.model ?? endpoint.model, prompt: work.prompt };
+    const request: EndpointInput = { url: endpoint.url, model: work.model ?? endpoint.model, prompt: work.prompt };
     return {
       ...this.bundled('endpoint-task.mjs'),
       env: { ...env, ...(endpoint.key && { LEEWAY_ENDPOINT_KEY: endpoint.key }) },
@@ -95,6 +95,7 @@ export class Providers {
       cwd,
       model: work.model,
       permission,
+      allowedTools: this.config.current.allowedTools,
       resume,
       env,
       roomHook: { ...this.bundled('leeway.js', 'room-hook'), timeoutSeconds: ROOM_HOOK_TIMEOUT_SECONDS },

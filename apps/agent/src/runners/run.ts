@@ -10,6 +10,8 @@ import { RunOutput } from './run-output.js';
 const GRACE_MS = 5000;
 /** How long a harness may take to exit after its last word. */
 const LINGER_MS = 10_000;
+/** How long after its supervisor was last seen a process group is still taken for the task's. */
+const GROUP_TRUSTED_MS = 2 * GRACE_MS;
 /** A shell adds the signal's number to this. What dies by one has had no chance to end its children. */
 const LAST_PLAIN_EXIT_CODE = 128;
 
@@ -28,8 +30,7 @@ export interface RunEnd {
 export class Run {
   private readonly tree: ProcessTree;
   private output: RunOutput | undefined;
-  /** At the last look. A group that was ours a moment ago still is; one found dead after a restart may not be. */
-  private seenAlive = false;
+  private seenAliveAtMs: number | undefined;
   private saidLastWord = false;
   private terminateAtMs = Infinity;
   private killAtMs = Infinity;
@@ -42,7 +43,7 @@ export class Run {
     private readonly clock: Clock,
     private readonly on: { event: (event: RunEvent) => void; log: () => void; process: (pid: number) => void },
   ) {
-    this.tree = new ProcessTree(() => (this.seenAlive ? folder.pid : null), isStray);
+    this.tree = new ProcessTree(() => (this.ownsItsGroup ? folder.pid : null), isStray);
   }
 
   /** It has exited or said its last word, so nothing that happens to it now changes its outcome. */
@@ -65,8 +66,8 @@ export class Run {
   private follow(): void {
     const { supervised, pid, exit } = this.folder;
     if (supervised && pid === null) return;
-    if (supervised && pid !== null && !this.seenAlive) this.on.process(pid);
-    this.seenAlive ||= supervised;
+    if (supervised && pid !== null && this.seenAliveAtMs === undefined) this.on.process(pid);
+    if (supervised) this.seenAliveAtMs = this.clock.now();
     this.output ??= new RunOutput(this.folder, this.interpreter);
     this.hear(this.output.read());
 
@@ -83,6 +84,11 @@ export class Run {
       outcome: this.finished ? outcome : { ...outcome, ...LOST },
       exitedAtMs: exit?.atMs,
     };
+  }
+
+  /** A group that was ours a moment ago still is. After a restart or a long pause, its number may be a stranger's. */
+  private get ownsItsGroup(): boolean {
+    return Math.abs(this.clock.now() - (this.seenAliveAtMs ?? Infinity)) <= GROUP_TRUSTED_MS;
   }
 
   private get terminating(): boolean {

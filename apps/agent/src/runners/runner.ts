@@ -154,7 +154,11 @@ export class Runner implements OnModuleDestroy {
     const judged = entry.ending
       ? { ...outcome, limit: undefined, ...entry.ending }
       : { ...outcome, resumed: entry.resumed };
-    this.record(attemptId, await this.providers.conclude(entry.assignment.work, judged), exitedAtMs);
+    const { assignment } = entry;
+    const whole = await this.providers.conclude(assignment.work, judged);
+    // A harness may give up without announcing a retry, and the next attempt must not follow at once.
+    if (whole.kind === 'slowed') this.slowDowns.tell({ assignment, retryAfterMs: null });
+    this.record(attemptId, whole, exitedAtMs);
   }
 
   private record(attemptId: string, outcome: Outcome, exitedAtMs = Infinity): void {

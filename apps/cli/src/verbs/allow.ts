@@ -15,43 +15,49 @@ interface Options extends JsonOption {
   maxPermission?: Permission;
   project?: string;
   remove?: boolean;
+  tool?: string[];
 }
 
-type Allowance = Pick<Config, 'allowedFolders' | 'allowCommands' | 'maxPermission' | 'projects'>;
+type Allowance = Pick<Config, 'allowedFolders' | 'allowCommands' | 'allowedTools' | 'maxPermission' | 'projects'>;
 
 export const examples = [
   'leeway allow ~/code',
   'leeway allow --commands',
+  "leeway allow --tool 'Bash(npm test *)'",
   'leeway allow ~/code/shop --project shop',
   'leeway allow --remove ~/code',
 ];
 
-function removal(folders: string[], project: string | undefined): ConfigChange {
-  const { allowedFolders, projects } = readConfig(process.env);
+function removal(folders: string[], project: string | undefined, tools: string[]): ConfigChange {
+  const { allowedFolders, allowedTools, projects } = readConfig(process.env);
   const allowed = [...allowedFolders, ...Object.values(projects)].map((folder) => resolve(folder));
   const disallow = folders.map((folder) => resolve(folder));
   const unknown = disallow.find((folder) => !allowed.includes(folder));
   if (unknown) throw new UserError(`${unknown} is not one of the allowed folders. leeway allow lists them.`);
+  const unknownTool = tools.find((rule) => !allowedTools.includes(rule));
+  if (unknownTool) throw new UserError(`${unknownTool} is not one of the allowed tools. leeway allow lists them.`);
   if (project && !Object.hasOwn(projects, project))
     throw new UserError(`There is no project ${project}. leeway allow lists them.`);
   // A project allows its own folder, so it has to go with it.
   const forgotten = Object.entries(projects).filter(
     ([name, folder]) => name === project || disallow.includes(resolve(folder)),
   );
-  return { disallow, projects: Object.fromEntries(forgotten.map(([name]) => [name, null])) };
+  return { disallow, disallowTools: tools, projects: Object.fromEntries(forgotten.map(([name]) => [name, null])) };
 }
 
-function addition(folders: string[], project: string | undefined): ConfigChange {
+function addition(folders: string[], project: string | undefined, tools: string[]): ConfigChange {
   const allow = folders.map(existingFolder);
-  return { allow, projects: project && allow[0] ? { [project]: allow[0] } : {} };
+  return { allow, allowTools: tools, projects: project && allow[0] ? { [project]: allow[0] } : {} };
 }
 
-function allowanceView({ allowedFolders, allowCommands, maxPermission, projects }: Allowance): string[] {
+function allowanceView(allowance: Allowance): string[] {
+  const { allowedFolders, allowCommands, allowedTools, maxPermission, projects } = allowance;
   const folders = allowedFolders.length > 0 ? allowedFolders : ['none in the config'];
   const rows = [
     ...folders.map((folder, index) => [index === 0 ? 'Folders' : '', folder]),
     ...Object.entries(projects).map(([name, folder]) => ['Project', `${name} is ${folder}`]),
     ['Commands', allowCommands ? 'allowed' : 'not allowed (--commands allows them)'],
+    ...allowedTools.map((rule, index) => [index === 0 ? 'Tools' : '', rule]),
     ['Permission', `up to ${maxPermission}`],
   ];
   return table(rows, currentScreen());
@@ -62,23 +68,29 @@ export function define(command: Command): void {
     .argument('[folders...]', 'run tasks in these, and in what they hold')
     .option('--commands', 'run plain commands there too')
     .option('--no-commands', 'run only prompts')
+    .option('--tool <rules...>', "let Claude Code tasks use these, such as 'Bash(npm test *)'")
     .addOption(new Option('--max-permission <level>', 'the most that a harness may do').choices(PERMISSIONS))
     .option('--project <name>', 'name the folder, for run --project')
-    .option('--remove', 'take the folders, or the project, away')
+    .option('--remove', 'take the folders, the project or the tools away')
     .addOption(jsonOption())
-    .action(async (folders: string[], { json, remove, project, commands, maxPermission }: Options) => {
+    .action(async (folders: string[], { json, remove, project, commands, maxPermission, tool }: Options) => {
       if (project && !remove && folders.length !== 1) command.error('error: --project names exactly one folder');
-      if (remove && !project && folders.length === 0) command.error('error: --remove needs a folder or a --project');
-      if (folders.length > 0 || (project ?? commands ?? maxPermission) !== undefined) {
+      if (remove && !project && !tool && folders.length === 0)
+        command.error('error: --remove needs a folder, a --project or a --tool');
+      if (folders.length > 0 || (project ?? commands ?? maxPermission ?? tool) !== undefined) {
         await editConfig(process.env, {
-          ...(remove ? removal : addition)(folders, project),
+          ...(remove ? removal : addition)(folders, project, tool ?? []),
           allowCommands: commands,
           maxPermission,
         });
         await reloadAgent();
       }
       const config = readConfig(process.env);
-      const { allowedFolders, allowCommands, projects } = config;
-      show({ allowedFolders, allowCommands, maxPermission: config.maxPermission, projects }, { json }, allowanceView);
+      const { allowedFolders, allowCommands, allowedTools, projects } = config;
+      show(
+        { allowedFolders, allowCommands, allowedTools, maxPermission: config.maxPermission, projects },
+        { json },
+        allowanceView,
+      );
     });
 }

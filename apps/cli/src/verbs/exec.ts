@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type Lease, leaseFromAgent } from '@leeway/client/agent-lease';
 import { Unreachable } from '@leeway/client/connection-errors';
 import { homePaths } from '@leeway/home/paths';
@@ -19,12 +20,9 @@ export function define(command: Command): void {
     .passThroughOptions()
     .action(async ([program = '', ...args]: string[], { wait }: { wait: number }) => {
       if (program === '') command.error('error: the command must start with a program');
-      const { answer: slot, release } = await takeSlot(wait);
-      try {
-        process.exitCode = await runInForeground(program, args, { ...process.env, LEEWAY_COMMAND_SLOT: slot });
-      } finally {
-        release();
-      }
+      const lease = await takeSlot(wait);
+      void keepHolding(lease);
+      process.exitCode = await runInForeground(program, args, { ...process.env, LEEWAY_COMMAND_SLOT: lease.answer });
     });
 }
 
@@ -39,16 +37,31 @@ async function takeSlot(waitSeconds: number): Promise<Lease<string>> {
     console.error(lease.answer.words);
     lease = await askForSlot(waitSeconds);
   }
-  const { answer, release } = lease;
-  if (answer.slot !== null) return { answer: answer.slot, release };
+  const { answer } = lease;
+  if (answer.slot !== null) return { ...lease, answer: answer.slot };
   const waited = durationWords(waitSeconds * SECOND_MS);
   throw new UserError(`Not started after ${waited}. ${answer.words}. Try again, or give a longer --wait.`);
+}
+
+/** Tells each agent that starts while the command runs. It never keeps this process alive, whose exit frees the slot. */
+async function keepHolding(first: Lease<string>): Promise<never> {
+  const request: SlotRequest = { waitSeconds: 0, held: first.answer };
+  for (let lease: Lease<unknown> | null = first; ;) {
+    lease?.unref();
+    await lease?.ended;
+    await sleep(SECOND_MS, null, { ref: false });
+    lease = await leaseSlot(request).catch(() => null);
+  }
+}
+
+function leaseSlot(request: SlotRequest): Promise<Lease<SlotAnswer>> {
+  return leaseFromAgent(homePaths(process.env).agentSocket, '/commands', request);
 }
 
 async function askForSlot(waitSeconds: number): Promise<Lease<SlotAnswer>> {
   const request: SlotRequest = { waitSeconds, inside: process.env.LEEWAY_COMMAND_SLOT || undefined };
   try {
-    const lease = await leaseFromAgent<SlotAnswer>(homePaths(process.env).agentSocket, '/commands', request);
+    const lease = await leaseSlot(request);
     if (lease.answer.slot === null) lease.release();
     return lease;
   } catch (cause) {

@@ -267,6 +267,13 @@ describe('a task that delegates', () => {
     expect((await agent.orders()).parents).toEqual([]);
   });
 
+  it('cannot put a child after any task but a sibling, which could wait for the parent in turn', async () => {
+    const { prompt, parent, asParent } = await parentWith({});
+    for (const { id } of [parent, await prompt({})]) {
+      expect((await refusalOf(prompt({ after: [id] }, asParent))).code).toBe('not_found');
+    }
+  });
+
   it('gives its children no wider permission than its own', async () => {
     const { agent, prompt, command, asParent } = await parentWith({ permission: 'read-only' });
     await prompt({ permission: 'full' }, asParent);

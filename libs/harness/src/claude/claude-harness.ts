@@ -17,7 +17,7 @@ import { Transcripts } from '../transcripts.js';
 import { CLAUDE, credentialsFileOf, stateFileOf } from './claude-vendor.js';
 import { ClaudeInterpreter } from './interpreter.js';
 import { questionArguments, runArguments } from './launch.js';
-import { readClaudeProfile } from './read-profile.js';
+import { askStatus, readClaudeProfile } from './read-profile.js';
 import { readState } from './state-file.js';
 
 export class ClaudeHarness extends CliHarness implements Harness {
@@ -31,6 +31,10 @@ export class ClaudeHarness extends CliHarness implements Harness {
     return readClaudeProfile(this.cli, profile);
   }
 
+  protected askWhoIsSignedIn(profile: Profile): Promise<unknown> {
+    return askStatus(this.cli, profile);
+  }
+
   /** On macOS the credentials are in the Keychain, so the cached account is watched too. */
   async signInStamp({ folder }: Profile): Promise<string> {
     const state = await readState(stateFileOf(folder, this.cli.home));
@@ -38,9 +42,10 @@ export class ClaudeHarness extends CliHarness implements Harness {
     return JSON.stringify([credentials, state && [state.oauthAccount, state.hasCompletedOnboarding]]);
   }
 
-  launch(request: RunRequest): Promise<Launch> {
+  async launch(request: RunRequest): Promise<Launch> {
     const { profile, env } = request;
-    return Promise.resolve(this.cli.launch({ folder: profile.folder, args: runArguments(request), env }));
+    await this.freshenSignIn(profile);
+    return this.cli.launch({ folder: profile.folder, args: runArguments(request), env });
   }
 
   interpreter(): RunInterpreter {
@@ -56,7 +61,9 @@ export class ClaudeHarness extends CliHarness implements Harness {
     return this.transcripts.carry(sessionId, from, to);
   }
 
-  ask({ folder }: Profile, question: Question): Promise<Answer> {
+  async ask(profile: Profile, question: Question): Promise<Answer> {
+    await this.freshenSignIn(profile);
+    const { folder } = profile;
     const { deadlineMs, text } = question;
     const call = { folder, args: questionArguments(question), env: { CLAUDE_CODE_MAX_RETRIES: '0' }, deadlineMs };
     return this.cli.run(call, text).then(

@@ -19,7 +19,7 @@ it('turns a run into a readable log, a result and a token count', () => {
   expect(log).toBe(
     '→ Bash npm test\n  1\n  2\n  3\n  4\n  5\n  6\n  7\n  8\n  … 2 more lines\nA stray warning\nAll done.\n',
   );
-  expect(events).toEqual([{ type: 'session', sessionId: SESSION_ID }, { type: 'finished' }]);
+  expect(events).toEqual([{ type: 'finished' }]);
   expect(outcome).toEqual({
     kind: 'done',
     exitCode: 0,
@@ -60,14 +60,14 @@ it.each([
 it('reports a slow-down for a 429 or an overload, and for no other retry', () => {
   const slowDown = { type: 'slow-down', retryAfterMs: 1200 };
 
-  expect(run([retry(429), retry(401), retry(500), retry(529)]).events.slice(1)).toEqual([slowDown, slowDown]);
+  expect(run([retry(429), retry(401), retry(500), retry(529)]).events).toEqual([slowDown, slowDown]);
 });
 
 it('reads 0.85 from the stream as 85%, dated by the line', () => {
   const unifiedWindows = { seven_day: { utilization: 0.85, resetsAt: RESET_SECONDS } };
   const windows = [{ id: 'week', usedPercent: 85, windowMinutes: 10_080, resetsAt: RESET }];
 
-  expect(run([rateLimit({ status: 'allowed', unifiedWindows })]).events[1]).toEqual({
+  expect(run([rateLimit({ status: 'allowed', unifiedWindows })]).events[0]).toEqual({
     type: 'reading',
     reading: { observedAt: '2027-01-04T09:00:00.000Z', windows },
   });
@@ -92,4 +92,23 @@ it('trusts the last word over the exit, and without one quotes stderr', () => {
     kind: 'failed',
     reason: 'Claude Code exited with code 1 without an answer: Cannot be used as root',
   });
+});
+
+it.each([
+  [
+    'Bash',
+    { command: 'npm test' },
+    "It was not allowed to run npm test. To allow that, run on its machine: leeway allow --tool 'Bash(npm test)'",
+  ],
+  ['Bash', { command: 'make | tail' }, "a rule such as: leeway allow --tool 'Bash(npm test *)'"],
+  ['Write', { file_path: '/elsewhere' }, 'to use Write outside its folder'],
+  [
+    'WebFetch',
+    { url: 'https://example.test' },
+    'to use WebFetch. To allow that, run on its machine: leeway allow --tool WebFetch',
+  ],
+])('says how to allow a denied %s %j', (tool_name, tool_input, advice) => {
+  const { outcome } = run([result({ permission_denials: [{ tool_name, tool_input }] })]);
+
+  expect(outcome).toMatchObject({ kind: 'done', reason: expect.stringContaining(advice) });
 });

@@ -12,6 +12,7 @@ import {
 import { oneLine, parseJson } from '../text.js';
 import { SESSION_MINUTES, usageWindow, WEEK_MINUTES } from '../windows.js';
 import { CLAUDE } from './claude-vendor.js';
+import { howToAllow } from './denials.js';
 import {
   type Block,
   type MessageLine,
@@ -55,14 +56,14 @@ export class ClaudeInterpreter implements RunInterpreter {
       const note = logged(`Retrying in ${durationWords(retryAfterMs ?? 0)}: ${line.error ?? 'the request failed'}`);
       return SLOW_DOWN_STATUSES.has(line.error_status) ? [...note, { type: 'slow-down', retryAfterMs }] : note;
     }
-    const began = this.record.began(line.session_id);
-    if (!line.apiKeySource || line.apiKeySource === 'none') return [began];
+    this.record.began(line.session_id);
+    if (!line.apiKeySource || line.apiKeySource === 'none') return [];
     const reason = oneLine(
       `Stopped, because it would bill an API key (${line.apiKeySource}) instead of the account. ` +
         `Remove the key from the folder's .claude settings or from the profile's.`,
     );
     this.wrongPayer = { kind: 'failed', reason };
-    return [began, ...logged(reason), { type: 'bills-api-key', reason }];
+    return [...logged(reason), { type: 'bills-api-key', reason }];
   }
 
   private readMessage({ type, message, parent_tool_use_id, error, timestamp }: MessageLine): RunEvent[] {
@@ -109,8 +110,10 @@ export class ClaudeInterpreter implements RunInterpreter {
   }
 
   /** An API failure arrives as `subtype: "success"` with `is_error`, and an interrupt exits with 0. */
-  private judge({ subtype, is_error, result, errors, api_error, api_error_status }: ResultLine): Verdict {
-    if (subtype === 'success' && !is_error) return { kind: 'done' };
+  private judge(line: ResultLine): Verdict {
+    const { subtype, is_error, result, errors, api_error, api_error_status } = line;
+    const [denial] = line.permission_denials ?? [];
+    if (subtype === 'success' && !is_error) return { kind: 'done', reason: denial && howToAllow(denial) };
     const reason = result || errors?.join(' ') || `Claude Code ended with ${subtype}.`;
     if (api_error === 'usage_limit_reached' || this.rejection) {
       return { kind: 'limit', reason, limit: this.rejection ?? {} };

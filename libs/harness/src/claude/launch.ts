@@ -12,7 +12,8 @@ const PERMISSION_ARGUMENTS: Record<Permission, string[]> = {
   full: ['--permission-mode', 'bypassPermissions'],
 };
 
-export function runArguments({ model, permission, resume, roomHook, mcpServer, env }: RunRequest): string[] {
+export function runArguments(request: RunRequest): string[] {
+  const { model, permission, allowedTools = [], resume, roomHook, mcpServer, env } = request;
   const args = ['-p', '--output-format', 'stream-json', '--verbose', ...PERMISSION_ARGUMENTS[permission]];
   if (model) args.push('--model', model);
   if (resume) args.push('--resume', resume, '--allow-account-switch');
@@ -23,9 +24,11 @@ export function runArguments({ model, permission, resume, roomHook, mcpServer, e
   }
   if (mcpServer) {
     const leeway = { command: mcpServer.program, args: mcpServer.args, env };
-    args.push('--mcp-config', JSON.stringify({ mcpServers: { leeway } }), '--allowedTools', 'mcp__leeway');
+    args.push('--mcp-config', JSON.stringify({ mcpServers: { leeway } }));
   }
-  return args;
+  // A rule may allow a tool that writes, so `read-only` gets none.
+  const rules = [...(permission === 'edit' ? allowedTools : []), ...(mcpServer ? ['mcp__leeway'] : [])];
+  return rules.length > 0 ? [...args, '--allowedTools', ...rules] : args;
 }
 
 export function questionArguments({ instructions, model = SMALL_MODEL }: Question): string[] {

@@ -57,7 +57,7 @@ export async function readClaudeProfile(cli: VendorCli, profile: Profile): Promi
   return { ...who, usage, ...(await readUsage().catch(onCliFailure((reason) => ({ usable: true, reason })))) };
 }
 
-async function askStatus(cli: VendorCli, { folder }: Profile): Promise<AuthStatus> {
+export async function askStatus(cli: VendorCli, { folder }: Profile): Promise<AuthStatus> {
   const { lines, exit } = await cli.run({ folder, args: ['auth', 'status'] });
   const status = parseJson(lines.join('\n'), authStatusSchema);
   if (status) return status;

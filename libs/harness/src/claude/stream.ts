@@ -64,6 +64,9 @@ const systemLineSchema = z.discriminatedUnion('subtype', [
 ]);
 export type SystemLine = z.infer<typeof systemLineSchema>;
 
+const denialSchema = z.object({ tool_name: z.string(), tool_input: lenient(z.object({ command: word })) });
+export type Denial = z.infer<typeof denialSchema>;
+
 const resultLineSchema = z.object({
   type: z.literal('result'),
   subtype: z.string(),
@@ -72,7 +75,7 @@ const resultLineSchema = z.object({
   errors: lenient(z.array(z.string())),
   api_error: word,
   api_error_status: lenient(z.number()),
-  permission_denials: lenient(z.array(z.object({ tool_name: z.string() }))),
+  permission_denials: lenient(z.array(denialSchema)),
   usage: lenient(
     z.object({
       input_tokens: tokenCountSchema,

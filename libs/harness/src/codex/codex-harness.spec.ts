@@ -12,6 +12,8 @@ function appServer(...replies: object[]): string {
   return `${prints(...lines)}; cat > /dev/null`;
 }
 
+const event = (payload: object) => JSON.stringify({ timestamp: '2027-01-04T09:00:00Z', type: 'event_msg', payload });
+
 function read(account: object, limits: object = { result: codex.rateLimits }) {
   const { harness, profile } = fakeCli('codex', appServer({ result: { ...codex.account, ...account } }, limits));
   return harness.read(profile);
@@ -68,7 +70,6 @@ describe('reading', () => {
 
 describe('following up a limit', () => {
   const limit = { kind: 'limit', sessionId: SESSION_ID, limit: {} } as const;
-  const event = (payload: object) => JSON.stringify({ timestamp: '2027-01-04T09:00:00Z', type: 'event_msg', payload });
   const reserveFull = event({
     type: 'token_count',
     rate_limits: {
@@ -112,4 +113,19 @@ it('runs without the room hook on a Codex that cannot list hooks', async () => {
   });
 
   expect(args.join(' ')).toMatch(new RegExp(`-C / -s workspace-write resume ${SESSION_ID} -$`));
+});
+
+it("counts only a resumed thread's latest turn", async () => {
+  const { harness, profile } = fakeCli('codex', 'exit 1');
+  const turn = (input_tokens: number, cached_input_tokens: number, output_tokens: number) => [
+    event({ type: 'task_started' }),
+    event({ type: 'token_count', info: { total_token_usage: { input_tokens, cached_input_tokens, output_tokens } } }),
+    event({ type: 'token_count', info: null }),
+  ];
+  put(join(profile.folder, `sessions/${SESSION_ID}.jsonl`), [...turn(120, 20, 8), ...turn(500, 50, 18)].join('\n'));
+  const tokens = { input: 450, cachedInput: 50, output: 18 };
+
+  const outcome = await harness.followUp(profile, { kind: 'done', sessionId: SESSION_ID, resumed: true, tokens });
+
+  expect(outcome.tokens).toEqual({ input: 350, cachedInput: 30, output: 10 });
 });

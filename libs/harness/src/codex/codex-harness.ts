@@ -19,8 +19,8 @@ import { authFileOf, CODEX, configFileOf } from './codex-vendor.js';
 import { limitFromRefusal, limitFromUsage, withErrorCode } from './follow-up.js';
 import { CodexInterpreter } from './interpreter.js';
 import { questionArguments, runArguments } from './launch.js';
-import { readCodexProfile } from './read-profile.js';
-import { lastReadingIn } from './rollout.js';
+import { askAccount, readCodexProfile } from './read-profile.js';
+import { lastReadingIn, tokensOfLatestTurn } from './rollout.js';
 import { hookArguments, trustArguments } from './room-hook.js';
 
 export class CodexHarness extends CliHarness implements Harness {
@@ -35,6 +35,10 @@ export class CodexHarness extends CliHarness implements Harness {
     return readCodexProfile(this.cli, profile);
   }
 
+  protected askWhoIsSignedIn(profile: Profile): Promise<unknown> {
+    return AppServer.use(this.cli, profile, askAccount);
+  }
+
   async signInStamp({ folder }: Profile): Promise<string> {
     return JSON.stringify(await Promise.all([authFileOf(folder), configFileOf(folder)].map(modifiedAtMs)));
   }
@@ -42,6 +46,7 @@ export class CodexHarness extends CliHarness implements Harness {
   async launch(request: RunRequest): Promise<Launch> {
     const { profile, roomHook, env } = request;
     const hook = roomHook ? await this.trusted(profile, hookArguments(roomHook)) : [];
+    await this.freshenSignIn(profile);
     return this.cli.launch({ folder: profile.folder, args: runArguments(request, hook), env });
   }
 
@@ -52,6 +57,10 @@ export class CodexHarness extends CliHarness implements Harness {
   async followUp(profile: Profile, first: Outcome): Promise<Outcome> {
     const { sessionId } = first;
     if (!sessionId) return first;
+    if (first.resumed && first.tokens) {
+      const rollout = await this.transcripts.find(profile, sessionId);
+      return { ...first, tokens: rollout ? await tokensOfLatestTurn(rollout, first.tokens) : undefined };
+    }
     const outcome =
       first.kind === 'failed' ? await this.askServer(profile, (server) => withErrorCode(server, first), first) : first;
     if (outcome.kind !== 'limit') return outcome;
@@ -71,6 +80,7 @@ export class CodexHarness extends CliHarness implements Harness {
   }
 
   async ask(profile: Profile, question: Question): Promise<Answer> {
+    await this.freshenSignIn(profile);
     const args = await questionArguments(profile, question);
     return this.cli.run({ folder: profile.folder, args, deadlineMs: question.deadlineMs }, question.text).then(
       (output) => answerFrom(this.interpreter(), output),

@@ -57,7 +57,7 @@ it('takes retries for slow-downs only when the provider asked, and never for fai
     completed,
   ]);
 
-  expect(events.slice(1, -1)).toEqual([
+  expect(events.slice(0, -1)).toEqual([
     { type: 'slow-down', retryAfterMs: null },
     { type: 'slow-down', retryAfterMs: 1500 },
   ]);

@@ -1,17 +1,11 @@
 import type { Outcome } from '@leeway/protocol';
 import { z } from 'zod';
 import type { RunEvent, RunExit, RunInterpreter } from '../harness.js';
-import {
-  logged,
-  loggedToolCall,
-  loggedToolOutput,
-  loggedUnlessJson,
-  RunRecord,
-  tokenCountSchema,
-} from '../run-record.js';
+import { logged, loggedToolCall, loggedToolOutput, loggedUnlessJson, RunRecord } from '../run-record.js';
 import { parseJson } from '../text.js';
 import { CODEX } from './codex-vendor.js';
 import { slowDownIn, verdictFromWords } from './failures.js';
+import { tokensSchema } from './tokens.js';
 
 const messageSchema = z.object({ message: z.string() });
 
@@ -30,18 +24,12 @@ const itemSchema = z.discriminatedUnion('type', [
 ]);
 type Item = z.infer<typeof itemSchema>;
 
-const usageSchema = z.object({
-  input_tokens: tokenCountSchema,
-  cached_input_tokens: tokenCountSchema,
-  output_tokens: tokenCountSchema,
-});
-
 const lineSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('thread.started'), thread_id: z.string() }),
   z.object({ type: z.literal('item.started'), item: itemSchema }),
   z.object({ type: z.literal('item.completed'), item: itemSchema }),
   messageSchema.extend({ type: z.literal('error') }),
-  z.object({ type: z.literal('turn.completed'), usage: usageSchema.nullish().catch(null) }),
+  z.object({ type: z.literal('turn.completed'), usage: tokensSchema.nullish().catch(null) }),
   z.object({ type: z.literal('turn.failed'), error: messageSchema.catch({ message: 'The Codex turn failed.' }) }),
 ]);
 
@@ -54,7 +42,8 @@ export class CodexInterpreter implements RunInterpreter {
       case undefined:
         return loggedUnlessJson(text);
       case 'thread.started':
-        return [this.record.began(line.thread_id)];
+        this.record.began(line.thread_id);
+        return [];
       case 'item.started':
         return loggedStart(line.item);
       case 'item.completed':
@@ -66,10 +55,7 @@ export class CodexInterpreter implements RunInterpreter {
       }
       case 'turn.completed':
         this.record.verdict = { kind: 'done' };
-        if (line.usage) {
-          const { input_tokens, cached_input_tokens: cachedInput, output_tokens: output } = line.usage;
-          this.record.tokens = { input: Math.max(0, input_tokens - cachedInput), cachedInput, output };
-        }
+        if (line.usage) this.record.tokens = line.usage;
         return [{ type: 'finished' }];
       case 'turn.failed':
         this.record.verdict = verdictFromWords(line.error.message);

@@ -16,6 +16,10 @@ const accountSchema = z.object({
   workspaceRouting: z.object({ chatgptAccountId: word }).nullish().catch(null),
 });
 
+export function askAccount(server: AppServer): Promise<z.infer<typeof accountSchema>> {
+  return server.ask('account/read', { refreshToken: false }, accountSchema);
+}
+
 export async function readCodexProfile(cli: VendorCli, profile: Profile): Promise<Finding> {
   const finding = await readOnce(cli, profile);
   // A process that loses a race to refresh the token reports no account, though the profile is fine.
@@ -26,7 +30,7 @@ async function readOnce(cli: VendorCli, profile: Profile): Promise<Finding> {
   // Once it is known who is signed in, a failure costs only the reading.
   let known: Finding | undefined;
   const talk = async (server: AppServer): Promise<Finding> => {
-    const answer = await server.ask('account/read', { refreshToken: false }, accountSchema);
+    const answer = await askAccount(server);
     const { account, userId, requiresOpenaiAuth, workspaceRouting } = answer;
     if (requiresOpenaiAuth === false) return notASubscription(cli, profile, 'another model provider');
     if (!account) return signedOut(cli, profile);

@@ -1,9 +1,9 @@
-import { durationWords, LIMITS, type Outcome, SECOND_MS } from '@leeway/protocol';
+import { durationWords, LIMITS, type Outcome, SECOND_MS, storable } from '@leeway/protocol';
 import { EventSourceParserStream } from 'eventsource-parser/stream';
 import { z } from 'zod';
 import type { Answer, Question } from '../harness.js';
 import { RunRecord, SLOW_DOWN_STATUSES, tokenCountSchema, type Verdict } from '../run-record.js';
-import { oneLine, parseJson, storable } from '../text.js';
+import { oneLine, parseJson } from '../text.js';
 
 /** A server that speaks OpenAI's chat completions, such as Ollama. */
 export interface Endpoint {
@@ -109,7 +109,7 @@ async function readStream(response: Response, request: EndpointRequest, record: 
     const text = choices?.[0]?.delta?.content;
     if (text) {
       record.lastSaid = ((record.lastSaid ?? '') + text).slice(0, LIMITS.resultCharacters + 1);
-      request.onText?.(storable(text, Infinity));
+      request.onText?.(storable(text));
     }
     finished ||= Boolean(choices?.[0]?.finish_reason);
     if (usage) {

@@ -102,10 +102,19 @@ export class CliProcess {
   }
 
   private signalGroup(signal: NodeJS.Signals): void {
-    try {
-      if (this.child.pid !== undefined) process.kill(-this.child.pid, signal);
-    } catch {
-      // The group has just gone.
-    }
+    const { pid, exitCode, signalCode } = this.child;
+    if (pid === undefined) return;
+    // Once the CLI itself has gone, a process with its id is a stranger, and so is that one's group.
+    const hasExited = (exitCode ?? signalCode) !== null;
+    if (!hasExited || !send(pid, 0)) send(-pid, signal);
+  }
+}
+
+/** False if there is no such process or group. */
+function send(target: number, signal: NodeJS.Signals | 0): boolean {
+  try {
+    return process.kill(target, signal);
+  } catch {
+    return false;
   }
 }

@@ -1,6 +1,5 @@
 import { ProviderPace } from '../pace/provider-pace.js';
 import {
-  after,
   changing,
   CODEX,
   estimate,
@@ -109,15 +108,5 @@ describe('a parent that waits for its children', () => {
     const result = pass({ working: parents(1, changing('a.ts')), queued: line });
     expect(result.start).toEqual(['child']);
     expect(result.waiting.get('other')).toMatchObject({ reason: 'conflict', on: ['parent1'] });
-  });
-
-  it('lets whatever a child comes after have its files too, or all would wait for ever', () => {
-    const line = [
-      queued('other', changing('a.ts')),
-      queued('first', changing('a.ts')),
-      queued('second', after('first')),
-      child(after('second')),
-    ];
-    expect(pass({ working: parents(1, changing('a.ts')), queued: line }).start).toEqual(['first']);
   });
 });

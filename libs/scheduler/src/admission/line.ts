@@ -4,8 +4,8 @@ import { ADMISSION } from '../tuning.js';
 import type { QueuedTask, ScheduleInput } from '../types.js';
 import { type Conflict, FileClaims } from './file-claims.js';
 
-/** Who goes first: what a parent waits for, since it holds memory meanwhile; then whoever has waited too long. */
-export const URGENCY = { awaited: 0, overdue: 1, ordinary: 2 } as const;
+/** Who goes first: a child, whose parent holds memory until it ends; then whoever has waited too long. */
+export const URGENCY = { child: 0, overdue: 1, ordinary: 2 } as const;
 
 /** A queued task, with what stays true of it for a whole pass. */
 export interface Candidate {
@@ -15,42 +15,27 @@ export interface Candidate {
   conflict: Conflict | null;
 }
 
-/** The queue in the order that files are handed out: what parents wait for, then the oldest. */
+/** The queue in the order that files are handed out: children, then the oldest. */
 export function formLine({ queued, working, nowMs }: ScheduleInput): Candidate[] {
   const claims = new FileClaims();
   const ahead = new Set(working.map(({ id }) => id));
 
-  const join = (task: QueuedTask, urgency: Candidate['urgency']): Candidate => {
+  const join = (task: QueuedTask): Candidate => {
     const conflict = claims.conflictOf(task);
     // A task that waits for one behind it claims nothing, or the two could wait for each other.
     if (task.after.every(({ taskId }) => ahead.has(taskId))) {
       claims.claim(task);
       ahead.add(task.id);
     }
-    return { task, cost: expectedCost(task), urgency, conflict };
+    return { task, cost: expectedCost(task), urgency: urgencyOf(task, nowMs), conflict };
   };
 
   const oldestFirst = queued.map(uniform).sort((one, other) => one.sequence - other.sequence);
-  const awaited = awaitedByParents(oldestFirst);
   for (const task of working) if (!task.waitsForChildren) claims.claim(task);
-  const line = oldestFirst.filter(({ id }) => awaited.has(id)).map((task) => join(task, URGENCY.awaited));
-  // A waiting parent keeps its files from everyone but those, which it could never outlast.
+  const children = oldestFirst.filter(({ parentTaskId }) => parentTaskId !== null).map(join);
+  // A waiting parent keeps its files from everyone but the children, which it could never outlast.
   for (const task of working) if (task.waitsForChildren) claims.claim(task);
-  for (const task of oldestFirst) {
-    const isOverdue = nowMs - task.queuedAtMs >= ADMISSION.reserveAfterMs;
-    if (!awaited.has(task.id)) line.push(join(task, isOverdue ? URGENCY.overdue : URGENCY.ordinary));
-  }
-  return line;
-}
-
-/** The ids of the children, and of all that they come after. A prerequisite is older than what it precedes. */
-function awaitedByParents(oldestFirst: readonly QueuedTask[]): Set<string> {
-  const awaited = new Set<string>();
-  for (const { id, parentTaskId, after } of oldestFirst.toReversed()) {
-    if (parentTaskId !== null) awaited.add(id);
-    if (awaited.has(id)) for (const { taskId } of after) awaited.add(taskId);
-  }
-  return awaited;
+  return children.concat(oldestFirst.filter(({ parentTaskId }) => parentTaskId === null).map(join));
 }
 
 /** V8 gives each object built by spreading a shape of its own, which makes every later read of it slow. */
@@ -71,4 +56,9 @@ function uniform(task: QueuedTask): QueuedTask & Record<keyof QueuedTask, unknow
     after,
     parentTaskId,
   };
+}
+
+function urgencyOf({ parentTaskId, queuedAtMs }: QueuedTask, nowMs: number): Candidate['urgency'] {
+  if (parentTaskId !== null) return URGENCY.child;
+  return nowMs - queuedAtMs >= ADMISSION.reserveAfterMs ? URGENCY.overdue : URGENCY.ordinary;
 }
