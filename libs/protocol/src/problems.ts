@@ -18,7 +18,6 @@ export const PROBLEM_STATUS = {
   cannot_run: 409,
   cannot_start_now: 409,
   task_ended: 409,
-  request_in_progress: 409,
   protocol_mismatch: 409,
   too_large: 413,
   unsupported_media_type: 415,

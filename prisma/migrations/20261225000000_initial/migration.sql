@@ -28,7 +28,7 @@ CREATE TABLE "SingleUseKey" (
 CREATE TABLE "RememberedAnswer" (
     "id" TEXT NOT NULL,
     "requestHash" TEXT NOT NULL,
-    "sealed" TEXT,
+    "sealed" TEXT NOT NULL,
     "createdAt" TIMESTAMPTZ(3) NOT NULL,
 
     CONSTRAINT "RememberedAnswer_pkey" PRIMARY KEY ("id")

@@ -5,6 +5,7 @@ import { Clock } from '../platform/clock.js';
 import { HubConfig } from '../platform/hub-config.js';
 import { type Caller, CallerOf } from './caller.js';
 import { Endpoint, OWNER } from './endpoint.js';
+import { type Remember, RememberOf } from './remember.js';
 import { SingleUseKeys } from './single-use-keys.js';
 import { Tokens } from './tokens.service.js';
 
@@ -34,8 +35,11 @@ export class AccessController {
 
   @Post('tokens')
   @Endpoint({ summary: 'Make an owner or reader token', allow: OWNER, answer: Api.issuedTokenSchema, status: 201 })
-  create(@Body({ schema: Api.tokenRequestSchema }) request: Api.TokenRequest): Promise<Api.IssuedToken> {
-    return this.tokens.issue(request);
+  create(
+    @Body({ schema: Api.tokenRequestSchema }) request: Api.TokenRequest,
+    @RememberOf() remember: Remember<Api.IssuedToken>,
+  ): Promise<Api.IssuedToken> {
+    return this.tokens.create(request, remember);
   }
 
   @Delete('tokens/:id')
@@ -55,10 +59,11 @@ export class AccessController {
   signIn(
     @Body({ schema: Api.signInRequestSchema }) { key }: Api.SignInRequest,
     @Ip() address: string,
+    @RememberOf() remember: Remember<Api.IssuedToken>,
   ): Promise<Api.IssuedToken> {
     const expiresAt = new Date(this.clock.nowMs() + CONSOLE_SIGN_IN_MS);
-    return this.keys.spend('sign-in', key, address, (tx) =>
-      this.tokens.issue({ kind: 'owner', name: 'Console', expiresAt }, tx),
+    return this.keys.spend('sign-in', key, address, async (tx) =>
+      remember(tx, await this.tokens.issue({ kind: 'owner', name: 'Console', expiresAt }, tx)),
     );
   }
 }

@@ -1,8 +1,12 @@
+import { jest } from '@jest/globals';
+import { Database } from '@leeway/database';
 import { DAY_MS, LIMITS, MINUTE_MS } from '@leeway/protocol';
 import { ModulesContainer } from '@nestjs/core';
 import { get } from 'node:http';
 import { eventually } from '../../../../test/support/eventually.js';
 import { startTestHub } from '../hub.fixture.js';
+import { workshop } from '../tasks/scripted-agent.fixture.js';
+import { TaskDesk } from '../tasks/task-desk.js';
 
 const OPEN_ROUTES = ['GET /healthz', 'GET /readyz', 'POST /v1/machines', 'POST /v1/sign-ins'];
 
@@ -180,6 +184,53 @@ describe('an Idempotency-Key', () => {
     hub.request('POST', '/v1/tokens', { token, body: { kind: 'owner', name }, headers: { 'idempotency-key': key } });
   const countOf = async (name) => (await hub.owner.tokens()).tokens.filter((token) => token.name === name).length;
 
+  let shop;
+  beforeAll(async () => {
+    shop = workshop(hub);
+    await shop.machine('busy', { accounts: { work: 1 } });
+  });
+
+  it.each([
+    ['tokens', 'token', () => ({ kind: 'reader', name: 'raced' })],
+    ['leads', 'lead', () => ({ name: 'raced' })],
+    ['webhooks', 'webhook', () => ({ url: `${hub.url}/nowhere`, kinds: ['task-swelled'] })],
+    ['machines', 'machine', async () => ({ key: (await hub.owner.createJoinKey()).key, name: 'raced' })],
+    ['sign-ins', 'token', async () => ({ key: (await hub.owner.createSignInKey()).key })],
+    ['hires', 'seat', () => ({})],
+    ['tasks', 'task', () => ({ cwd: shop.cwd, command: ['true'] })],
+    ['batches', 'task', () => ({ parts: [{ cwd: shop.cwd, command: ['true'] }] })],
+  ])('makes one of /v1/%s for requests that race, and gives each the answer', async (route, table, bodyOf) => {
+    const rows = () => hub.get(Database)[table].count();
+    const [before, body] = [await rows(), await bodyOf()];
+    const send = () => hub.request('POST', `/v1/${route}`, { body, headers: { 'idempotency-key': route } });
+    const answers = await Promise.all([send(), send(), send(), send()]);
+    for (const answer of answers) expect(answer).toMatchObject({ status: 201, body: answers[0].body });
+    expect(await rows()).toBe(before + 1);
+  });
+
+  it('has its answer from the moment that the work is committed', async () => {
+    const body = { cwd: shop.cwd, command: ['true'], title: 'cut off' };
+    const send = () => hub.request('POST', '/v1/tasks', { body, headers: { 'idempotency-key': 'cut-off' } });
+    // The first request commits and gets no further, as in a hub that is killed.
+    const desk = hub.get(TaskDesk);
+    const change = desk.change.bind(desk);
+    let goOn;
+    const committed = new Promise((resolve) => {
+      const spy = jest.spyOn(desk, 'change').mockImplementation(async (work) => {
+        const answer = await change(work);
+        if (answer?.title !== body.title) return answer;
+        spy.mockRestore();
+        resolve(answer);
+        return new Promise((answered) => (goOn = () => answered(answer)));
+      });
+    });
+    const first = send();
+    const { id } = await committed;
+    expect(await send()).toMatchObject({ status: 201, body: { id } });
+    goOn();
+    await first;
+  });
+
   it('repeats the first answer, also after a restart', async () => {
     const first = await create('again', 'once');
     await hub.restart();
@@ -187,9 +238,10 @@ describe('an Idempotency-Key', () => {
     expect(await countOf('once')).toBe(1);
   });
 
-  it('creates one thing when requests race', async () => {
-    await Promise.all([1, 2, 3, 4].map(() => create('race', 'raced')));
-    expect(await countOf('raced')).toBe(1);
+  it('does not mind how deep a bad body is nested', async () => {
+    const body = `{"role": ${'['.repeat(100_000)}${']'.repeat(100_000)}}`;
+    const answer = await hub.request('POST', '/v1/hires', { body, headers: { 'idempotency-key': 'deep' } });
+    expect(answer).toMatchObject({ status: 400, body: { errors: [{ field: 'role' }] } });
   });
 
   it("is refused with another body, is free after a refusal, and is each caller's own", async () => {

@@ -11,6 +11,12 @@ import { hashOf } from './secrets.js';
 
 const REMEMBERED_FOR_MS = DAY_MS;
 
+interface Asked {
+  id: string;
+  requestHash: string;
+  secret: string;
+}
+
 /** A request repeated with the same `Idempotency-Key` gets the first answer, and creates nothing more. */
 @Injectable()
 export class IdempotencyInterceptor implements NestInterceptor {
@@ -34,38 +40,40 @@ export class IdempotencyInterceptor implements NestInterceptor {
   }
 
   private async once(request: FastifyRequest, key: string, handle: () => Promise<unknown>): Promise<unknown> {
-    const body = JSON.stringify(request.body ?? {});
-    // An answer may hold a new token, so only the caller's own secret unlocks it. Without a token, that is the key it spends.
-    const secret = `${request.caller ? (request.headers.authorization ?? '') : body}\n${key}`;
-    const id = hashOf(secret);
-    const requestHash = hashOf(`${request.url}\n${body}`);
-    const answers = this.database.rememberedAnswer;
+    const asked = askedIn(request, key);
+    const earlier = await this.answerTo(asked);
+    if (earlier) return earlier.answer;
 
-    const claim = await answers.createMany({
-      data: { id, requestHash, createdAt: this.clock.now() },
-      skipDuplicates: true,
-    });
-    if (claim.count === 0) return this.firstAnswer(id, requestHash, secret);
-    const answer = await handle().catch(async (error: unknown) => {
-      // After any other failure the work may have been committed, so the key stays taken.
-      if (error instanceof Refusal) await answers.delete({ where: { id } });
+    let isStored = false as boolean;
+    request.remember = async (tx, answer) => {
+      const { id, requestHash, secret } = asked;
+      const sealed = seal(JSON.stringify({ answer }), secret);
+      await tx.rememberedAnswer.createMany({ data: { id, requestHash, sealed, createdAt: this.clock.now() } });
+      isStored = true;
+      return answer;
+    };
+    try {
+      const answer = await handle();
+      // A route that is harmless to repeat does not store its answer itself.
+      return isStored ? answer : await request.remember(this.database, answer);
+    } catch (error) {
+      // Of requests that race, the unique row lets one commit, and the rest are given its answer.
+      const first = await this.answerTo(asked);
+      if (first) return first.answer;
       throw error;
-    });
-    await answers.update({ where: { id }, data: { sealed: seal(JSON.stringify({ answer }), secret) } });
-    return answer;
+    }
   }
 
-  private async firstAnswer(id: string, requestHash: string, secret: string): Promise<unknown> {
+  private async answerTo({ id, requestHash, secret }: Asked): Promise<{ answer: unknown } | null> {
     const first = await this.database.rememberedAnswer.findUnique({ where: { id } });
-    if (first && first.requestHash !== requestHash) {
-      throw new Refusal('idempotency_key_reused', 'That Idempotency-Key went with a different request. Use a new key.');
-    }
-    if (!first?.sealed) {
-      throw new Refusal(
-        'request_in_progress',
-        'A request with that Idempotency-Key has not answered yet. Try again; if this lasts, it was cut off, so check whether it took effect.',
-      );
-    }
-    return (JSON.parse(unseal(first.sealed, secret)) as { answer: unknown }).answer;
+    if (!first) return null;
+    if (first.requestHash === requestHash) return JSON.parse(unseal(first.sealed, secret)) as { answer: unknown };
+    throw new Refusal('idempotency_key_reused', 'That Idempotency-Key went with a different request. Use a new key.');
   }
+}
+
+function askedIn({ caller, headers, url, bodyText }: FastifyRequest, key: string): Asked {
+  // An answer may hold a new token, so only the caller's own secret unlocks it. Without a token, that is the key it spends.
+  const secret = `${caller ? (headers.authorization ?? '') : bodyText}\n${key}`;
+  return { id: hashOf(secret), requestHash: hashOf(`${url}\n${bodyText}`), secret };
 }

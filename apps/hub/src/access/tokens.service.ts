@@ -14,6 +14,7 @@ import { Jobs } from '../platform/jobs.js';
 import { byId, pageOf } from '../platform/paging.js';
 import { Refusal } from '../platform/refusal.js';
 import { Signal, Signals } from '../platform/signals.js';
+import type { Remember } from './remember.js';
 import { hashOf, newSecret } from './secrets.js';
 
 export const TOKENS_REVOKED = new Signal<{ tokenIds: string[] }>('tokens.revoked');
@@ -38,6 +39,10 @@ export class Tokens {
     jobs: Jobs,
   ) {
     jobs.every('expire-tokens', HOUR_MS, () => this.revokeWhere({ expiresAt: { lt: clock.now() } }));
+  }
+
+  create(grant: TokenGrant, remember: Remember<IssuedToken>): Promise<IssuedToken> {
+    return this.database.$transaction(async (tx) => remember(tx, await this.issue(grant, tx)));
   }
 
   async issue(grant: TokenGrant, tx: Transaction = this.database): Promise<IssuedToken> {

@@ -2,6 +2,7 @@ import * as Api from '@leeway/protocol';
 import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
 import { type Caller, CallerOf } from '../access/caller.js';
 import { Endpoint, FLEET_READERS, OWNER_OR_LEAD } from '../access/endpoint.js';
+import { type Remember, RememberOf } from '../access/remember.js';
 import { HiresService } from './hires.service.js';
 
 @Controller('v1/hires')
@@ -13,8 +14,9 @@ export class HiresController {
   hire(
     @Body({ schema: Api.hireRequestSchema }) request: Api.HireRequest,
     @CallerOf() caller: Caller,
+    @RememberOf() remember: Remember<Api.Hire>,
   ): Promise<Api.Hire> {
-    return this.hires.hire(request, caller);
+    return this.hires.hire(request, caller, remember);
   }
 
   @Get()

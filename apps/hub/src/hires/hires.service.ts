@@ -2,6 +2,7 @@ import { byKeys, shortfallWords } from '@leeway/allocation';
 import type { Hire, HireList, HireRequest, PageQuery } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
+import type { Remember } from '../access/remember.js';
 import { AccountLedger } from '../accounts/account-ledger.js';
 import type { Draft } from '../accounts/draft.js';
 import { isLive, type SeatRecord } from '../accounts/records.js';
@@ -22,7 +23,7 @@ export class HiresService {
     private readonly directory: MachineDirectory,
   ) {}
 
-  hire({ machine, ...want }: HireRequest, { leadId }: Caller): Promise<Hire> {
+  hire({ machine, ...want }: HireRequest, { leadId }: Caller, remember: Remember<Hire>): Promise<Hire> {
     const machineId = machine === undefined ? undefined : this.directory.named(machine).id;
     return this.desk.transact(async (bookings) => {
       const { options, shortfall } = bookings.choices({ ...want, machineId, bestOnly: true });
@@ -31,7 +32,7 @@ export class HiresService {
         leadId !== null && onBest.length > 1 ? await bookings.tx.lead.findUnique({ where: { id: leadId } }) : null;
       // A profile's folder is of most use on the lead's own machine.
       const option = onBest.find((each) => each.machineId === lead?.machineId) ?? onBest[0];
-      if (option) return bookings.book(option, { id: newId('hire'), kind: 'hire', leadId });
+      if (option) return remember(bookings.tx, bookings.book(option, { id: newId('hire'), kind: 'hire', leadId }));
       if (!shortfall) throw new Error('No option was possible, and none was ruled out.');
       const { code, retryAt, accounts } = shortfall;
       throw new Refusal(code, shortfallWords(shortfall), { retryAt, accounts });

@@ -2,6 +2,7 @@ import * as Api from '@leeway/protocol';
 import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
 import { type Caller, CallerOf } from '../access/caller.js';
 import { Endpoint, FLEET_READERS, OWNER, OWNER_OR_LEAD } from '../access/endpoint.js';
+import { type Remember, RememberOf } from '../access/remember.js';
 import { LeadsService } from './leads.service.js';
 
 @Controller('v1/leads')
@@ -10,8 +11,11 @@ export class LeadsController {
 
   @Post()
   @Endpoint({ summary: 'Make a lead, with its token', allow: OWNER, answer: Api.issuedLeadSchema, status: 201 })
-  create(@Body({ schema: Api.leadRequestSchema }) request: Api.LeadRequest): Promise<Api.IssuedLead> {
-    return this.leads.create(request);
+  create(
+    @Body({ schema: Api.leadRequestSchema }) request: Api.LeadRequest,
+    @RememberOf() remember: Remember<Api.IssuedLead>,
+  ): Promise<Api.IssuedLead> {
+    return this.leads.create(request, remember);
   }
 
   @Get()

@@ -13,16 +13,15 @@ import {
 } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
+import type { Remember } from '../access/remember.js';
 import { Tokens } from '../access/tokens.service.js';
 import { SeatsService } from '../hires/seats.service.js';
 import { MachineDirectory } from '../machines/machine-directory.js';
-import { MACHINE_REMOVED } from '../machines/machine-signals.js';
 import { Clock } from '../platform/clock.js';
 import { newId } from '../platform/ids.js';
 import { Jobs } from '../platform/jobs.js';
 import { byId, pageOf } from '../platform/paging.js';
 import { Refusal } from '../platform/refusal.js';
-import { Signals } from '../platform/signals.js';
 
 const RETIRED_AFTER_MS = 7 * DAY_MS;
 const UNFINISHED = { endedAt: null };
@@ -35,20 +34,18 @@ export class LeadsService {
     private readonly seats: SeatsService,
     private readonly machines: MachineDirectory,
     private readonly clock: Clock,
-    signals: Signals,
     jobs: Jobs,
   ) {
-    signals.on(MACHINE_REMOVED, ({ machineId }) => tokens.revokeWhere({ lead: { machineId } }));
     jobs.every('retire-leads', HOUR_MS, () => this.retireIdle());
   }
 
-  create({ name, private: isPrivate = false }: LeadRequest): Promise<IssuedLead> {
+  create({ name, private: isPrivate = false }: LeadRequest, remember: Remember<IssuedLead>): Promise<IssuedLead> {
     const id = newId('lead');
     const now = this.clock.now();
     return this.database.$transaction(async (tx) => {
       await tx.lead.create({ data: { id, name, private: isPrivate, createdAt: now, lastSeenAt: now } });
       const { token } = await this.tokens.issue({ kind: 'lead', name, leadId: id }, tx);
-      return { id, name, token };
+      return remember(tx, { id, name, token });
     });
   }
 

@@ -2,6 +2,7 @@ import * as Api from '@leeway/protocol';
 import { Body, Controller, Delete, Get, Ip, Param, Patch, Post, Query, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { Endpoint, FLEET_READERS, OWNER } from '../access/endpoint.js';
+import { type Remember, RememberOf } from '../access/remember.js';
 import { MachinesService } from './machines.service.js';
 
 @Controller('v1')
@@ -24,8 +25,9 @@ export class MachinesController {
   join(
     @Body({ schema: Api.joinRequestSchema }) request: Api.JoinRequest,
     @Ip() address: string,
+    @RememberOf() remember: Remember<Api.JoinedMachine>,
   ): Promise<Api.JoinedMachine> {
-    return this.machines.join(request, address);
+    return this.machines.join(request, address, remember);
   }
 
   @Get('machines')

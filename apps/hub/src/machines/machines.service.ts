@@ -10,6 +10,7 @@ import type {
 } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
 import { X509Certificate, hash } from 'node:crypto';
+import type { Remember } from '../access/remember.js';
 import { SingleUseKeys } from '../access/single-use-keys.js';
 import { Tokens } from '../access/tokens.service.js';
 import { Clock } from '../platform/clock.js';
@@ -48,10 +49,10 @@ export class MachinesService {
     };
   }
 
-  async join({ key, name }: JoinRequest, address: string): Promise<JoinedMachine> {
+  async join({ key, name }: JoinRequest, address: string, remember: Remember<JoinedMachine>): Promise<JoinedMachine> {
     const [secret = ''] = key.trim().split('.');
     const id = newId('machine');
-    const { row, token } = await this.keys.spend('join', secret, address, async (tx) => {
+    const { row, joined } = await this.keys.spend('join', secret, address, async (tx) => {
       const data = { id, name, activeName: name, createdAt: this.clock.now() };
       const [created] = await tx.machine.createManyAndReturn({ data, skipDuplicates: true });
       if (!created) {
@@ -60,10 +61,11 @@ export class MachinesService {
           `A machine called ${name} is already linked. Pass another --name, or remove that one.`,
         );
       }
-      return { row: created, token: await this.tokens.issue({ kind: 'machine', name, machineId: id }, tx) };
+      const { token } = await this.tokens.issue({ kind: 'machine', name, machineId: id }, tx);
+      return { row: created, joined: await remember(tx, { id, name, token }) };
     });
     this.directory.add(storedStateOf(row));
-    return { id, name, token: token.token };
+    return joined;
   }
 
   list(query: PageQuery): MachineList {
@@ -84,7 +86,8 @@ export class MachinesService {
 
   async remove(idOrName: string): Promise<void> {
     const { id } = this.directory.named(idOrName);
-    await this.tokens.revokeWhere({ machineId: id });
+    // Its sessions' tokens too, and first: if the hub dies part-way, nothing of a removed machine still works.
+    await this.tokens.revokeWhere({ OR: [{ machineId: id }, { lead: { machineId: id } }] });
     await this.database.machine.update({ where: { id }, data: { activeName: null, revokedAt: this.clock.now() } });
     this.directory.change(id, { ...NOT_LIVE, revoked: true });
     this.signals.emit(MACHINE_REMOVED, { machineId: id });

@@ -35,6 +35,8 @@ export async function createApp(
   const server = adapter.getInstance<FastifyInstance>();
   const hostRules = app.get(HostRules);
   server.decorateRequest('caller', null);
+  server.decorateRequest('remember', null);
+  server.decorateRequest('bodyText', '');
   server.addHook('onRequest', (request, reply, proceed) => {
     const objection = hostRules.objection(request.headers);
     if (objection) sendProblem(reply, problemOf(objection));
@@ -53,6 +55,9 @@ function acceptOnlyJson(server: FastifyInstance): void {
   server.addContentTypeParser<string>(
     ['application/json', 'application/merge-patch+json'],
     { parseAs: 'string' },
-    (request, text, done) => (text === '' ? done(null) : parseJson(request, text, done)),
+    (request, text, done) => {
+      request.bodyText = text;
+      return text === '' ? done(null) : parseJson(request, text, done);
+    },
   );
 }

@@ -1,7 +1,8 @@
 import type { Rows } from '@leeway/database';
-import { type Batch, type BatchPart, LIMITS, type Placement } from '@leeway/protocol';
+import { type Batch, type BatchPart, LIMITS, type Placement, type Task } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
+import type { Remember } from '../access/remember.js';
 import { newId } from '../platform/ids.js';
 import { Refusal } from '../platform/refusal.js';
 import { joinChain, prerequisiteIds } from './chains.js';
@@ -24,14 +25,16 @@ class Rehearsed extends Error {
 export class Submissions {
   constructor(private readonly desk: TaskDesk) {}
 
-  /** All of the parts, or none. */
-  submit(parts: BatchPart[], caller: Caller): Promise<Batch> {
+  submitTask(request: BatchPart, caller: Caller, remember: Remember<Task>): Promise<Task> {
     return this.desk.change(async (change) => {
-      await checkQueue(change, parts.length);
-      const { id, tasks } = await createBatch(change, parts, caller);
-      for (const task of tasks) await admit(change, task);
-      return { id, tasks: tasks.map(presentTask) };
+      const [task] = (await submit(change, [request], caller)).tasks as [Task];
+      return remember(change.tx, task);
     });
+  }
+
+  /** All of the parts, or none. */
+  submitBatch(parts: BatchPart[], caller: Caller, remember: Remember<Batch>): Promise<Batch> {
+    return this.desk.change(async (change) => remember(change.tx, await submit(change, parts, caller)));
   }
 
   /** A submission up to its decision, then rolled back. What would be refused is shown as a wait, with its candidates. */
@@ -45,6 +48,13 @@ export class Submissions {
       throw thrown;
     });
   }
+}
+
+async function submit(change: TaskChange, parts: BatchPart[], caller: Caller): Promise<Batch> {
+  await checkQueue(change, parts.length);
+  const { id, tasks } = await createBatch(change, parts, caller);
+  for (const task of tasks) await admit(change, task);
+  return { id, tasks: tasks.map(presentTask) };
 }
 
 async function checkQueue({ tx }: TaskChange, adding: number): Promise<void> {

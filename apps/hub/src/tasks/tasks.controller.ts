@@ -2,6 +2,7 @@ import * as Api from '@leeway/protocol';
 import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
 import { type Caller, CallerOf } from '../access/caller.js';
 import { Endpoint, FLEET_READERS, OWNER_OR_LEAD } from '../access/endpoint.js';
+import { type Remember, RememberOf } from '../access/remember.js';
 import { Submissions } from './submissions.service.js';
 import { TaskControls } from './task-controls.js';
 import { TaskLogs } from './task-logs.js';
@@ -20,11 +21,12 @@ export class TasksController {
 
   @Post('v1/tasks')
   @Endpoint({ summary: 'Submit a task', allow: OWNER_OR_LEAD, answer: Api.taskSchema, status: 201 })
-  async submit(
+  submit(
     @Body({ schema: Api.taskRequestSchema }) request: Api.TaskRequest,
     @CallerOf() caller: Caller,
-  ): Promise<Api.Task | undefined> {
-    return (await this.submissions.submit([request], caller)).tasks[0];
+    @RememberOf() remember: Remember<Api.Task>,
+  ): Promise<Api.Task> {
+    return this.submissions.submitTask(request, caller, remember);
   }
 
   @Post('v1/batches')
@@ -32,8 +34,9 @@ export class TasksController {
   submitBatch(
     @Body({ schema: Api.batchRequestSchema }) { parts }: Api.BatchRequest,
     @CallerOf() caller: Caller,
+    @RememberOf() remember: Remember<Api.Batch>,
   ): Promise<Api.Batch> {
-    return this.submissions.submit(parts, caller);
+    return this.submissions.submitBatch(parts, caller, remember);
   }
 
   @Post('v1/placements')

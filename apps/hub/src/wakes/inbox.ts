@@ -1,6 +1,7 @@
 import { Database } from '@leeway/database';
 import { LIMITS, type ReadWakesRequest, SECOND_MS, type WakeList, type WakeQuery } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
+import type { Remember } from '../access/remember.js';
 import { Clock } from '../platform/clock.js';
 import { pageOf } from '../platform/paging.js';
 import { Refusal } from '../platform/refusal.js';
@@ -37,21 +38,21 @@ export class Inbox {
   }
 
   /** Answers with the wakes that this call marked, so that two readers never both get one. */
-  async markRead(leadId: string, { ids }: ReadWakesRequest): Promise<WakeList> {
+  async markRead(leadId: string, { ids }: ReadWakesRequest, remember: Remember<WakeList>): Promise<WakeList> {
     const where = { leadId, readAt: null, ...(ids && { id: { in: ids } }) };
     const unread = await this.database.wake.findMany({ where, take: LIMITS.pageSize, ...OLDEST_FIRST });
     if (unread.length === 0) return { wakes: [], nextCursor: null };
     const readAt = this.clock.now();
-    const marked = await this.database.wake.updateManyAndReturn({
-      where: { id: { in: unread.map(({ id }) => id) }, readAt: null },
-      data: { readAt },
-      select: { id: true },
+    return this.database.$transaction(async (tx) => {
+      const marked = await tx.wake.updateManyAndReturn({
+        where: { id: { in: unread.map(({ id }) => id) }, readAt: null },
+        data: { readAt },
+        select: { id: true },
+      });
+      const markedIds = new Set(marked.map(({ id }) => id));
+      const wakes = unread.filter(({ id }) => markedIds.has(id)).map((row) => presentWake({ ...row, readAt }));
+      return remember(tx, { wakes, nextCursor: null });
     });
-    const markedIds = new Set(marked.map(({ id }) => id));
-    return {
-      wakes: unread.filter(({ id }) => markedIds.has(id)).map((row) => presentWake({ ...row, readAt })),
-      nextCursor: null,
-    };
   }
 
   private async sequenceOf(leadId: string, cursor: string | undefined): Promise<number> {

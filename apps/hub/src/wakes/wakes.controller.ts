@@ -2,6 +2,7 @@ import * as Api from '@leeway/protocol';
 import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
 import { type Caller, CallerOf } from '../access/caller.js';
 import { Endpoint, FLEET_READERS, OWNER_OR_LEAD } from '../access/endpoint.js';
+import { type Remember, RememberOf } from '../access/remember.js';
 import { LeadsService } from '../leads/leads.service.js';
 import { Inbox } from './inbox.js';
 
@@ -28,7 +29,8 @@ export class WakesController {
     @CallerOf() caller: Caller,
     @Param('id', { schema: Api.idSchema }) idOrMe: string,
     @Body({ schema: Api.readWakesRequestSchema }) request: Api.ReadWakesRequest,
+    @RememberOf() remember: Remember<Api.WakeList>,
   ): Promise<Api.WakeList> {
-    return this.inbox.markRead(await this.leads.visibleId(caller, idOrMe), request);
+    return this.inbox.markRead(await this.leads.visibleId(caller, idOrMe), request, remember);
   }
 }

@@ -1,6 +1,7 @@
 import * as Api from '@leeway/protocol';
 import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
 import { Endpoint, OWNER } from '../access/endpoint.js';
+import { type Remember, RememberOf } from '../access/remember.js';
 import { WebhooksService } from './webhooks.service.js';
 
 @Controller('v1/webhooks')
@@ -14,8 +15,11 @@ export class WebhooksController {
     answer: Api.issuedWebhookSchema,
     status: 201,
   })
-  create(@Body({ schema: Api.webhookRequestSchema }) request: Api.WebhookRequest): Promise<Api.IssuedWebhook> {
-    return this.webhooks.create(request);
+  create(
+    @Body({ schema: Api.webhookRequestSchema }) request: Api.WebhookRequest,
+    @RememberOf() remember: Remember<Api.IssuedWebhook>,
+  ): Promise<Api.IssuedWebhook> {
+    return this.webhooks.create(request, remember);
   }
 
   @Get()

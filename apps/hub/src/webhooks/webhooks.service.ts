@@ -10,6 +10,7 @@ import {
   type WebhookRequest,
 } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
+import type { Remember } from '../access/remember.js';
 import { Clock } from '../platform/clock.js';
 import { newId } from '../platform/ids.js';
 import { byId, pageOf } from '../platform/paging.js';
@@ -27,17 +28,20 @@ export class WebhooksService {
     private readonly clock: Clock,
   ) {}
 
-  async create({ url, format = 'json', kinds = ACCOUNT_KINDS }: WebhookRequest): Promise<IssuedWebhook> {
-    const row = await this.database.$transaction(async (tx) => {
+  create(
+    { url, format = 'json', kinds = ACCOUNT_KINDS }: WebhookRequest,
+    remember: Remember<IssuedWebhook>,
+  ): Promise<IssuedWebhook> {
+    return this.database.$transaction(async (tx) => {
       await takeLock(tx, 'webhooks');
       if ((await tx.webhook.count()) >= LIMITS.webhooks) {
         throw new Refusal('too_large', `There can be at most ${LIMITS.webhooks} webhooks. Remove one first.`);
       }
       const afterSequence = (await tx.notice.aggregate({ _max: { sequence: true } }))._max.sequence ?? 0;
       const webhook = { id: newId('webhook'), url, format, kinds: [...new Set(kinds)], secret: newSigningSecret() };
-      return tx.webhook.create({ data: { ...webhook, afterSequence, createdAt: this.clock.now() } });
+      const row = await tx.webhook.create({ data: { ...webhook, afterSequence, createdAt: this.clock.now() } });
+      return remember(tx, { ...presentWebhook(row), secret: row.secret });
     });
-    return { ...presentWebhook(row), secret: row.secret };
   }
 
   async list(query: PageQuery): Promise<WebhookList> {
@@ -64,7 +68,7 @@ export class WebhooksService {
 
   private async find(id: string): Promise<Rows.Webhook> {
     const row = await this.database.webhook.findUnique({ where: { id } });
-    if (!row) throw new Refusal('not_found', `There is no webhook ${id}. List them with: GET /v1/webhooks`);
+    if (!row) throw new Refusal('not_found', `There is no webhook ${id}. List them with: leeway webhooks`);
     return row;
   }
 }
