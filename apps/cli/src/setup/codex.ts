@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { UserError } from '@leeway/home/user-error';
 import { parse, stringify } from 'smol-toml';
-import { type FileChange, readIfThere, type Registration } from './registration.js';
+import { type FileChange, readIfThere, type Registration, unreadable } from './registration.js';
 
 /** Our tables, each from the blank line before its header to its last key. */
 const OUR_TABLES = /(?:^\r?\n)?^\[mcp_servers\.leeway(?:\.[^\]\n]+)?\].*(?:\r?\n|$)(?:^(?!\s*[[#]).+(?:\r?\n|$))*/gm;
@@ -47,7 +47,7 @@ function split(file: string, text: string, complaint?: string): { ours: unknown;
     const { leeway: ours = null, ...otherServers } = servers as Record<string, unknown>;
     return { ours, others: stringify({ ...rest, mcp_servers: otherServers }) };
   } catch (cause) {
-    const [why] = (cause as Error).message.split('\n');
-    throw new UserError(`${file} ${complaint ?? `cannot be read (${why ?? ''}). Fix it, then run setup again.`}`);
+    const [why = ''] = (cause as Error).message.split('\n');
+    throw complaint ? new UserError(`${file} ${complaint}`) : unreadable(file, why);
   }
 }

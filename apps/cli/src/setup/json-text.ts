@@ -1,6 +1,6 @@
-import { UserError } from '@leeway/home/user-error';
 import { applyEdits, type JSONPath, modify } from 'jsonc-parser';
 import { z } from 'zod';
+import { unreadable } from './registration.js';
 
 const BYTE_ORDER_MARK = '\uFEFF';
 
@@ -17,7 +17,7 @@ export class JsonText {
       shape.parse(this.get([]));
     } catch (cause) {
       const why = cause instanceof z.ZodError ? z.prettifyError(cause).replace(/\s+/g, ' ') : (cause as Error).message;
-      throw new UserError(`${file} cannot be read (${why}). Fix it, then run setup again.`, { cause });
+      throw unreadable(file, why);
     }
   }
 

@@ -4,6 +4,6 @@ import { PERMISSIONS } from '../options.js';
 export function workerPermissionOption(): Option {
   return new Option(
     '--permission <most>',
-    'the most that workers may do. Claude Code defaults to edit; a Codex thread always gives its own sandbox',
+    'the most that workers may do. Claude Code defaults to edit; a Codex thread never gives more than its own sandbox',
   ).choices(PERMISSIONS);
 }

@@ -1,4 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { UserError } from '@leeway/home/user-error';
+import writeFileAtomic from 'write-file-atomic';
 
 /** How a harness should start Leeway. */
 export interface Registration {
@@ -20,5 +22,20 @@ export interface FileChange {
 }
 
 export function readIfThere(file: string): string {
-  return existsSync(file) ? readFileSync(file, 'utf8') : '';
+  try {
+    return existsSync(file) ? readFileSync(file, 'utf8') : '';
+  } catch (cause) {
+    throw unreadable(file, (cause as Error).message);
+  }
+}
+
+export function unreadable(file: string, why: string): UserError {
+  return new UserError(`${file} cannot be read (${why}). Fix it, then run setup again.`);
+}
+
+export async function applyChange({ file, before, after }: FileChange): Promise<void> {
+  await writeFileAtomic(file, after, before === '' ? { mode: 0o600 } : {}).catch((cause: unknown) => {
+    const why = (cause as Error).message;
+    throw new UserError(`${file} cannot be written (${why}). Fix that and run setup again, or edit it by hand.`);
+  });
 }

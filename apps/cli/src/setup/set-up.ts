@@ -2,15 +2,15 @@ import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { createInterface } from 'node:readline/promises';
+import type { Readable, Writable } from 'node:stream';
 import { createHarnesses } from '@leeway/harness';
 import { readConfig } from '@leeway/home/config';
 import { homePaths } from '@leeway/home/paths';
 import { UserError } from '@leeway/home/user-error';
 import type { HarnessName, Permission } from '@leeway/protocol';
-import writeFileAtomic from 'write-file-atomic';
 import { claudeChanges } from './claude.js';
 import { codexChanges } from './codex.js';
-import type { FileChange, Registration } from './registration.js';
+import { applyChange, type FileChange, type Registration } from './registration.js';
 
 export interface SetupOptions {
   profile?: string;
@@ -43,13 +43,12 @@ export async function setUp(harness: HarnessName, options: SetupOptions, env: No
       options.undo ? `${file}: remove ${subject}` : `${file}: set ${subject}\n${entry.replace(/^(?=.)/gm, '  ')}\n`,
     );
   }
-  if (options.dryRun || !(options.yes || (await agrees()))) {
+  if (options.dryRun || !(options.yes || (await agrees(process.stdin, process.stdout)))) {
     console.log('Nothing was changed.');
     return;
   }
   // Planned afresh, because a running session may have written to these files while the question waited.
-  for (const { file, before, after } of plan())
-    await writeFileAtomic(file, after, before === '' ? { mode: 0o600 } : {});
+  for (const change of plan()) await applyChange(change);
   console.log(options.undo ? 'Done.' : `Done. Each new ${harness} session there is a lead. Add --undo to take it out.`);
 }
 
@@ -77,10 +76,15 @@ function registrationOf({ permission }: SetupOptions, env: NodeJS.ProcessEnv): R
   };
 }
 
-/** A script has nobody to ask. */
-async function agrees(): Promise<boolean> {
-  if (!process.stdin.isTTY) return true;
-  const terminal = createInterface({ input: process.stdin, output: process.stdout });
-  const answer = await terminal.question('Make these changes? [Y/n] ').finally(() => terminal.close());
-  return /^(y|yes)?$/i.test(answer.trim());
+/** A script has nobody to ask. Ctrl-C and Ctrl-D say no. */
+export async function agrees(input: Readable & { isTTY?: boolean }, output: Writable): Promise<boolean> {
+  if (!input.isTTY) return true;
+  const terminal = createInterface({ input, output, prompt: 'Make these changes? [Y/n] ' });
+  terminal.prompt();
+  for await (const answer of terminal) {
+    terminal.close();
+    return /^(y|yes)?$/i.test(answer.trim());
+  }
+  output.write('\n');
+  return false;
 }

@@ -1,9 +1,13 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { PassThrough } from 'node:stream';
+import { UserError } from '@leeway/home/user-error';
 import { parse } from 'smol-toml';
 import { scratchFolder } from '../../../../test/support/scratch.js';
 import { claudeChanges } from './claude.js';
 import { codexChanges } from './codex.js';
+import { applyChange } from './registration.js';
+import { agrees } from './set-up.js';
 
 const HERE = {
   command: '/usr/bin/node',
@@ -108,4 +112,25 @@ describe('setup codex', () => {
   ])('refuses %j', (text, words) => {
     expect(() => codex(text).apply(HERE)).toThrow(words);
   });
+});
+
+it('names a file that it cannot read or write, without a stack', async () => {
+  const folder = scratchFolder();
+  const file = join(folder, 'config.toml');
+  mkdirSync(file);
+  expect(() => codexChanges(folder, HERE)).toThrow(UserError);
+  await expect(applyChange({ file, before: '', after: 'x' })).rejects.toThrow(`${file} cannot be written (EISDIR`);
+});
+
+it.each([
+  ['\r', true],
+  [' Yes\r', true],
+  ['n\r', false],
+  ['\x03', false],
+  ['\x04', false],
+])('takes %j at the terminal as %s', async (keys, expected) => {
+  const [input, output] = [0, 1].map(() => Object.assign(new PassThrough(), { isTTY: true }));
+  const answer = agrees(input, output);
+  input.write(keys);
+  expect(await answer).toBe(expected);
 });

@@ -1,5 +1,5 @@
 import type { HarnessName } from '@leeway/protocol';
-import { Argument, type Command } from 'commander';
+import { Argument, type Command, Option } from 'commander';
 import { workerPermissionOption } from '../setup/permission-option.js';
 import type { SetupOptions } from '../setup/set-up.js';
 
@@ -13,7 +13,7 @@ export function define(command: Command): void {
   command
     .addArgument(new Argument('<harness>').choices(['claude', 'codex']))
     .option('--profile <label>', 'its label or folder. Default: the profile that this terminal uses')
-    .option('--all', 'every profile of the harness')
+    .addOption(new Option('--all', 'every profile of the harness').conflicts('profile'))
     .addOption(workerPermissionOption())
     .option('--undo', 'take Leeway out again')
     .option('--dry-run', 'show the changes and make none')
