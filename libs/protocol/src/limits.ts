@@ -16,6 +16,8 @@ export const LIMITS = {
   batchParts: 6,
   commandArguments: 1000,
   prerequisitesPerTask: 50,
+  /** Joined by `after`, ended ones included. */
+  tasksPerChain: 1000,
   touchesPerTask: 100,
   profilesPerMachine: 200,
   windowsPerReading: 32,

@@ -87,6 +87,14 @@ describe('decide', () => {
     expect(place(machines).refusal.detail).toBe('b does not allow plain commands. On b, run: leeway allow --commands');
   });
 
+  it('says which tie keeps a task from the machine that it names', () => {
+    const refusal = (need) => place([machine('a'), machine('b')], {}, need).refusal.detail;
+    const tie = (machineId) => ({ machineId, why: `Its worktree is on ${machineId}`, begun: true });
+    expect(refusal({ machineId: 'b', tie: tie('a') })).toBe('Its worktree is on a, so it cannot name another machine.');
+    expect(refusal({ tie: tie('gone') })).toBe('Its worktree is on gone, which was removed.');
+    expect(refusal({ machineId: 'b', companions: [{ ...NEED, machineId: 'a' }] })).toContain('these name several');
+  });
+
   it('either chooses a machine that can take the task or says why not, whatever order the machines come in', () => {
     const traits = fc.record({
       connected: fc.boolean(),

@@ -7,6 +7,8 @@ export interface Shortfall {
   code: ProblemCode;
   words: string;
   retryAt?: string;
+  /** Those that were ruled out. */
+  accounts: readonly unknown[];
 }
 
 /** Why a task has nowhere to go. */
@@ -17,6 +19,7 @@ export interface Hindrance {
 }
 
 const NO_MACHINE = 'No machine is linked. Start one with: leeway up --allow FOLDER';
+const SIGN_IN = 'It starts once one is signed in on a machine that allows its folder';
 const MACHINES_NAMED = 3;
 
 export function hindranceOf(sites: readonly Site[], need: Need, shortfall: Shortfall | null): Hindrance {
@@ -28,7 +31,7 @@ export function hindranceOf(sites: readonly Site[], need: Need, shortfall: Short
       refusal: null,
     };
   }
-  const detail = nearestMiss(sites);
+  const detail = nearestMiss(sites, need);
   return { waiting: wait('machine', detail), refusal: { code: 'cannot_run', detail } };
 }
 
@@ -38,10 +41,11 @@ function lackOfQuota({ signedOut }: Need, shortfall: Shortfall | null, othersMay
   }
   const { code, words, retryAt } = shortfall;
   const namedInVain = code === 'account_held' || (code === 'account_unavailable' && !retryAt && !othersMayReturn);
-  return { waiting: wait('quota', words, retryAt), refusal: namedInVain ? { code, detail: words } : null };
+  const said = shortfall.accounts.length === 0 && code === 'no_eligible_account' ? `${words}. ${SIGN_IN}` : words;
+  return { waiting: wait('quota', said, retryAt), refusal: namedInVain ? { code, detail: words } : null };
 }
 
-function nearestMiss(sites: readonly Site[]): string {
+function nearestMiss(sites: readonly Site[], { tie }: Need): string {
   const [nearest] = sites.toSorted(
     (one, other) =>
       (other.objection?.lasting ?? 0) - (one.objection?.lasting ?? 0) ||
@@ -50,8 +54,10 @@ function nearestMiss(sites: readonly Site[]): string {
   );
   if (!nearest?.objection) return NO_MACHINE;
   const { words, fix, lasting } = nearest.objection;
-  if (lasting === 0) return 'The one machine that it may run on has been removed, or is not the one that it names.';
-  return fix ? `${words}. ${fix}` : words;
+  if (lasting !== 0) return fix ? `${words}. ${fix}` : words;
+  if (!tie) return 'Tasks joined by after run on one machine, and these name several. Name the same one for all.';
+  const isLinked = sites.some(({ machine }) => machine.id === tie.machineId);
+  return `${tie.why}, ${isLinked ? 'so it cannot name another machine' : 'which was removed'}.`;
 }
 
 export function wait(reason: Waiting['reason'], words: string, retryAt?: string): Waiting {

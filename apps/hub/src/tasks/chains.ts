@@ -1,4 +1,4 @@
-import type { BatchPart } from '@leeway/protocol';
+import { type BatchPart, LIMITS } from '@leeway/protocol';
 import { Refusal } from '../platform/refusal.js';
 import type { TaskChange } from './task-change.js';
 import { tieOf } from './task-need.js';
@@ -17,6 +17,10 @@ export async function joinChain(change: TaskChange, task: TaskRow): Promise<void
 
   const chainIds = [...new Set(prerequisites.map(({ id, chainId }) => chainId ?? id))];
   const members = await change.find({ OR: [{ chainId: { in: chainIds } }, { id: { in: task.after } }] });
+  if (members.length >= LIMITS.tasksPerChain) {
+    const fix = 'Wait for the prerequisites, then submit this one without after.';
+    throw new Refusal('cannot_run', `At most ${LIMITS.tasksPerChain} tasks may be joined by after. ${fix}`);
+  }
   const ties = chainIds.flatMap(
     (chainId) =>
       tieOf(

@@ -1,7 +1,9 @@
+import { jest } from '@jest/globals';
 import { HOUR_MS, MINUTE_MS, placementSchema } from '@leeway/protocol';
 import { eventually } from '../../../../test/support/eventually.js';
 import { startTestHub } from '../hub.fixture.js';
 import { refusalOf, workshop } from './scripted-agent.fixture.js';
+import { TaskChange } from './task-change.js';
 
 let hub;
 beforeAll(async () => (hub = await startTestHub()));
@@ -57,6 +59,26 @@ describe('placement', () => {
     expect((await refusalOf(hub.owner.startNow(first.id))).code).toBe('cannot_start_now');
     await agent.connect();
     await eventually(async () => expect(await read(second)).toMatchObject({ machine: agent.name, waiting: null }));
+  });
+
+  it('reads a long line no further than its first tasks while they stay, and places it all once they can go', async () => {
+    const { machine, cwd, command, review } = workshop(hub);
+    const agent = await machine('laptop');
+    await agent.disconnect();
+    const part = { cwd, command: ['true'] };
+    let last = await command();
+    for (let batch = 0; batch < 10; batch++) {
+      const parts = [part, part, part, { ...part, after: [last.id] }, { ...part, after: [3] }, { ...part, after: [4] }];
+      last = (await hub.owner.submitBatch({ parts })).tasks[5];
+    }
+    const find = jest.spyOn(TaskChange.prototype, 'find');
+    await review();
+    expect(find.mock.calls.flatMap(([where]) => where.id?.in ?? [])).not.toContain(last.id);
+    find.mockRestore();
+
+    await agent.connect();
+    await review();
+    await eventually(async () => expect((await hub.owner.tasks({ machine: agent.name })).tasks).toHaveLength(61));
   });
 
   it('tries another machine when one turns a task down, and fails when all have', async () => {
@@ -187,7 +209,10 @@ describe('a machine that goes away', () => {
     await agent.start(task);
     await hub.owner.changeMachine(agent.id, { draining: true });
     const named = await command({ machine: agent.name });
+    const first = await command();
+    await command({ machine: agent.name, after: [first.id] });
     await hub.owner.removeMachine(agent.id);
+    expect((await hub.owner.task(first.id, { waitSeconds: 60 })).status).toBe('failed');
     expect((await hub.owner.task(named.id, { waitSeconds: 60 })).reason).toBe(
       `It can run only on ${agent.name}, which was removed`,
     );

@@ -1,7 +1,7 @@
 import type { Outcome, OutcomeKind } from '@leeway/protocol';
 import { excerpt } from '@leeway/protocol/excerpt';
 import { type Ending, endTask, STOPPED_ON_REQUEST } from './ending.js';
-import { chainOf, placeAgain } from './placing.js';
+import { placeAgain } from './placing.js';
 import type { TaskChange } from './task-change.js';
 import { type AttemptRow, currentAttempt, runsOf, type TaskRow } from './task-row.js';
 import { handedOnWake } from './task-wakes.js';
@@ -85,7 +85,7 @@ async function requeue(change: TaskChange, task: TaskRow, ended: AttemptRow): Pr
 /** A machine would wait for ever on a prerequisite that has gone to another. */
 async function recallDependents(change: TaskChange, task: TaskRow): Promise<void> {
   change.placesOpened = true;
-  for (const other of await chainOf(change, task)) {
+  for (const other of await change.chainOf(task)) {
     const attempt = currentAttempt(other);
     if (attempt?.wanted === 'run' && other.after.includes(task.id) && attempt.machineId !== task.machineId) {
       await change.setAttempt(other, attempt, { wanted: 'withdraw' });

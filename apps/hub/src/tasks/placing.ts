@@ -1,4 +1,5 @@
 import { LIMITS, type Placement, type Waiting } from '@leeway/protocol';
+import { hasEnded } from '@leeway/protocol/task-status';
 import { sameWaiting } from '@leeway/scheduler';
 import type { Choices, SeatOption, SeatWant } from '../hires/seat-choices.js';
 import { type Decision, decide, type Pairing } from '../placement/decide.js';
@@ -9,10 +10,6 @@ import { endTask } from './ending.js';
 import type { TaskChange } from './task-change.js';
 import { needOf, seatWantOf, tieOf } from './task-need.js';
 import type { TaskRow } from './task-row.js';
-
-export async function chainOf(change: TaskChange, { id, chainId }: TaskRow): Promise<TaskRow[]> {
-  return chainId === null ? [] : change.find({ chainId, id: { not: id } });
-}
 
 /** Throws the booking desk's refusal of a role or account that it does not know. */
 export async function decideFor(change: TaskChange, task: TaskRow, chain: TaskRow[]): Promise<Decision<SeatOption>> {
@@ -47,8 +44,9 @@ export async function carryOut(
 /** For a task that was accepted earlier. What would now be refused waits instead, since the owner may put it right. */
 export async function placeAgain(change: TaskChange, task: TaskRow): Promise<Decision<SeatOption> | null> {
   if (task.status !== 'queued') return null;
-  const chain = await chainOf(change, task);
-  const only = change.machines.get(task.spec.machineId ?? tieOf(task, chain)?.machineId ?? '');
+  const chain = await change.chainOf(task);
+  const named = [task, ...chain].find(({ spec, status }) => spec.machineId && !hasEnded(status))?.spec.machineId;
+  const only = change.machines.get(named ?? tieOf(task, chain)?.machineId ?? '');
   if (only?.status === 'revoked') {
     await endTask(change, task, { status: 'failed', reason: `It can run only on ${only.name}, which was removed` });
     return null;

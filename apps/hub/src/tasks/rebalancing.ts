@@ -2,7 +2,7 @@ import { type Machine, MINUTE_MS, SECOND_MS, type Waiting } from '@leeway/protoc
 import { wait } from '../placement/hindrance.js';
 import { Refusal } from '../platform/refusal.js';
 import { abandon, endAttempt } from './outcomes.js';
-import { chainOf, decideFor } from './placing.js';
+import { decideFor } from './placing.js';
 import type { TaskChange } from './task-change.js';
 import { tieOf } from './task-need.js';
 import { type AttemptRow, currentAttempt, type TaskRow } from './task-row.js';
@@ -64,7 +64,7 @@ function lostItsAccount(
 }
 
 async function hasBegun(change: TaskChange, task: TaskRow): Promise<boolean> {
-  return tieOf(task, await chainOf(change, task))?.begun ?? false;
+  return tieOf(task, await change.chainOf(task))?.begun ?? false;
 }
 
 async function findsRoomElsewhere(change: TaskChange, task: TaskRow, attempt: AttemptRow): Promise<boolean> {

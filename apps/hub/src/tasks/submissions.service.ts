@@ -1,4 +1,3 @@
-import type { Rows } from '@leeway/database';
 import { type Batch, type BatchPart, LIMITS, type Placement, type Task } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
@@ -7,7 +6,8 @@ import { newId } from '../platform/ids.js';
 import { Refusal } from '../platform/refusal.js';
 import { joinChain, prerequisiteIds } from './chains.js';
 import { endTask, skipReason } from './ending.js';
-import { carryOut, chainOf, decideFor } from './placing.js';
+import { leadOf } from './lead-of.js';
+import { carryOut, decideFor } from './placing.js';
 import type { TaskChange } from './task-change.js';
 import { TaskDesk } from './task-desk.js';
 import { draftOf } from './task-draft.js';
@@ -41,7 +41,7 @@ export class Submissions {
   async dryRun(part: BatchPart, caller: Caller): Promise<Placement> {
     const rehearsal = this.desk.change(async (change): Promise<never> => {
       const [task] = (await createBatch(change, [part], caller)).tasks as [TaskRow];
-      throw new Rehearsed((await decideFor(change, task, await chainOf(change, task))).placement);
+      throw new Rehearsed((await decideFor(change, task, await change.chainOf(task))).placement);
     });
     return rehearsal.catch((thrown: unknown) => {
       if (thrown instanceof Rehearsed) return thrown.placement;
@@ -91,22 +91,8 @@ async function createBatch(
   return { id: shared.batchId, tasks };
 }
 
-/** A lead that is itself a task passes on that task's privacy, and gives up its place while its children work. */
-async function leadOf(change: TaskChange, { leadId }: Caller): Promise<Rows.Lead | null> {
-  if (leadId === null) return null;
-  const lead = await change.tx.lead.findUnique({ where: { id: leadId } });
-  if (!lead) throw new Refusal('unauthorized', 'This lead has been removed.');
-  if (lead.taskId === null) return lead;
-  const [parent] = await change.find({ ...UNFINISHED, id: lead.taskId });
-  if (!parent) throw new Refusal('task_ended', 'This task has ended, so it can delegate no more.');
-  if (parent.parentId !== null)
-    throw new Refusal('forbidden', 'A delegated task cannot delegate in turn. Do this part yourself.');
-  if (parent.machineId !== null) change.hinted.add(parent.machineId);
-  return { ...lead, private: lead.private || parent.spec.private };
-}
-
 async function admit(change: TaskChange, task: TaskRow): Promise<void> {
-  const chain = await chainOf(change, task);
+  const chain = await change.chainOf(task);
   const reason = chain
     .filter(({ id }) => task.after.includes(id))
     .map(skipReason)

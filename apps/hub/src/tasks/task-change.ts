@@ -24,6 +24,7 @@ export class TaskChange {
   readonly decisions = new Map<string, Decision<SeatOption>>();
   placesOpened = false;
   private readonly loaded = new Map<string, { task: TaskRow; shown: Task | null }>();
+  private readonly chains = new Map<string, TaskRow[]>();
   private backlogs: Map<string, Backlog> | null = null;
 
   constructor(
@@ -38,9 +39,17 @@ export class TaskChange {
   }
 
   /** In line order. A task is one object, however often it is found. */
-  async find(where: Prisma.TaskWhereInput, take?: number): Promise<TaskRow[]> {
-    const rows = await this.tx.task.findMany({ ...TASK_ROW, where, take, orderBy: { sequence: 'asc' } });
+  async find(where: Prisma.TaskWhereInput): Promise<TaskRow[]> {
+    const rows = await this.tx.task.findMany({ ...TASK_ROW, where, orderBy: { sequence: 'asc' } });
     return rows.map(asTaskRow).map((task) => this.loaded.get(task.id)?.task ?? this.keep(task, presentTask(task)));
+  }
+
+  /** The other tasks that `after` joins it to. */
+  async chainOf({ id, chainId }: TaskRow): Promise<TaskRow[]> {
+    if (chainId === null) return [];
+    const chain = this.chains.get(chainId) ?? (await this.find({ chainId }));
+    this.chains.set(chainId, chain);
+    return chain.filter((task) => task.id !== id);
   }
 
   async create(data: Prisma.TaskUncheckedCreateInput): Promise<TaskRow> {
@@ -51,6 +60,7 @@ export class TaskChange {
   async set(task: TaskRow, wanted: TaskPatch): Promise<void> {
     const patch = difference(task, wanted);
     if (!patch) return;
+    if (patch.chainId) this.chains.clear();
     Object.assign(task, patch, { revision: task.revision + 1 });
     const data = { ...columns(patch), revision: task.revision };
     await this.tx.task.updateMany({ where: { id: task.id }, data });

@@ -11,7 +11,7 @@ import { TaskDesk } from './task-desk.js';
 import { noSuchTask, TaskQueries, visibleTo } from './task-queries.js';
 import { type TaskRow, UNFINISHED } from './task-row.js';
 
-/** A machine usually confirms well within this, and then the answer can show the task as stopped. */
+/** A machine usually confirms well within this, and then the answer can show the task as stopped or started. */
 const CONFIRMATION_SECONDS = 2;
 
 /** Stop and Start now. */
@@ -38,19 +38,22 @@ export class TaskControls {
 
   /** What Start now may pass is for the machine to say: only it knows why the task waits at this moment. */
   async startNow(id: string, caller: Caller): Promise<Task> {
+    // Just after a submission, the machine has yet to take the task and say whether it waits.
+    const isJudged = ({ status, waiting }: Task): boolean => status !== 'queued' || waiting !== null;
+    await this.queries.until(id, caller, isJudged, CONFIRMATION_SECONDS);
     const { status, title, waiting, attemptId, machineId, machineName } = await this.desk.change((change) =>
       findOwn(change, id, caller),
     );
     if (status !== 'queued')
       throw cannotStart(`“${title}” is not waiting: it has ${hasEnded(status) ? 'ended' : 'started'}.`);
     if (attemptId === null || machineId === null) {
-      throw cannotStart(`Start now only passes a wait for room, and this is another: ${waiting?.words ?? ''}.`);
+      throw cannotStart(`Start now only goes past a wait for room or a busy processor. ${waiting?.words ?? ''}.`);
     }
     if (!this.machines.get(machineId)?.connected)
       throw cannotStart(`${machineName ?? ''} is not connected, so it cannot be asked.`);
     const { refusal } = await this.agents.ask(machineId, 'task.start-now', { attemptId });
     if (refusal !== null) throw cannotStart(refusal);
-    return this.queries.one(id, caller);
+    return this.queries.until(id, caller, (task) => task.status !== 'queued', CONFIRMATION_SECONDS);
   }
 }
 

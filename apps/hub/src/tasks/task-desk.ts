@@ -1,4 +1,3 @@
-import { hasEnded } from '@leeway/protocol/task-status';
 import { Injectable } from '@nestjs/common';
 import { BookingDesk } from '../hires/booking-desk.js';
 import { Agents } from '../machines/agents.gateway.js';
@@ -34,7 +33,7 @@ export class TaskDesk {
     for (const machineId of change.hinted) this.agents.hint(machineId);
     for (const task of change.changed()) {
       this.subscribers.tellLead(task.lead?.id ?? null, 'task.updated', task);
-      this.signals.emit(TASK_NEWS, { taskId: task.id, ended: hasEnded(task.status) });
+      this.signals.emit(TASK_NEWS, { taskId: task.id, changed: true });
     }
     this.wakes.deliver(wakes);
     if (change.placesOpened) this.signals.emit(PLACES_OPENED, null);

@@ -35,7 +35,7 @@ export class TaskLogs {
       }
       return { taskId, nextOffset: logBytes + fresh.length };
     });
-    this.signals.emit(TASK_NEWS, { taskId, ended: false });
+    this.signals.emit(TASK_NEWS, { taskId, changed: false });
     return { nextOffset };
   }
 

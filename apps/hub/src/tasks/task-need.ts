@@ -2,7 +2,7 @@ import { MINUTE_MS } from '@leeway/protocol';
 import { hasEnded } from '@leeway/protocol/task-status';
 import { cost } from '@leeway/scheduler';
 import type { SeatWant } from '../hires/seat-choices.js';
-import type { Need } from '../placement/need.js';
+import type { Need, Requirements } from '../placement/need.js';
 import { runsOf, type TaskRow } from './task-row.js';
 
 /** Long enough for the machine to have read the profile again. */
@@ -17,7 +17,7 @@ export function needOf(task: TaskRow, chain: readonly TaskRow[], nowMs: number):
   return {
     ...{ kind, cwd, project, harness, endpoint, machineId, home, begunOn },
     memoryMiB: cost(task.estimate, kind === 'harness' ? 'program' : null).memoryMiB,
-    companions: chain.filter(({ status }) => !hasEnded(status)).map(({ spec }) => spec),
+    companions: companionsIn(chain),
     tie: tieOf(task, chain),
     refusals: Object.fromEntries(refused.map((attempt) => [attempt.machineId, attempt.reason ?? ''])),
     signedOut: task.attempts.flatMap(({ outcome, endedAt, accountChoice, machineId }) => {
@@ -27,6 +27,12 @@ export function needOf(task: TaskRow, chain: readonly TaskRow[], nowMs: number):
     }),
     leftFrom: last?.wanted === 'withdraw' ? last.machineId : undefined,
   };
+}
+
+/** Each set of requirements once, since a long chain asks the same many times. */
+function companionsIn(chain: readonly TaskRow[]): Requirements[] {
+  const specs = chain.filter(({ status }) => !hasEnded(status)).map(({ spec }) => spec);
+  return [...new Map(specs.map((spec) => [JSON.stringify(spec), spec])).values()];
 }
 
 export function seatWantOf(task: TaskRow): SeatWant {

@@ -46,11 +46,15 @@ export class TaskQueries {
 
   /** Holds the answer until the task has ended, or the time is up. */
   one(id: string, caller: Caller, waitSeconds = 0): Promise<TaskDetail> {
+    return this.until(id, caller, ({ status }) => hasEnded(status), waitSeconds);
+  }
+
+  until(id: string, caller: Caller, isReady: (task: TaskDetail) => boolean, waitSeconds: number): Promise<TaskDetail> {
     return this.signals.wait({
       signal: TASK_NEWS,
-      concerns: ({ taskId, ended }) => ended && taskId === id,
+      concerns: ({ taskId, changed }) => changed && taskId === id,
       look: () => this.detail(id, caller),
-      isReady: ({ status }) => hasEnded(status),
+      isReady,
       waitMs: waitSeconds * SECOND_MS,
     });
   }

@@ -6,6 +6,7 @@ import { Agents } from '../machines/agents.gateway.js';
 import { MachineDirectory } from '../machines/machine-directory.js';
 import { NO_BACKLOG } from '../placement/outlook.js';
 import { Clock } from '../platform/clock.js';
+import { KeptLine } from './kept-line.js';
 import { placeAgain } from './placing.js';
 import { rebalance, WAITS_FOR_ITS_MACHINE } from './rebalancing.js';
 import { backlogsIn, type TaskChange } from './task-change.js';
@@ -35,9 +36,21 @@ export class TaskReview {
   }
 
   async run(): Promise<void> {
-    await this.each({ status: 'queued', attemptId: null }, placeAgain);
+    await this.placeKept();
     await this.rebalanceOffered();
     await this.repeatHints();
+  }
+
+  private async placeKept(): Promise<void> {
+    const line = await KeptLine.read(this.database);
+    for (let ids = line.take(TASKS_AT_ONCE); ids.length > 0; ids = line.take(TASKS_AT_ONCE)) {
+      await this.each(ids, { status: 'queued', attemptId: null }, async (change, task) => {
+        if (!line.mayMove(task.id)) return;
+        const { revision } = task;
+        await placeAgain(change, task);
+        if (task.revision === revision) line.stays(task.id);
+      });
+    }
   }
 
   /** A hub may have died between a commit and its hint. */
@@ -80,9 +93,12 @@ export class TaskReview {
       unheardForMs: (machine: Machine) => this.unheardForMs(machine),
       mayMove,
     };
-    await this.each({ ...UNFINISHED, attemptId: { not: null }, OR: suspects }, (change, task) =>
-      rebalance(change, task, circumstances),
-    );
+    const where = { ...UNFINISHED, attemptId: { not: null }, OR: suspects };
+    const found = await this.database.task.findMany({ where, select: { id: true }, orderBy: { sequence: 'asc' } });
+    for (let from = 0; from < found.length; from += TASKS_AT_ONCE) {
+      const ids = found.slice(from, from + TASKS_AT_ONCE).map(({ id }) => id);
+      await this.each(ids, where, (change, task) => rebalance(change, task, circumstances));
+    }
   }
 
   /** The hub's own time away is not held against a machine. */
@@ -90,16 +106,14 @@ export class TaskReview {
     return this.clock.nowMs() - Math.max(this.startedAtMs, lastHeardAt === null ? 0 : Date.parse(lastHeardAt));
   }
 
-  private async each(
+  /** In one transaction, on those that still match. */
+  private each(
+    ids: string[],
     where: Prisma.TaskWhereInput,
-    act: (change: TaskChange, task: TaskRow) => Promise<unknown>,
+    act: (change: TaskChange, task: TaskRow) => Promise<void>,
   ): Promise<void> {
-    const found = await this.database.task.findMany({ where, select: { id: true }, orderBy: { sequence: 'asc' } });
-    for (let from = 0; from < found.length; from += TASKS_AT_ONCE) {
-      const id = { in: found.slice(from, from + TASKS_AT_ONCE).map((task) => task.id) };
-      await this.desk.change(async (change) => {
-        for (const task of await change.find({ ...where, id })) await act(change, task);
-      });
-    }
+    return this.desk.change(async (change) => {
+      for (const task of await change.find({ ...where, id: { in: ids } })) await act(change, task);
+    });
   }
 }

@@ -1,8 +1,10 @@
+import { jest } from '@jest/globals';
 import { Database } from '@leeway/database';
 import { DAY_MS, HOUR_MS, LIMITS, taskDetailSchema, taskListSchema } from '@leeway/protocol';
 import { eventually } from '../../../../test/support/eventually.js';
 import { startTestHub } from '../hub.fixture.js';
 import { FOR_ROOM, refusalOf, workshop } from './scripted-agent.fixture.js';
+import { TaskQueries } from './task-queries.js';
 
 let hub;
 beforeAll(async () => (hub = await startTestHub()));
@@ -190,13 +192,20 @@ describe('stop and Start now', () => {
   it("passes Start now to the machine at both routes, and answers 409 with the machine's sentence", async () => {
     const { agent, command } = await oneMachine();
     const [allowed, refused] = [await command(), await command()];
-    await agent.orders();
-    agent.answer('task.start-now', ({ attemptId }) => ({
-      refusal: attemptId === agent.assigned(allowed).attemptId ? null : 'Memory is short.',
-    }));
-    expect((await hub.request('POST', `/api/tasks/${allowed.id}/start-now`)).status).toBe(200);
+    agent.answer('task.start-now', ({ attemptId }) => {
+      if (attemptId !== agent.assigned(allowed)?.attemptId) return { refusal: 'Memory is short.' };
+      void agent.start(allowed);
+      return { refusal: null };
+    });
+    const queries = hub.get(TaskQueries);
+    const until = queries.until.bind(queries);
+    const patient = jest.spyOn(queries, 'until').mockImplementation((id, caller, test) => until(id, caller, test, 60));
+    const askedAtOnce = hub.request('POST', `/api/tasks/${allowed.id}/start-now`);
+    await agent.queue(allowed);
+    await agent.queue(refused);
+    expect(await askedAtOnce).toMatchObject({ status: 200, body: { status: 'running', waiting: null } });
+    patient.mockRestore();
     expect(await refusalOf(hub.owner.startNow(refused.id))).toMatchObject({ status: 409, detail: 'Memory is short.' });
-    await agent.start(allowed);
     expect((await refusalOf(hub.owner.startNow(allowed.id))).detail).toContain('it has started');
   });
 });
@@ -229,6 +238,18 @@ describe('after', () => {
     expect((await refusalOf(command({ after }))).detail).toContain('run on one machine');
   });
 
+  it('refuses to join more than its limit', async () => {
+    const { command } = await oneMachine();
+    const first = await command();
+    await hub.get(Database).$executeRaw`
+      INSERT INTO public."Task" (id, "batchId", "chainId", title, spec, estimate, permission, status, "createdAt")
+      SELECT 'link' || n, 'links', ${first.id}, '', '{}', '{}', 'edit', 'done', now()
+      FROM generate_series(3, ${LIMITS.tasksPerChain}::int) n`;
+    await command({ after: [first.id] });
+    expect((await refusalOf(command({ after: [first.id] }))).detail).toMatch(/^At most 1000 tasks may be joined/);
+    await hub.get(Database).task.deleteMany({ where: { batchId: 'links' } });
+  });
+
   it('skips all that follows a failure, with the reason', async () => {
     const { agent, command } = await oneMachine();
     const build = await command({ title: 'Build' });
@@ -247,8 +268,8 @@ describe('after', () => {
 });
 
 describe('a task that delegates', () => {
-  async function parentWith(request) {
-    const shop = await oneMachine({ accounts: { work: 10 } });
+  async function parentWith(request, offer?) {
+    const shop = await oneMachine({ accounts: { work: 10 }, offer });
     const leadOf = async (task) => {
       await shop.agent.start(task);
       const { attemptId } = shop.agent.assigned(task);
@@ -278,6 +299,13 @@ describe('a task that delegates', () => {
     const { agent, prompt, command, asParent } = await parentWith({ permission: 'read-only' });
     await prompt({ permission: 'full' }, asParent);
     expect((await agent.orders()).assignments).toMatchObject([{ work: { permission: 'read-only' } }]);
+    expect((await refusalOf(command({}, asParent))).code).toBe('forbidden');
+  });
+
+  it('gives them no more than its machine granted it, whatever it asked for', async () => {
+    const { agent, prompt, command, asParent } = await parentWith({ permission: 'full' }, { maxPermission: 'edit' });
+    await prompt({ permission: 'full' }, asParent);
+    expect((await agent.orders()).assignments).toMatchObject([{ work: { permission: 'edit' } }]);
     expect((await refusalOf(command({}, asParent))).code).toBe('forbidden');
   });
 
