@@ -27,10 +27,10 @@ afterAll(async () => {
 });
 
 /** `leeway mcp`, through the official client. */
-async function session(env = {}, _meta?) {
+async function session(env = {}, _meta?, args = []) {
   const client = new Client({ name: 'test', version: '1' });
   clients.push(client);
-  const server = { command: process.execPath, args: [LEEWAY, 'mcp'], cwd: fleet.workFolder };
+  const server = { command: process.execPath, args: [LEEWAY, 'mcp', ...args], cwd: fleet.workFolder };
   await client.connect(new StdioClientTransport({ ...server, env: { ...machine.env, ...env } }));
   const wakes = [];
   const call = async (name, input = {}) => {
@@ -48,7 +48,7 @@ async function session(env = {}, _meta?) {
   return { client, call, finish, wakes };
 }
 
-function codexThread(threadId, access) {
+function codexThread(threadId, access, args?) {
   const entries = [{ path: { type: 'path', path: fleet.workFolder }, access }];
   const sandbox = {
     sandboxCwd: pathToFileURL(fleet.workFolder).href,
@@ -57,6 +57,7 @@ function codexThread(threadId, access) {
   return session(
     { CODEX_HOME: machine.profileFolder('codex', 'openai') },
     { threadId, 'codex/sandbox-state-meta': sandbox },
+    args,
   );
 }
 
@@ -85,6 +86,10 @@ it('lets each session delegate, wait and stop as a lead of its own', async () =>
   expect(slow).toMatchObject({ account: 'work', accountReason: expect.stringContaining('rank 1') });
   await mine.finish([slow.id, quick.id], 'any');
   expect(mine.wakes).toMatchObject([{ kind: 'task-ended', taskId: quick.id }]);
+  expect(await mine.call('wait_for_tasks', { seconds: 0 })).toMatchObject({
+    finished: false,
+    tasks: [{ id: slow.id }, { id: quick.id, status: 'done' }],
+  });
   expect(await mine.call('wakes')).toEqual({ unread: 0 });
   expect(await mine.call('task_result', { id: quick.id })).toMatchObject({ exitCode: 0, logTail: 'hello\n' });
   expect((await mine.call('fleet_round')).finished).toMatchObject([{ id: quick.id }]);
@@ -94,6 +99,7 @@ it('lets each session delegate, wait and stop as a lead of its own', async () =>
   await expect(mine.call('delegate', { parts: Array(7).fill(parts[1]) })).rejects.toThrow('parts');
   await mine.call('stop_task', { id: slow.id });
   expect((await mine.finish([slow.id])).tasks).toMatchObject([{ status: 'stopped' }]);
+  expect((await mine.finish(undefined)).tasks).toMatchObject([{ status: 'stopped' }, { status: 'done' }]);
 });
 
 it('works from a URL and a token alone, as a lead and not as the owner', async () => {
@@ -130,6 +136,30 @@ it("keeps a sandboxed Codex lead's workers inside its sandbox, and queues its wa
       expect.stringMatching(/thread-2.*Explain two/),
     ),
   );
+});
+
+it("lets --permission narrow a Codex thread's sandbox", async () => {
+  const thread = await codexThread('thread-3', 'write', ['--permission', 'read-only']);
+  await thread.call('delegate', { parts: [{ prompt: 'Explain four', harness: 'codex' }] });
+  await thread.finish(undefined);
+  expect(fleet.vendor.calls('run').find(({ text }) => text.includes('Explain four')).args).toContain('read-only');
+});
+
+it('gives a session that runs on a hire no second seat', async () => {
+  const { call } = await session({
+    LEEWAY_SESSION_ID: 'launch-1',
+    CLAUDE_CODE_SESSION_ID: 'launched',
+    CLAUDE_CONFIG_DIR: machine.profileFolder('claude', 'work'),
+  });
+  const { id } = await call('hire', { account: 'work' });
+  const { leads } = await fleet.hub.client.leads();
+  expect(leads.find(({ seats }) => seats.some((seat) => seat.id === id)).seats).toMatchObject([{ kind: 'hire' }]);
+});
+
+it("ends the hook when the token is not a lead's", async () => {
+  const { url, token } = fleet.hub.credentials;
+  const place = { stdin: '{"session_id":"owner"}', env: { LEEWAY_URL: url, LEEWAY_TOKEN: token } };
+  expect(await machine.cli(['hook', 'wake'], place)).toEqual({ code: 0, stdout: '', stderr: '' });
 });
 
 it('seats a Claude Code session while it lasts, and wakes it through the hook even after it is cleared', async () => {

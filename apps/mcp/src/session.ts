@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
 import { type HarnessName, LIMITS, type Permission, type SessionRequest } from '@leeway/protocol';
 import { excerpt } from '@leeway/protocol/excerpt';
-import { DEFAULT_PERMISSION } from '@leeway/protocol/permissions';
+import { DEFAULT_PERMISSION, narrowerPermission } from '@leeway/protocol/permissions';
 import { codexConfinement, SANDBOX_META } from './codex-sandbox.js';
 import type { Confinement } from './confinement.js';
 
@@ -11,7 +11,7 @@ export interface Host {
   env: NodeJS.ProcessEnv;
   folder: string;
   pid: number;
-  /** The most that workers may do, where the host does not describe a sandbox. */
+  /** The most that workers may do. A sandbox may narrow it. */
   permission?: Permission;
 }
 
@@ -40,6 +40,7 @@ export function sessionOf(host: Host, meta: CallMeta): Session {
     profileFolder: (threadId ? env.CODEX_HOME : env.CLAUDE_CONFIG_DIR) || undefined,
     permission: confinement.permission,
     attemptId: env.LEEWAY_ATTEMPT_ID || undefined,
+    hired: Boolean(env.LEEWAY_SESSION_ID),
     pid,
     threadId,
   };
@@ -51,7 +52,10 @@ function confinementOf(
   harness: HarnessName | undefined,
   meta: CallMeta,
 ): Confinement {
-  if (harness === 'codex') return codexConfinement(meta?.[SANDBOX_META], folder);
+  if (harness === 'codex') {
+    const sandbox = codexConfinement(meta?.[SANDBOX_META], folder);
+    return { ...sandbox, permission: narrowerPermission(sandbox.permission, permission ?? 'full') };
+  }
   // Claude Code does not tell a server its mode. Inside a task, the hub holds the lead to the task's own permission.
   const assumed = harness === 'claude' && !env.LEEWAY_ATTEMPT_ID ? DEFAULT_PERMISSION : 'full';
   return { permission: permission ?? assumed, folder, sandboxed: false };

@@ -16,6 +16,9 @@ export function defineTool<Input extends z.ZodObject, Output extends z.ZodObject
   return tool;
 }
 
+/** Codex gives up on a tool call after a minute. */
+export const LONGEST_WAIT_SECONDS = 50;
+
 export const LOOKS: ToolAnnotations = { readOnlyHint: true, openWorldHint: false };
 export const ADDS: ToolAnnotations = { readOnlyHint: false, destructiveHint: false, openWorldHint: false };
 export const ENDS: ToolAnnotations = { ...ADDS, destructiveHint: true, idempotentHint: true };

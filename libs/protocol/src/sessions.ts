@@ -12,6 +12,8 @@ export const sessionLeadRequestSchema = z.object({
   /** The widest permission that its workers may have. */
   permission: permissionSchema,
   private: z.boolean().optional(),
+  /** It runs on a hire, which is its seat. */
+  hired: z.boolean().optional(),
   /** Set when the session is itself a task, which is then the parent of what it delegates. */
   attemptId: idSchema.optional(),
 });
@@ -38,6 +40,8 @@ export const sessionRequestSchema = z.object({
   /** Left out, the session keeps what it had. */
   permission: permissionSchema.optional(),
   private: z.boolean().optional(),
+  /** `leeway launch` started it, and holds its seat. */
+  hired: z.boolean().optional(),
   /** `LEEWAY_ATTEMPT_ID`, inside a task. */
   attemptId: idSchema.optional(),
   /** The agent renews the session's seat while this process lives, and then ends it. */
@@ -50,6 +54,9 @@ export type SessionRequest = z.infer<typeof sessionRequestSchema>;
 /** A hook looks for its session's lead. A session that is cleared gets a new id, but keeps its process. */
 export const sessionLookupSchema = z.object({ sessionId: idSchema, pid: z.number().int().positive() });
 export type SessionLookup = z.infer<typeof sessionLookupSchema>;
+
+/** Held while a session waits for a tool's answer. */
+export const sessionCallSchema = z.object({ sessionId: idSchema });
 
 /** A lead, and all that its session needs to reach the hub. */
 export interface SessionGrant {

@@ -7,6 +7,8 @@ import { Sessions } from './sessions.js';
 /** Pushes a wake into a Codex thread on this machine. */
 @Injectable()
 export class WakeDelivery {
+  private readonly calls = new Set<{ sessionId: string }>();
+
   constructor(
     uplink: Uplink,
     private readonly accounts: AccountsService,
@@ -15,7 +17,15 @@ export class WakeDelivery {
     uplink.handle('wake.deliver', async (delivery) => ({ failure: await this.push(delivery) }));
   }
 
+  /** A tool's answer carries the wakes that came during its call. Queued too, each would cost the thread a turn. */
+  holdBack(sessionId: string, answered: AbortSignal): void {
+    const call = { sessionId };
+    if (!answered.aborted) this.calls.add(call);
+    answered.addEventListener('abort', () => this.calls.delete(call));
+  }
+
   private async push({ sessionId, profileLabel, text }: Delivery): Promise<string | null> {
+    if ([...this.calls].some((call) => call.sessionId === sessionId)) return null;
     const { codex } = this.accounts.harnesses;
     const profile = this.accounts.find('codex', profileLabel)?.profile;
     if (!profile || !codex.pushMessage) return `This machine has no Codex profile named ${profileLabel}.`;

@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { HubClient } from '@leeway/client';
+import { HubClient, HubRefusal } from '@leeway/client';
 import { LocalAgent } from '@leeway/client/local-agent';
 import { nodeTransport } from '@leeway/client/node-transport';
 import { lockFolder } from '@leeway/home/lock';
@@ -14,6 +14,8 @@ import { connect } from '../connect.js';
 const REWAKE = 2;
 const POLL_SECONDS = 20;
 const RETRY_MS = 2000;
+/** A token that was revoked must not use up this address's allowance of failed sign-ins. */
+const REFUSED_RETRY_MS = 60_000;
 
 interface Lead {
   hub: HubClient;
@@ -33,7 +35,8 @@ export async function wakeHook(env: NodeJS.ProcessEnv): Promise<void> {
 
   while (process.ppid === session.pid) {
     // The agent or the hub may be restarting, or not yet started: the wakes keep.
-    const wakes = await nextWakes(env, session).catch(() => sleep(RETRY_MS, []));
+    const wakes = await nextWakes(env, session).catch((error: unknown) => sleep(retryMsAfter(error), []));
+    if (wakes === null) return;
     if (wakes.length === 0) continue;
     console.error(wakes.map(({ text }) => `Leeway: ${text}`).join('\n'));
     process.exitCode = REWAKE;
@@ -41,9 +44,14 @@ export async function wakeHook(env: NodeJS.ProcessEnv): Promise<void> {
   }
 }
 
-async function nextWakes(env: NodeJS.ProcessEnv, session: SessionLookup): Promise<Wake[]> {
+function retryMsAfter(error: unknown): number {
+  return error instanceof HubRefusal && error.problem.status < 500 ? REFUSED_RETRY_MS : RETRY_MS;
+}
+
+/** Null when none can ever come, since the token is not a lead's. */
+async function nextWakes(env: NodeJS.ProcessEnv, session: SessionLookup): Promise<Wake[] | null> {
   const lead = await (env.LEEWAY_TOKEN ? leadOfToken() : leadOfSession(env, session));
-  if (!lead) return sleep(RETRY_MS, []);
+  if (!lead) return env.LEEWAY_TOKEN ? null : sleep(RETRY_MS, []);
   const { wakes } = await lead.hub.wakes(lead.id, { unread: true, waitSeconds: POLL_SECONDS });
   if (wakes.length === 0 || process.ppid !== session.pid) return [];
   return (await lead.hub.readWakes(lead.id)).wakes;

@@ -53,9 +53,9 @@ export class SessionsGateway {
       }
       return { lead: kept, token: await sessionToken(tx, kept, String(socket.handshake.auth.token)) };
     });
-    const { harness, profileLabel } = request;
-    // A task already has its seat.
-    if (harness && profileLabel && lead.taskId === null) {
+    const { harness, profileLabel, hired } = request;
+    // A task or a hire already has its seat.
+    if (harness && profileLabel && lead.taskId === null && !hired) {
       await this.seats.openSession({ leadId: lead.id, machineId, harness, profileLabel });
     }
     return { id: lead.id, name: lead.name, token };

@@ -10,7 +10,7 @@ export const tasks = defineTool({
   title: 'Tasks',
   description: 'Your tasks, newest first, each with why it waits or why it failed.',
   annotations: LOOKS,
-  input: taskQuerySchema.pick({ status: true, batch: true, cursor: true }),
+  input: taskQuerySchema.pick({ status: true, batch: true, cursor: true }).strict(),
   output: z.object({
     tasks: z.array(taskSummarySchema),
     /** Only of the machines where one of these tasks waits. */

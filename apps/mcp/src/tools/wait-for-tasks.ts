@@ -4,10 +4,8 @@ import { idSchema, type Task } from '@leeway/protocol';
 import { excerpt } from '@leeway/protocol/excerpt';
 import { hasEnded } from '@leeway/protocol/task-status';
 import { summarise, taskSummarySchema } from '../task-summary.js';
-import { defineTool, LOOKS } from '../tool.js';
+import { defineTool, LONGEST_WAIT_SECONDS, LOOKS } from '../tool.js';
 
-/** Codex gives up on a tool call after a minute. */
-const LONGEST_WAIT_SECONDS = 50;
 const MOST_TASKS = 25;
 const RESULT_CHARACTERS = 2000;
 
@@ -17,7 +15,12 @@ export const waitForTasks = defineTool({
   description: 'Wait for tasks to end, and get the start of each result. While "finished" is false, call it again.',
   annotations: LOOKS,
   input: z.strictObject({
-    ids: z.array(idSchema).min(1).max(MOST_TASKS).optional().describe('Default: your unfinished tasks'),
+    ids: z
+      .array(idSchema)
+      .min(1)
+      .max(MOST_TASKS)
+      .optional()
+      .describe('Default: your unfinished tasks, and for "all" the rest of their batches'),
     until: z.enum(['all', 'any']).default('all'),
     seconds: z.number().min(0).max(LONGEST_WAIT_SECONDS).default(LONGEST_WAIT_SECONDS),
   }),
@@ -26,17 +29,27 @@ export const waitForTasks = defineTool({
     tasks: z.array(taskSummarySchema.extend({ result: z.string().optional(), resultCut: z.literal(true).optional() })),
   }),
   async answer({ ids, until, seconds }, { hub }, cancelled) {
-    const awaited = ids ?? (await hub.tasks({ status: 'unfinished', limit: MOST_TASKS })).tasks.map(({ id }) => id);
+    const { awaited, more } = ids ? { awaited: ids, more: false } : await currentWork(hub, until);
     if (until === 'any' && awaited.length > 0) await waitForAny(hub, awaited, seconds, cancelled);
     const waitSeconds = until === 'all' ? seconds : 0;
     const tasks = await Promise.all(awaited.map((id) => hub.task(id, { waitSeconds }, cancelled)));
     const ended = tasks.filter(({ status }) => hasEnded(status)).length;
     return {
-      finished: ended === tasks.length || (until === 'any' && ended > 0),
+      finished: (ended === tasks.length && !more) || (until === 'any' && ended > 0),
       tasks: tasks.map((task) => ({ ...summarise(task), ...startOfResult(task) })),
     };
   },
 });
+
+/** A part that ended before the call still has a result to give, so whole batches count: with none unfinished, the latest. */
+async function currentWork(hub: HubClient, until: 'all' | 'any'): Promise<{ awaited: string[]; more: boolean }> {
+  const { tasks: unfinished, nextCursor } = await hub.tasks({ status: 'unfinished', limit: MOST_TASKS });
+  const recent = until === 'any' && unfinished.length > 0 ? [] : (await hub.tasks({ limit: MOST_TASKS })).tasks;
+  const batchIds = new Set((unfinished.length > 0 ? unfinished : recent.slice(0, 1)).map(({ batchId }) => batchId));
+  const tasks = [...unfinished, ...recent.filter(({ batchId }) => batchIds.has(batchId))];
+  const inLine = tasks.toSorted((one, other) => one.sequence - other.sequence);
+  return { awaited: [...new Set(inLine.map(({ id }) => id))], more: nextCursor !== null };
+}
 
 async function waitForAny(hub: HubClient, ids: string[], waitSeconds: number, cancelled: AbortSignal): Promise<void> {
   const others = new AbortController();

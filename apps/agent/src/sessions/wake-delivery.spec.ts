@@ -1,0 +1,22 @@
+import { WakeDelivery } from './wake-delivery.js';
+
+it('queues a wake for a thread, unless the answer that the thread is waiting for will carry it', async () => {
+  let deliver;
+  const queued = [];
+  const pushMessage = async (_, thread, text) => (queued.push([thread, text]), null);
+  const delivery = new WakeDelivery(
+    { handle: (_, handler) => (deliver = handler) },
+    { harnesses: { codex: { pushMessage } }, find: () => ({ profile: {} }) },
+    { threadOf: (sessionId) => `thread-${sessionId}` },
+  );
+  const call = new AbortController();
+  delivery.holdBack('a', call.signal);
+  expect(await deliver({ sessionId: 'a', text: 'During.' })).toEqual({ failure: null });
+  await deliver({ sessionId: 'b', text: 'Another.' });
+  call.abort();
+  await deliver({ sessionId: 'a', text: 'After.' });
+  expect(queued).toEqual([
+    ['thread-b', 'Leeway: Another.'],
+    ['thread-a', 'Leeway: After.'],
+  ]);
+});
