@@ -16,9 +16,9 @@ async function machineWith(name: string, sample: object) {
   return home;
 }
 
-describe('on a machine with one slot', () => {
+describe("on a machine with one slot, and a home too deep for a socket's path", () => {
   let machine: FleetHome;
-  beforeAll(async () => void (machine = await machineWith('small', { processors: 2 })));
+  beforeAll(async () => void (machine = await machineWith('Zoë Müller 家 '.repeat(8), { processors: 2 })));
 
   it('leeway exec passes on arguments, stdin, output and the exit status', async () => {
     const { code, stdout } = await machine.cli(['exec', '--', 'sh', '-c', 'cat; echo "$0"; exit 7', '--wait $HOME'], {

@@ -2,8 +2,10 @@ import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { homePaths } from '@leeway/home/paths';
+import { writeJson } from '@leeway/simulation';
 import { eventually } from '../support/eventually.js';
 import { scratchFolder } from '../support/scratch.js';
 
@@ -18,7 +20,10 @@ const INSTALLS = [
 describe.each(INSTALLS)('leeway in %s', (folder) => {
   const bin = join(process.env.LEEWAY_TEST_INSTALLS, folder, 'leeway');
   const home = join(scratchFolder(), 'a home');
-  mkdirSync(home);
+  // An idle machine's sample, so that the task does not wait for a busy one.
+  const sampleFile = join(home, 'sample.json');
+  writeJson(sampleFile, {});
+  writeJson(homePaths({ HOME: home }).config, { sampleFile });
   const place = { cwd: home, env: { HOME: home, PATH: process.env.LEEWAY_TEST_BARE_PATH, TMPDIR: process.env.TMPDIR } };
 
   /** Runs a verb that serves, until the check of what it printed is done. */
@@ -41,7 +46,11 @@ describe.each(INSTALLS)('leeway in %s', (folder) => {
       const script = /src="(\/assets\/[^"]+)"/.exec(await (await fetch(url)).text())[1];
       expect((await fetch(url + script)).headers.get('content-type')).toContain('javascript');
 
-      execFileSync(bin, ['run', '--wait', '--', 'sh', '-c', 'echo installed > proof'], { ...place, stdio: 'pipe' });
+      execFileSync(bin, ['run', '--wait', '--', 'sh', '-c', 'echo installed > proof'], {
+        ...place,
+        stdio: 'pipe',
+        timeout: 120_000,
+      });
       expect(readFileSync(join(home, 'proof'), 'utf8')).toBe('installed\n');
 
       const mcp = new Client({ name: 'install-test', version: '1' });

@@ -9,12 +9,16 @@ cd "$installs"
 git clone --quiet "$checkout" source
 package=$installs/$(npm pack --silent "$checkout" | tail -n 1)
 quietly=(--no-audit --no-fund --prefer-offline --loglevel=error)
-for kind in package git; do
-  spec=$([ $kind = git ] && echo "git+file://$installs/source" || echo "$package")
-  npm install --global --prefix "$installs/$kind-global" "${quietly[@]}" "$spec"
-  mkdir "$kind-local" && echo '{}' > "$kind-local/package.json"
-  (cd "$kind-local" && npm install "${quietly[@]}" "$spec")
-done
+
+# Installs $2 into $1-global and $1-local side by side, since a git URL is built once for each.
+install_both() {
+  mkdir "$1-local" && echo '{}' > "$1-local/package.json"
+  npm install --global --allow-scripts=leeway --prefix "$installs/$1-global" "${quietly[@]}" "$2" &
+  (cd "$1-local" && npm install "${quietly[@]}" "$2")
+  wait $!
+}
+install_both package "$package"
+install_both git "git+file://$installs/source"
 rm -rf source
 
 # Node and the system's own programs, so that no vendor CLI on this machine is found.

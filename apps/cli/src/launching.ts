@@ -1,7 +1,5 @@
 import { HubClient, HubRefusal } from '@leeway/client';
-import { LocalAgent } from '@leeway/client/local-agent';
 import { nodeTransport } from '@leeway/client/node-transport';
-import { homePaths } from '@leeway/home/paths';
 import { UserError } from '@leeway/home/user-error';
 import type { HarnessName, Hire, HireRequest } from '@leeway/protocol';
 import { MINUTE_MS } from '@leeway/protocol/durations';
@@ -9,6 +7,7 @@ import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
 import { clientFor } from './connect.js';
 import { runInForeground } from './foreground.js';
+import { localAgent } from './local-agent.js';
 import { localHarnesses } from './local-harnesses.js';
 import { machineName } from './machine-name.js';
 import type { AccountOptions } from './options.js';
@@ -42,7 +41,7 @@ function modelArguments(model: string | null, args: string[]): string[] {
 /** Hires as a new lead, and runs the harness on that account. Resolves to its exit status. */
 export async function launch(harness: HarnessName, args: string[], options: AccountOptions): Promise<number> {
   const cli = localHarnesses()[harness];
-  const agent = new LocalAgent(homePaths(process.env).agentSocket);
+  const agent = localAgent();
   const cwd = process.cwd();
   const sessionId = `launch-${randomUUID()}`;
   const name = `${harness} in ${basename(cwd).slice(0, 60)}`;

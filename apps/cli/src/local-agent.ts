@@ -3,9 +3,13 @@ import { LocalAgent } from '@leeway/client/local-agent';
 import { homePaths } from '@leeway/home/paths';
 import type { AgentStatus } from '@leeway/protocol';
 
+export function localAgent(env = process.env): LocalAgent {
+  return new LocalAgent(homePaths(env).agentSocket);
+}
+
 async function askIfRunning(method: 'GET' | 'POST', path: string, env: NodeJS.ProcessEnv): Promise<AgentStatus | null> {
   try {
-    return await new LocalAgent(homePaths(env).agentSocket).ask({ method, path });
+    return await localAgent(env).ask({ method, path });
   } catch (error) {
     if (error instanceof Unreachable) return null;
     throw error;

@@ -5,16 +5,13 @@ import { text } from 'node:stream/consumers';
 import { HubRefusal } from '@leeway/client';
 import { Unreachable } from '@leeway/client/connection-errors';
 import { homePaths } from '@leeway/home/paths';
+import { shortSocketPath } from '@leeway/home/socket-path';
 import { UserError } from '@leeway/home/user-error';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { z } from 'zod';
 import { AgentOptions } from '../platform/agent-options.js';
 import { Log } from '../platform/log.js';
-import { Problems } from '../platform/problems.js';
 import { messageOf } from '../platform/sentence.js';
-
-/** The shorter of Linux's and macOS's limits. A longer path would be cut short without a word. */
-const LONGEST_SOCKET_PATH_BYTES = 103;
 
 export interface LocalRequest {
   /** Unchecked: parse it with a schema, whose error reaches the caller as a 400. */
@@ -38,7 +35,6 @@ export class LocalServer implements OnModuleDestroy {
 
   constructor(
     private readonly options: AgentOptions,
-    private readonly problems: Problems,
     private readonly log: Log,
   ) {}
 
@@ -53,14 +49,10 @@ export class LocalServer implements OnModuleDestroy {
 
   async listen(): Promise<void> {
     const path = homePaths(this.options.env).agentSocket;
-    if (Buffer.byteLength(path) > LONGEST_SOCKET_PATH_BYTES) {
-      const lost = 'leeway exec, mcp and the hooks cannot reach the agent';
-      this.problems.set('socket', `${path} is too long for a socket, so ${lost}. Set a shorter LEEWAY_HOME.`);
-      return;
-    }
     // This agent holds the home's lock, so a socket that is already there was left by a dead one.
     await rm(path, { force: true });
-    await once(this.server.listen(path), 'listening');
+    const short = shortSocketPath(path);
+    await once(this.server.listen(short.path), 'listening').finally(short.release);
     await chmod(path, 0o600);
   }
 

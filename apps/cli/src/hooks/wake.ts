@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HubClient, HubRefusal } from '@leeway/client';
-import { LocalAgent } from '@leeway/client/local-agent';
 import { nodeTransport } from '@leeway/client/node-transport';
 import { lockFolder } from '@leeway/home/lock';
 import { homePaths } from '@leeway/home/paths';
 import type { SessionGrant, SessionLookup, Wake } from '@leeway/protocol';
 import { connect } from '../connect.js';
+import { localAgent } from '../local-agent.js';
 
 /** With `asyncRewake`, this exit code shows stderr to the model and starts a turn. */
 const REWAKE = 2;
@@ -64,7 +64,7 @@ async function leadOfToken(): Promise<Lead | null> {
 }
 
 async function leadOfSession(env: NodeJS.ProcessEnv, body: SessionLookup): Promise<Lead | null> {
-  const agent = new LocalAgent(homePaths(env).agentSocket);
+  const agent = localAgent(env);
   const grant = await agent.ask<SessionGrant | null>({ method: 'POST', path: '/session-lookups', body });
   return grant && { hub: new HubClient(nodeTransport(grant)), id: grant.leadId };
 }

@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Lease, leaseFromAgent } from '@leeway/client/agent-lease';
-import { Unreachable } from '@leeway/client/connection-errors';
-import { homePaths } from '@leeway/home/paths';
+import type { Lease } from '@leeway/client/local-agent';
 import { UserError } from '@leeway/home/user-error';
 import type { SlotAnswer, SlotRequest } from '@leeway/protocol';
 import { durationWords, SECOND_MS } from '@leeway/protocol/durations';
 import { LIMITS } from '@leeway/protocol/limits';
 import { type Command, InvalidArgumentError } from 'commander';
 import { runInForeground } from '../foreground.js';
+import { localAgent } from '../local-agent.js';
+import { note } from '../terminal/output.js';
 
 const DEFAULT_WAIT_SECONDS = 600;
 
@@ -34,7 +34,7 @@ function parseWait(written: string): number {
 async function takeSlot(waitSeconds: number): Promise<Lease<string>> {
   let lease = await askForSlot(0);
   if (lease.answer.slot === null && waitSeconds > 0) {
-    console.error(lease.answer.words);
+    note(lease.answer.words);
     lease = await askForSlot(waitSeconds);
   }
   const { answer } = lease;
@@ -55,17 +55,12 @@ async function keepHolding(first: Lease<string>): Promise<never> {
 }
 
 function leaseSlot(request: SlotRequest): Promise<Lease<SlotAnswer>> {
-  return leaseFromAgent(homePaths(process.env).agentSocket, '/commands', request);
+  return localAgent().lease('/commands', request);
 }
 
 async function askForSlot(waitSeconds: number): Promise<Lease<SlotAnswer>> {
   const request: SlotRequest = { waitSeconds, inside: process.env.LEEWAY_COMMAND_SLOT || undefined };
-  try {
-    const lease = await leaseSlot(request);
-    if (lease.answer.slot === null) lease.release();
-    return lease;
-  } catch (cause) {
-    if (!(cause instanceof Unreachable)) throw cause;
-    throw new UserError("This machine's agent is not running. Start it with leeway up, or leeway agent.", { cause });
-  }
+  const lease = await leaseSlot(request);
+  if (lease.answer.slot === null) lease.release();
+  return lease;
 }

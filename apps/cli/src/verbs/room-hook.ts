@@ -1,9 +1,8 @@
-import { LocalAgent } from '@leeway/client/local-agent';
-import { homePaths } from '@leeway/home/paths';
 import { UserError } from '@leeway/home/user-error';
 import type { RoomAnswer } from '@leeway/protocol';
 import { SECOND_MS } from '@leeway/protocol/durations';
 import type { Command } from 'commander';
+import { localAgent } from '../local-agent.js';
 
 const WAIT_SECONDS = 60;
 const ANSWER_WITHIN_MS = (WAIT_SECONDS + 10) * SECOND_MS;
@@ -19,7 +18,7 @@ export function define(command: Command): void {
  * the command may be the very one that frees the memory, and work goes on when the agent is away.
  */
 async function waitForRoom(): Promise<void> {
-  const agent = new LocalAgent(homePaths(process.env).agentSocket);
+  const agent = localAgent();
   const request = { method: 'POST', path: '/room', body: { waitSeconds: WAIT_SECONDS } } as const;
   // The harness describes the command on stdin, and should not find the pipe closed.
   process.stdin.resume();
