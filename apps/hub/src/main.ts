@@ -33,7 +33,7 @@ export async function startHub(options: HubOptions): Promise<RunningHub> {
   const storage = await openStorage(options);
   let app: NestFastifyApplication | undefined;
   const stop = async (): Promise<void> => {
-    await app?.close();
+    if (app) await close(app);
     await storage.close();
   };
   try {
@@ -54,6 +54,14 @@ export async function startHub(options: HubOptions): Promise<RunningHub> {
     await stop();
     throw error;
   }
+}
+
+const REQUEST_GRACE_MS = 2000;
+
+/** Closing waits for every open request, and a client that has stalled would keep the hub from ever stopping. */
+async function close(app: NestFastifyApplication): Promise<void> {
+  const cutOff = setInterval(() => app.getHttpServer().closeAllConnections(), REQUEST_GRACE_MS);
+  await app.close().finally(() => clearInterval(cutOff));
 }
 
 const LISTEN_FIXES: Record<string, (options: HubOptions) => string> = {

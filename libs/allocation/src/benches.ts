@@ -1,4 +1,4 @@
-import type { Outcome, Reading, UsageWindow } from '@leeway/protocol';
+import { type Outcome, type Reading, type UsageWindow, windowKind } from '@leeway/protocol';
 import { MINUTE_MS } from '@leeway/protocol/durations';
 import { boundsModel } from './models.js';
 import { lowest } from './order.js';
@@ -47,7 +47,7 @@ export function benchesAfter(benches: readonly Bench[], previous: Reading | null
     const inScope = ({ model }: UsageWindow): boolean =>
       bench.model === null ? !model : Boolean(model) && boundsModel(model, bench.model);
     const before = lowest(previous?.windows.filter(inScope) ?? [], ({ usedPercent }) => -(usedPercent ?? 0));
-    const after = reading.windows.find(({ id }) => id === before?.id);
+    const after = before && reading.windows.find((window) => windowKind(window) === windowKind(before));
     return (before?.usedPercent ?? 0) - (after?.usedPercent ?? Infinity) >= RESET_FALL_POINTS;
   };
   return benches.filter((bench) => bench.untilMs > observedAtMs && !(observedAtMs > bench.sinceMs && hasReset(bench)));

@@ -4,7 +4,7 @@ import { boundsModel } from './models.js';
 import { isSameReset, isWeekly, type WindowNow, windowsAt } from './windows.js';
 
 /** What a seat is taken to cost until its account has shown otherwise. */
-export const DEFAULT_COST = {
+const DEFAULT_COST = {
   /** Of a weight-1 plan's week. */
   weekPercentPerHour: 2,
   sessionShareOfWeek: 0.14,
@@ -43,8 +43,8 @@ export interface Run {
 
 /** What one account's seats have been seen to cost. It is stored as it is. */
 export interface LearnedCost {
-  /** Percent used per hour of work, by window id. */
-  windows: ({ id: string } & Tally)[];
+  /** Percent used per hour of work, by kind of window. */
+  windows: ({ kind: string } & Tally)[];
   /** Weighted tokens per hour of work, by model. */
   models: ({ model: string | null } & Tally)[];
   /** Hours worked per hour expected, for seats that stated their length and for those that did not. */
@@ -76,7 +76,7 @@ function perHour(byDefault: number, { amount, hours }: Tally = NO_EVIDENCE): num
 /** What an average seat uses of this window in an hour. */
 export function percentPerHour(cost: LearnedCost, window: WindowNow, planWeight: number): number {
   const share = isWeekly(window) ? 1 : DEFAULT_COST.sessionShareOfWeek;
-  const learned = cost.windows.find(({ id }) => id === window.id);
+  const learned = cost.windows.find(({ kind }) => kind === window.kind);
   return perHour(DEFAULT_COST.weekPercentPerHour / planWeight / share, learned);
 }
 
@@ -136,8 +136,8 @@ export function learnFromReading(
   const earlier = windowsAt(previous, toMs);
 
   const windows = windowsAt(reading, toMs).map((window) => {
-    const known = cost.windows.find(({ id }) => id === window.id) ?? { id: window.id, ...NO_EVIDENCE };
-    const before = earlier.find(({ id }) => id === window.id);
+    const known = cost.windows.find(({ kind }) => kind === window.kind) ?? { kind: window.kind, ...NO_EVIDENCE };
+    const before = earlier.find(({ kind }) => kind === window.kind);
     const rise = riseBetween(before, window);
     const hours = runs
       .filter(({ model }) => boundsModel(window.model, model))
@@ -146,7 +146,7 @@ export function learnFromReading(
     if (rise === null || hours === 0) return known;
     // One point more, since whole percents hide a slow rise and then show it at once.
     const credible = MOST_CREDIBLE_MULTIPLE * percentPerHour(cost, window, planWeight) * hours + 1;
-    return { id: window.id, ...tallied(known, Math.min(rise, credible), hours) };
+    return { kind: window.kind, ...tallied(known, Math.min(rise, credible), hours) };
   });
   return { ...cost, windows, unread: cost.unread.filter((run) => run.toMs > toMs) };
 }

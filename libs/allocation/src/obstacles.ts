@@ -1,3 +1,4 @@
+import { windowKind } from '@leeway/protocol';
 import type { AccountState } from './account-state.js';
 import { benchesOn } from './benches.js';
 import { boundsModel } from './models.js';
@@ -54,7 +55,7 @@ function vendorBlock({ reading }: AccountState, windows: WindowNow[], nowMs: num
   if (!reading?.blocked) return [];
   const allModel = reading.windows.filter(({ model }) => !model);
   const fullest = lowest(allModel, ({ usedPercent }) => -(usedPercent ?? 0));
-  const window = windows.find(({ id }) => id === fullest?.id);
+  const window = fullest && windows.find(({ kind }) => kind === windowKind(fullest));
   if (window?.state === 'assumed') return [];
   const lifts = window && resetOf(window);
   const until = lifts ? `its ${lifts.event} ${clockWords(lifts.atMs, nowMs)}` : 'a newer reading';

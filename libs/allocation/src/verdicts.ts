@@ -4,7 +4,7 @@ import type { Standing } from './standing.js';
 import type { Want } from './want.js';
 
 /** In the units of `Fit.margin`. `npm run bench:allocation` shows what a change to one does. */
-export const MARGINS = {
+const MARGINS = {
   /** With this much, accounts take work in rank order. With less, the roomiest goes first. */
   ample: 3,
   /** With less, work that can wait does. */

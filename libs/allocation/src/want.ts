@@ -22,6 +22,8 @@ export interface Nameable {
 
 export interface BadWant {
   code: ProblemCode;
+  /** Set when one field of the request is at fault. */
+  field?: string;
   detail: string;
 }
 
@@ -52,7 +54,11 @@ export function resolveWant(
   const { role } = request;
   if (role !== undefined && !Object.hasOwn(roles, role)) {
     const known = Object.keys(roles).join(', ') || 'none yet';
-    return { code: 'invalid_request', detail: `role: there is no role "${role}" in the settings (roles: ${known}).` };
+    return {
+      code: 'invalid_request',
+      field: 'role',
+      detail: `there is no role "${role}" in the settings (roles: ${known})`,
+    };
   }
   const layers = [
     { ...request, by: 'the request' },

@@ -1,10 +1,10 @@
-import type { AccountWindow, Reading, UsageWindow } from '@leeway/protocol';
+import { type AccountWindow, type Reading, type UsageWindow, windowKind } from '@leeway/protocol';
 import { DAY_MS, durationWords, MINUTE_MS } from '@leeway/protocol/durations';
 
 export const WEEK_MS = 7 * DAY_MS;
 
 /** Vendors' reset times wobble by seconds from one read to the next. */
-export const SAME_RESET_TOLERANCE_MS = 2 * MINUTE_MS;
+const SAME_RESET_TOLERANCE_MS = 2 * MINUTE_MS;
 
 /** A window has no pace until this share of it has run. */
 const PACE_NEEDS_SHARE = 0.05;
@@ -15,6 +15,8 @@ export const UNUSED_PERCENT = 1;
 /** A window of a reading, as it stands at one moment. */
 export interface WindowNow {
   id: string;
+  /** What it is known by from one reading to the next. */
+  kind: string;
   model: string | null;
   lengthMs: number;
   state: AccountWindow['state'];
@@ -68,6 +70,7 @@ export function windowAt(window: UsageWindow, observedAtMs: number, nowMs: numbe
   const resetsAtMs = window.resetsAt === null ? null : Date.parse(window.resetsAt);
   const idle: WindowNow = {
     id,
+    kind: windowKind(window),
     model: window.model ?? null,
     lengthMs,
     state: 'not-started',

@@ -1,17 +1,6 @@
-import { LIMITS, SECOND_MS, type UsageWindow } from '@leeway/protocol';
+import { LAST_INSTANT_MS, LIMITS, SECOND_MS, type UsageWindow, windowKind } from '@leeway/protocol';
 import { z } from 'zod';
 import { nameOf } from './text.js';
-
-export const SESSION_MINUTES = 5 * 60;
-export const WEEK_MINUTES = 7 * 24 * 60;
-
-const LAST_INSTANT_MS = Date.UTC(9999, 0);
-const NAMED_LENGTHS = new Map([
-  [SESSION_MINUTES, 'session'],
-  [24 * 60, 'day'],
-  [WEEK_MINUTES, 'week'],
-  [30 * 24 * 60, 'month'],
-]);
 
 /** Each vendor's way to write a time, read into ours. */
 export const epochMsSchema = z
@@ -40,11 +29,10 @@ interface WindowFacts {
 
 /** Named by its length and model, never by the slot it came in. */
 export function usageWindow({ minutes, usedPercent, resetsAt, model }: WindowFacts): UsageWindow {
-  const length = NAMED_LENGTHS.get(minutes) ?? `${minutes}min`;
   const facts = { usedPercent: usedPercent ?? null, windowMinutes: minutes, resetsAt: resetsAt ?? null };
-  if (model == null) return { id: length, ...facts };
-  const scope = modelScope(model);
-  return { id: nameOf(`${length}:${scope}`), model: scope, ...facts };
+  if (model == null) return { id: windowKind(facts), ...facts };
+  const scoped = { model: modelScope(model), ...facts };
+  return { id: nameOf(windowKind(scoped)), ...scoped };
 }
 
 export function modelScope(model: string): string {

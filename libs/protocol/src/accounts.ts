@@ -35,7 +35,6 @@ export const windowPaceSchema = z.object({
   /** Set only when that pace empties the window before its reset. */
   runsOutAt: instantSchema.nullable(),
 });
-export type WindowPace = z.infer<typeof windowPaceSchema>;
 
 const accountUsageSchema = readingSchema.extend({
   ageSeconds: z.number(),

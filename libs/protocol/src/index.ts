@@ -27,3 +27,4 @@ export * from './task-status.js';
 export * from './tasks.js';
 export * from './waiting-line.js';
 export * from './webhooks.js';
+export * from './window-kinds.js';

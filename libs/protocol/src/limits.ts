@@ -35,5 +35,8 @@ export const LIMITS = {
   failedSignInsPerMinute: 30,
 } as const;
 
+/** Times are taken from 1970 until this. Outside that, the database and `toISOString` disagree on the year. */
+export const LAST_INSTANT_MS = Date.UTC(9999, 0);
+
 /** Raised only when an older agent could no longer work with this hub. */
 export const AGENT_PROTOCOL_VERSION = 1;

@@ -24,7 +24,7 @@ export const outcomeKindSchema = z.enum([
 ]);
 export type OutcomeKind = z.infer<typeof outcomeKindSchema>;
 
-const tokenCountSchema = z.number().min(0);
+const tokenCountSchema = z.number().min(0).max(Number.MAX_SAFE_INTEGER);
 
 export const tokenUseSchema = z.object({
   input: tokenCountSchema,
@@ -38,7 +38,7 @@ export const outcomeSchema = z.object({
   kind: outcomeKindSchema,
   /** Why it did not succeed or, with `done`, what it was not allowed to do. */
   reason: sentenceSchema.optional(),
-  exitCode: z.number().int().optional(),
+  exitCode: z.int32().optional(),
   /** The final answer, or the last thing said before it was cut off. */
   result: textSchema(LIMITS.resultCharacters).optional(),
   deniedTools: z.array(nameSchema).max(100).optional(),

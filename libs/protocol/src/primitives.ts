@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { LIMITS } from './limits.js';
+import { LAST_INSTANT_MS, LIMITS } from './limits.js';
 
 /** PostgreSQL stores neither NUL nor half a surrogate pair, so both are refused at the door. */
 export function textSchema(maxCharacters: number): z.ZodString {
@@ -14,7 +14,10 @@ export const nameSchema = textSchema(LIMITS.nameCharacters).trim().min(1);
 export const sentenceSchema = textSchema(LIMITS.sentenceCharacters);
 export const pathSchema = textSchema(LIMITS.pathCharacters).min(1);
 export const absolutePathSchema = pathSchema.startsWith('/', 'must be an absolute path');
-export const instantSchema = z.iso.datetime({ offset: true });
+export const instantSchema = z.iso.datetime({ offset: true, abort: true }).refine((instant) => {
+  const ms = Date.parse(instant);
+  return ms >= 0 && ms <= LAST_INSTANT_MS;
+}, 'must be from the year 1970 to 9998');
 
 export const harnessSchema = z.enum(['claude', 'codex']);
 export type HarnessName = z.infer<typeof harnessSchema>;
@@ -31,5 +34,3 @@ export type PageQuery = z.infer<typeof pageQuerySchema>;
 
 /** Spread into a list answer. Pass it back as `cursor` for the next page; null on the last. */
 export const pageShape = { nextCursor: z.string().nullable() };
-
-export const idParamsSchema = z.object({ id: idSchema });

@@ -5,7 +5,7 @@ import { harnessSchema, instantSchema, nameSchema, pathSchema, sentenceSchema, t
 const MINUTES_IN_A_YEAR = 366 * 24 * 60;
 
 export const usageWindowSchema = z.object({
-  /** `session`, `week`, or `week:opus`: named by its length and model, never by its slot. */
+  /** Shown as it was reported. From one reading to the next, a window is known by its length and model. */
   id: nameSchema,
   /** Set when the window bounds only work on this model. */
   model: nameSchema.nullish(),

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { wakeKindSchema } from './leads.js';
-import { instantSchema, pageShape } from './primitives.js';
+import { instantSchema, pageShape, textSchema } from './primitives.js';
 
 export const webhookFormatSchema = z.enum(['json', 'slack', 'ntfy']);
 export type WebhookFormat = z.infer<typeof webhookFormatSchema>;
 
 export const webhookRequestSchema = z.strictObject({
-  url: z.url({ protocol: /^https?$/ }).max(2000),
+  url: z.url({ protocol: /^https?$/ }).pipe(textSchema(2000)),
   format: webhookFormatSchema.optional(),
   /** The kinds of wake to send. By default, those about accounts. */
   kinds: z.array(wakeKindSchema).min(1).max(wakeKindSchema.options.length).optional(),

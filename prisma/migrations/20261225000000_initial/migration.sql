@@ -38,6 +38,7 @@ CREATE TABLE "RememberedAnswer" (
 CREATE TABLE "SettingOverrides" (
     "id" INTEGER NOT NULL,
     "value" JSONB NOT NULL,
+    "revision" INTEGER NOT NULL,
 
     CONSTRAINT "SettingOverrides_pkey" PRIMARY KEY ("id")
 );

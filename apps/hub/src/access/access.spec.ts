@@ -2,7 +2,8 @@ import { jest } from '@jest/globals';
 import { Database } from '@leeway/database';
 import { DAY_MS, LIMITS, MINUTE_MS } from '@leeway/protocol';
 import { ModulesContainer } from '@nestjs/core';
-import { get } from 'node:http';
+import { once } from 'node:events';
+import { get, request } from 'node:http';
 import { eventually } from '../../../../test/support/eventually.js';
 import { startTestHub } from '../hub.fixture.js';
 import { workshop } from '../tasks/scripted-agent.fixture.js';
@@ -250,4 +251,13 @@ describe('an Idempotency-Key', () => {
     expect((await create('mine', 'second')).body.code).toBe('idempotency_key_reused');
     expect((await create('mine', 'second', body.token)).status).toBe(201);
   });
+});
+
+it('stops though a client has sent only half its request', async () => {
+  const headers = { 'content-type': 'application/json', 'content-length': 100, expect: '100-continue' };
+  const stalled = request(`${hub.url}/v1/machines`, { method: 'POST', headers });
+  const cutOff = once(stalled, 'error');
+  await once(stalled, 'continue');
+  await hub.restart();
+  expect(await cutOff).toMatchObject([{ code: 'ECONNRESET' }]);
 });

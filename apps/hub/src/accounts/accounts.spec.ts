@@ -3,8 +3,9 @@ import { HOUR_MS, MINUTE_MS, SECOND_MS, usageSchema, workerAccountsSchema } from
 import { eventually } from '../../../../test/support/eventually.js';
 import { startTestHub } from '../hub.fixture.js';
 import { Signals } from '../platform/signals.js';
+import { SETTINGS_CHANGED } from '../settings/settings.service.js';
 import { AccountLedger } from './account-ledger.js';
-import { PROFILE_SIGNED_OUT, READING_ACCEPTED } from './account-signals.js';
+import { READING_ACCEPTED } from './account-signals.js';
 import { accountsOn, refusal } from './accounts.fixture.js';
 
 const hub = await startTestHub();
@@ -147,7 +148,7 @@ describe('reports', () => {
     await machine.post(profile('quiet', [week(11)]), profile('other', null));
     const { id } = await account('quiet');
     await eventually(() => expect(events('accounts.updated')).toEqual([{ accountIds: [id] }]));
-    expect(readings).toMatchObject([{ accountId: id, previous: { windows: [{ usedPercent: 10 }] } }]);
+    expect(readings).toMatchObject([{ accountId: id, reading: { windows: [{ usedPercent: 11 }] } }]);
   });
 
   it('share transactions when they arrive together, and are stored before they are answered', async () => {
@@ -170,7 +171,6 @@ describe('reports', () => {
   });
 
   it('leave a signed-out profile with its account and last reading', async () => {
-    const signOuts = heard(PROFILE_SIGNED_OUT);
     const machine = await machineWith('desk', profile('leaver', [week(30)]));
     const { id } = await account('leaver');
     const out = {
@@ -191,7 +191,6 @@ describe('reports', () => {
       reason: 'not usable: Signed out. Run: claude auth login',
     });
     expect(await account('never-in')).toMatchObject({ usable: false, usage: null });
-    expect(signOuts).toMatchObject([{ accountId: id, label: 'leaver' }]);
 
     await machineWith('laptop', profile('leaver', null));
     expect(await account('leaver')).toMatchObject({ usable: true, rank: 1 });
@@ -274,4 +273,43 @@ describe('polling', () => {
     const { grantsAfter } = await pollers('resetting', [session(90, 1 / 60)]);
     expect([await grantsAfter(0.5), await grantsAfter(1)]).toEqual([0, 1]);
   });
+});
+
+describe('bad input', () => {
+  it.each(['0000-01-01T00:00:00Z', '1969-12-31T23:59:59Z', '9999-12-31T23:59:59-23:00'])(
+    'refuses a reset at %s, and rounds go on',
+    async (resetsAt) => {
+      const { post } = await machineWith('desk');
+      await expect(post(profile('odd', [{ ...week(50), resetsAt }]))).rejects.toMatchObject({
+        problem: { errors: [{ field: 'accounts.0.usage.windows.0.resetsAt' }] },
+      });
+      expect((await hub.request('POST', '/v1/rounds')).status).toBe(201);
+    },
+  );
+
+  it.each(['1970-01-01T00:00:00Z', '9998-12-31T23:59:59Z'])('stores a report whose every time is %s', async (time) => {
+    const { client } = await machineWith('desk');
+    const usage = { observedAt: time, windows: [{ ...week(50), resetsAt: time }] };
+    await client.report({ sentAt: time, accounts: [profile(`edge-${time}`, null, { usage })] });
+    expect((await hub.request('POST', '/v1/rounds')).status).toBe(201);
+  });
+
+  it.each(
+    [
+      ['GET', '/v1/rounds/now?since=0000-01-01T00:00:00Z', 'since'],
+      ['GET', '/v1/machines?cursor=nonsense', 'cursor'],
+      ['GET', '/v1/worker-accounts/a%00/history', 'id'],
+      ['POST', '/v1/hires', 'role', { role: 'unheard-of' }],
+      ['POST', '/v1/webhooks', 'url', { url: 'https://example.test/a\0b' }],
+    ].map(([method, path, field, body]) => ({ method, path, field, body })),
+  )('$method $path names $field', async ({ method, path, field, body }) => {
+    expect(await hub.request(method, path, { body })).toMatchObject({ status: 400, body: { errors: [{ field }] } });
+  });
+});
+
+it('keeps the newer settings when the news of two changes arrives out of order', async () => {
+  const news = heard(SETTINGS_CHANGED);
+  for (const logDays of [3, 4]) await hub.owner.changeSettings({ retention: { logDays } });
+  hub.get(Signals).emit(SETTINGS_CHANGED, news[0]);
+  expect((await hub.owner.settings()).retention.logDays).toBe(4);
 });

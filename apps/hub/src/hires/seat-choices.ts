@@ -21,7 +21,7 @@ import type { AccountLookup } from '../accounts/account-index.js';
 import { closedWords, type Place, placesOf, stateOf } from '../accounts/account-states.js';
 import type { AccountRecord } from '../accounts/records.js';
 import type { MachineDirectory } from '../machines/machine-directory.js';
-import { Refusal } from '../platform/refusal.js';
+import { invalidField, Refusal } from '../platform/refusal.js';
 
 export interface SeatWant extends HireDefaults, Pick<Want, 'minutes' | 'canWait'> {
   role?: string;
@@ -90,7 +90,7 @@ function resolve(request: SeatWant, candidates: Candidate[], settings: Allocatio
     );
   const nearby = among(candidates.filter(({ places }) => places.length > 0));
   const want = 'code' in nearby && nearby.code === 'account_unavailable' ? among(candidates) : nearby;
-  if ('code' in want) throw new Refusal(want.code, want.detail);
+  if ('code' in want) throw want.field ? invalidField(want.field, want.detail) : new Refusal(want.code, want.detail);
   return { ...want, minutes: request.minutes, canWait: request.canWait };
 }
 

@@ -3,7 +3,7 @@ import { SEAT_OPENED } from '../accounts/account-signals.js';
 import type { Draft } from '../accounts/draft.js';
 import type { SeatRecord } from '../accounts/records.js';
 
-export const LEASE_MS = 30 * MINUTE_MS;
+const LEASE_MS = 30 * MINUTE_MS;
 
 export function hireOf({ id, kind, leadId, createdAt, expiresAt, choice }: SeatRecord): Hire {
   return {

@@ -1,5 +1,5 @@
 import { follow, type Track } from '@leeway/allocation';
-import type { Reading } from '@leeway/protocol';
+import { type Reading, type UsageWindow, windowKind } from '@leeway/protocol';
 import { cycleId, type StoredCycle } from './cycle-row.js';
 
 export interface AccountReading {
@@ -19,7 +19,7 @@ export function advance(stored: readonly StoredCycle[], readings: readonly Accou
   const note = (cycle: StoredCycle): unknown => changed.set(cycleId(cycle), cycle);
   for (const { accountId, reading } of readings) {
     const atMs = Date.parse(reading.observedAt);
-    for (const { id: windowId, model = null, windowMinutes, usedPercent, resetsAt } of reading.windows) {
+    for (const [windowId, { model = null, windowMinutes, usedPercent, resetsAt }] of byKind(reading.windows)) {
       if (usedPercent === null) continue;
       const key = `${accountId}:${windowId}`;
       const before = tracks.get(key) ?? null;
@@ -35,4 +35,10 @@ export function advance(stored: readonly StoredCycle[], readings: readonly Accou
     }
   }
   return [...changed.values()];
+}
+
+/** Of two windows of one kind, the fuller is the one that bounds the work. */
+function byKind(windows: readonly UsageWindow[]): Map<string, UsageWindow> {
+  const fullestLast = windows.toSorted((one, other) => (one.usedPercent ?? -1) - (other.usedPercent ?? -1));
+  return new Map(fullestLast.map((window) => [windowKind(window), window]));
 }

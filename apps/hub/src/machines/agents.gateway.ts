@@ -86,15 +86,24 @@ export class Agents implements OnGatewayInit, OnGatewayConnection, OnGatewayDisc
     body: HubRequests[Name]['body'],
   ): Promise<HubRequests[Name]['answer']> {
     const machine = this.directory.get(machineId);
-    const asking =
-      machine?.connected && this.namespace.to(machineId).timeout(ANSWER_TIMEOUT_MS).emitWithAck(name, body);
-    // An empty room answers at once, with nothing.
-    const answers = (await Promise.resolve(asking).catch(() => null)) || [];
-    const [reply] = answers as Acknowledgement<HubRequests[Name]['answer']>[];
+    const answer = machine?.connected ? await this.answerFrom(machineId, name, body).catch(() => undefined) : undefined;
+    const reply = answer as Acknowledgement<HubRequests[Name]['answer']> | undefined;
     if (reply?.ok) return reply.answer;
     const detail =
       reply?.problem.detail ?? `${machine?.name ?? machineId} is not answering. Check that its agent is running.`;
     throw new Refusal('unavailable', detail);
+  }
+
+  private async answerFrom(machineId: string, name: string, body: unknown): Promise<unknown> {
+    // Asking a room needs Redis to be up, and its adapter holds a timer for the whole timeout even once answered.
+    const here = this.sockets.get(machineId);
+    if (here) return here.timeout(ANSWER_TIMEOUT_MS).emitWithAck(name, body);
+    // An empty room answers at once, with nothing.
+    const answers = (await this.namespace
+      .to(machineId)
+      .timeout(ANSWER_TIMEOUT_MS)
+      .emitWithAck(name, body)) as unknown[];
+    return answers[0];
   }
 }
 

@@ -119,7 +119,9 @@ export class MachineDirectory implements OnModuleInit, OnModuleDestroy {
   private keepStored(stored: StoredState): Machine {
     const known = this.stateOf(stored.id);
     const lastHeardAt = known?.hubId ? known.lastHeardAt : stored.lastHeardAt;
-    return this.keep({ ...NOT_LIVE, clockSkewSeconds: 0, ...known, ...stored, lastHeardAt });
+    // A row read just before a removal may arrive after the news of it.
+    const revoked = stored.revoked || known?.revoked === true;
+    return this.keep({ ...NOT_LIVE, clockSkewSeconds: 0, ...known, ...stored, lastHeardAt, revoked });
   }
 
   private apply(id: string, patch: Partial<MachineState>): Machine | undefined {

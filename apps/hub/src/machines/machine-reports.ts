@@ -4,7 +4,7 @@ import { Injectable } from '@nestjs/common';
 import { isDeepStrictEqual } from 'node:util';
 import { Clock } from '../platform/clock.js';
 import { Jobs } from '../platform/jobs.js';
-import { Refusal } from '../platform/refusal.js';
+import { ThisMinute } from '../platform/this-minute.js';
 import { MachineDirectory } from './machine-directory.js';
 
 export interface Hearing {
@@ -16,8 +16,7 @@ export interface Hearing {
 /** Takes in what a report says of the machine itself. */
 @Injectable()
 export class MachineReports {
-  private readonly countsThisMinute = new Map<string, number>();
-  private minuteEndsAtMs = 0;
+  private readonly reports: ThisMinute<number>;
 
   constructor(
     private readonly database: Database,
@@ -25,13 +24,14 @@ export class MachineReports {
     private readonly clock: Clock,
     jobs: Jobs,
   ) {
+    this.reports = new ThisMinute(clock);
     jobs.every('store-last-heard', 5 * MINUTE_MS, () => this.storeLastHeard());
   }
 
   async hear(machineId: string, { sentAt, info, offer, load }: Report, by: 'socket' | 'post'): Promise<Hearing> {
     const receivedAtMs = this.clock.nowMs();
     const skewMs = sentAt ? Date.parse(sentAt) - receivedAtMs : 0;
-    this.refuseIfTooOften(machineId, receivedAtMs);
+    this.refuseIfTooOften(machineId);
     await this.directory.ensureKnown(machineId);
 
     const known = this.directory.stateOf(machineId);
@@ -51,21 +51,12 @@ export class MachineReports {
     return { receivedAtMs, skewMs };
   }
 
-  private refuseIfTooOften(machineId: string, nowMs: number): void {
-    if (nowMs >= this.minuteEndsAtMs || nowMs < this.minuteEndsAtMs - MINUTE_MS) {
-      this.countsThisMinute.clear();
-      this.minuteEndsAtMs = nowMs + MINUTE_MS;
-    }
-    const count = (this.countsThisMinute.get(machineId) ?? 0) + 1;
-    this.countsThisMinute.set(machineId, count);
+  private refuseIfTooOften(machineId: string): void {
+    const { counts } = this.reports;
+    const count = (counts.get(machineId) ?? 0) + 1;
+    counts.set(machineId, count);
     if (count <= LIMITS.reportsPerMinute) return;
-    throw new Refusal(
-      'rate_limited',
-      `A machine may send ${LIMITS.reportsPerMinute} reports a minute. Report less often.`,
-      {
-        retryAt: new Date(this.minuteEndsAtMs).toISOString(),
-      },
-    );
+    throw this.reports.refusal(`A machine may send ${LIMITS.reportsPerMinute} reports a minute. Report less often.`);
   }
 
   /** One statement for the whole fleet. */

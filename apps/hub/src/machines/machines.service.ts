@@ -17,7 +17,7 @@ import { Clock } from '../platform/clock.js';
 import { HubConfig } from '../platform/hub-config.js';
 import { newId } from '../platform/ids.js';
 import { pageOf } from '../platform/paging.js';
-import { Refusal } from '../platform/refusal.js';
+import { invalidField, Refusal } from '../platform/refusal.js';
 import { Signals } from '../platform/signals.js';
 import { urlForOthers } from '../server/addresses.js';
 import { MachineDirectory } from './machine-directory.js';
@@ -72,6 +72,7 @@ export class MachinesService {
     const byName = (one: Machine, other: Machine): number =>
       one.name.localeCompare(other.name) || one.id.localeCompare(other.id);
     const last = this.directory.get(query.cursor ?? '');
+    if (query.cursor && !last) throw invalidField('cursor', 'must be the nextCursor of an earlier page');
     const following = this.directory.all().filter((machine) => !last || byName(machine, last) > 0);
     const { rows, nextCursor } = pageOf(following.sort(byName), query, ({ id }) => id);
     return { machines: rows, nextCursor };

@@ -28,3 +28,8 @@ export function invalidRequest(issues: readonly Issue[]): Refusal {
   const detail = errors.map(({ field, message }) => `${field}: ${message}`).join('; ');
   return new Refusal('invalid_request', `${detail}.`, { errors });
 }
+
+/** For a value that has the right shape and means nothing here. */
+export function invalidField(field: string, message: string): Refusal {
+  return invalidRequest([{ path: [field], message }]);
+}

@@ -1,5 +1,5 @@
 import { type ArgumentMetadata, StandardSchemaValidationPipe } from '@nestjs/common';
-import { invalidRequest } from './refusal.js';
+import { invalidRequest, type Refusal } from './refusal.js';
 
 /** Checks every argument that names a schema. No body at all is read as an empty one. */
 export class ValidationPipe extends StandardSchemaValidationPipe {
@@ -8,6 +8,11 @@ export class ValidationPipe extends StandardSchemaValidationPipe {
   }
 
   override transform<Value>(value: Value, metadata: ArgumentMetadata): Promise<Value> {
-    return super.transform(metadata.type === 'body' && value === undefined ? ({} as Value) : value, metadata);
+    const checked = super.transform(metadata.type === 'body' && value === undefined ? ({} as Value) : value, metadata);
+    if (metadata.type !== 'param') return checked;
+    // A part of the path is checked alone, so its schema does not know its name.
+    return checked.catch(({ extras: { errors = [] } }: Refusal) => {
+      throw invalidRequest(errors.map(({ message }) => ({ path: [metadata.data ?? 'path'], message })));
+    });
   }
 }

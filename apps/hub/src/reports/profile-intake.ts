@@ -3,7 +3,6 @@ import type { ProfileReport } from '@leeway/protocol';
 import { isDeepStrictEqual } from 'node:util';
 import { accountIdOf } from '../accounts/account-id.js';
 import type { AccountLookup } from '../accounts/account-index.js';
-import { PROFILE_SIGNED_OUT } from '../accounts/account-signals.js';
 import type { Draft } from '../accounts/draft.js';
 import { type AccountRecord, profileKey, type ProfileRecord } from '../accounts/records.js';
 
@@ -48,17 +47,14 @@ export function applyProfiles(draft: Draft, { reported, gone }: ProfileChanges):
   const removed = [...gone, ...changed.flatMap(({ before }) => before ?? [])];
   for (const profile of removed) draft.removeProfile(profile);
 
-  for (const { profile, before } of changed) {
-    const { accountId, machineId, harness, label, reason } = profile;
+  for (const { profile } of changed) {
+    const { accountId } = profile;
     if (!draft.get(accountId)) draft.add(newAccount(profile));
     draft.addProfile(profile);
     draft.change(accountId, ({ profiles, email }) => ({
       email: profile.email ?? email,
       plan: profile.plan ?? profiles.find(({ plan }) => plan !== null)?.plan ?? null,
     }));
-    if (profile.signedOut && before?.signedOut === false) {
-      draft.signal(PROFILE_SIGNED_OUT, { accountId, machineId, harness, label, reason });
-    }
   }
   for (const { accountId } of [...removed, ...changed.map(({ profile }) => profile)]) draft.change(accountId, relabel);
 }

@@ -44,5 +44,5 @@ export function offerReading(
     benches: benchesAfter(benches, previous, reading),
     cost: previous ? learnFromReading(cost, { previous, reading, live, planWeight }) : cost,
   }));
-  draft.signal(READING_ACCEPTED, { accountId, reading, previous });
+  draft.signal(READING_ACCEPTED, { accountId, reading });
 }

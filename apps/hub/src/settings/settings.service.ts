@@ -5,52 +5,63 @@ import { invalidRequest, Refusal } from '../platform/refusal.js';
 import { Signal, Signals, SIGNALS_MISSED } from '../platform/signals.js';
 import { mergePatch } from './merge-patch.js';
 
+interface Revised {
+  revision: number;
+  settings: Settings;
+}
+
 /** Carries the new settings, and `current` has them before any other listener hears. */
-export const SETTINGS_CHANGED = new Signal<Settings>('settings.changed');
+export const SETTINGS_CHANGED = new Signal<Revised>('settings.changed');
 
 const ONLY_ROW = { id: 1 };
 
 @Injectable()
 export class SettingsService implements OnModuleInit {
-  private settings = DEFAULT_SETTINGS;
+  private newest: Revised = { revision: 0, settings: DEFAULT_SETTINGS };
 
   constructor(
     private readonly database: Database,
     private readonly signals: Signals,
   ) {
-    signals.onAnyHub(SETTINGS_CHANGED, (settings) => (this.settings = settings));
+    signals.onAnyHub(SETTINGS_CHANGED, (revised) => this.adopt(revised));
     signals.on(SIGNALS_MISSED, () => this.onModuleInit());
   }
 
   get current(): Settings {
-    return this.settings;
+    return this.newest.settings;
   }
 
   async onModuleInit(): Promise<void> {
-    this.settings = settingsWith(await storedOverrides(this.database));
+    const { revision, value } = await storedOverrides(this.database);
+    this.adopt({ revision, settings: settingsWith(value) });
   }
 
   async change(patch: SettingsPatch): Promise<Settings> {
-    const settings = await this.database.$transaction(async (tx) => {
+    const revised = await this.database.$transaction(async (tx) => {
       await takeLock(tx, 'settings');
-      const value = mergePatch(await storedOverrides(tx), patch) as Prisma.InputJsonObject;
-      const changed = settingsWith(value);
-      if (JSON.stringify(value).length > LIMITS.settingsBytes) {
+      const before = await storedOverrides(tx);
+      const row = { revision: before.revision + 1, value: mergePatch(before.value, patch) as Prisma.InputJsonObject };
+      const settings = settingsWith(row.value);
+      if (JSON.stringify(row.value).length > LIMITS.settingsBytes) {
         throw new Refusal(
           'too_large',
           `Settings may take at most ${LIMITS.settingsBytes} bytes. Remove some roles or weights.`,
         );
       }
-      await tx.settingOverrides.upsert({ where: ONLY_ROW, create: { ...ONLY_ROW, value }, update: { value } });
-      return changed;
+      await tx.settingOverrides.upsert({ where: ONLY_ROW, create: { ...ONLY_ROW, ...row }, update: row });
+      return { revision: row.revision, settings };
     });
-    this.signals.emit(SETTINGS_CHANGED, settings);
-    return settings;
+    this.signals.emit(SETTINGS_CHANGED, revised);
+    return revised.settings;
+  }
+
+  private adopt(revised: Revised): void {
+    if (revised.revision > this.newest.revision) this.newest = revised;
   }
 }
 
-async function storedOverrides(tx: Transaction): Promise<unknown> {
-  return (await tx.settingOverrides.findUnique({ where: ONLY_ROW }))?.value ?? {};
+async function storedOverrides(tx: Transaction): Promise<{ revision: number; value: unknown }> {
+  return (await tx.settingOverrides.findUnique({ where: ONLY_ROW })) ?? { revision: 0, value: {} };
 }
 
 function settingsWith(overrides: unknown): Settings {

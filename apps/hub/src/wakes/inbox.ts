@@ -4,7 +4,7 @@ import { Injectable } from '@nestjs/common';
 import type { Remember } from '../access/remember.js';
 import { Clock } from '../platform/clock.js';
 import { pageOf } from '../platform/paging.js';
-import { Refusal } from '../platform/refusal.js';
+import { invalidField } from '../platform/refusal.js';
 import { Signals } from '../platform/signals.js';
 import { WAKES_STORED } from './wake-signals.js';
 import { presentWake, WITH_NOTICE } from './wake-view.js';
@@ -59,6 +59,6 @@ export class Inbox {
     if (cursor === undefined) return 0;
     const wake = await this.database.wake.findFirst({ where: { id: cursor, leadId } });
     if (wake) return wake.sequence;
-    throw new Refusal('invalid_request', `cursor: this lead has no wake ${cursor}. Start again without a cursor.`);
+    throw invalidField('cursor', `this lead has no wake ${cursor}. Start again without a cursor`);
   }
 }

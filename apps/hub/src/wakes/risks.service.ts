@@ -1,6 +1,6 @@
 import { isoTime } from '@leeway/allocation';
 import { Database } from '@leeway/database';
-import type * as Api from '@leeway/protocol';
+import * as Api from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
 import { AccountLedger } from '../accounts/account-ledger.js';
 import { RankingService } from '../accounts/ranking.service.js';
@@ -31,7 +31,7 @@ export class Risks {
     return cycles.flatMap((cycle) => {
       const account = this.ledger.get(cycle.accountId);
       if (!account?.profiles.length || overAtMs(cycle, this.clock.nowMs()) !== null) return [];
-      const isStillReported = account.reading?.windows.some(({ id }) => id === cycle.windowId);
+      const isStillReported = account.reading?.windows.some((window) => Api.windowKind(window) === cycle.windowId);
       return (isStillReported ? riskOf(account, cycle, this.settings.current.usage) : null) ?? [];
     });
   }

@@ -10,7 +10,7 @@ import { Clock } from '../platform/clock.js';
 import { nextHiresWords } from './next-hires.js';
 import type { Risk } from './risk.js';
 import { Risks, STANDING_RISK } from './risks.service.js';
-import { type Standing, standingWhere, yetToHear } from './standing.js';
+import { type StandingWarning, standingWhere, yetToHear } from './standing-warning.js';
 import { type WakeDraft, Wakes } from './wakes.service.js';
 import { recoveredWords, riskWords } from './warning-words.js';
 
@@ -38,7 +38,7 @@ export class RunOutWarnings {
     await this.warn(standing, risks);
   }
 
-  private async warn(standing: Standing[], risks: Risk[]): Promise<void> {
+  private async warn(standing: StandingWarning[], risks: Risk[]): Promise<void> {
     if (risks.length === 0) return;
     const everyLead = this.leads.seatedIds();
     const due = risks
@@ -63,7 +63,7 @@ export class RunOutWarnings {
     });
   }
 
-  private async lift(standing: Standing[], cycles: StoredCycle[], risks: Risk[]): Promise<void> {
+  private async lift(standing: StandingWarning[], cycles: StoredCycle[], risks: Risk[]): Promise<void> {
     const running = new Set<string | null>(
       cycles.filter((cycle) => overAtMs(cycle, this.clock.nowMs()) === null).map(cycleId),
     );
@@ -76,7 +76,7 @@ export class RunOutWarnings {
   }
 
   /** For those who were warned, seated or not: a lead may have given up its seats to wait for this. */
-  private recovery(warning: Standing, cycles: StoredCycle[], risks: Risk[]): WakeDraft[] {
+  private recovery(warning: StandingWarning, cycles: StoredCycle[], risks: Risk[]): WakeDraft[] {
     const cycle = cycles.find(
       ({ accountId, windowId }) => accountId === warning.accountId && windowId === warning.windowId,
     );

@@ -4,7 +4,7 @@ import { AccountLedger } from '../accounts/account-ledger.js';
 import { SeatsService } from '../hires/seats.service.js';
 import { MachineDirectory } from '../machines/machine-directory.js';
 import type { Named } from './risk.js';
-import { standingWhere, yetToHear } from './standing.js';
+import { standingWhere, yetToHear } from './standing-warning.js';
 import { type WakeDraft, Wakes } from './wakes.service.js';
 import { signedOutWords } from './warning-words.js';
 
@@ -24,7 +24,7 @@ export class SignOutWarnings {
       .flatMap((id) => this.ledger.get(id) ?? [])
       .flatMap(({ id: accountId, harness, profiles }) =>
         profiles.map(({ machineId, label, signedOut }) => {
-          // Not by account: a signed-out profile has no identity, so it leaves the one it had.
+          // Not by account, since the profile may sign in to another.
           const key = `signed-out:${machineId}:${harness}:${label}`;
           return {
             key,

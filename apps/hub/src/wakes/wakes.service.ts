@@ -1,4 +1,4 @@
-import { Database, type Transaction } from '@leeway/database';
+import { Database, takeLock, type Transaction } from '@leeway/database';
 import type { WakeKind } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
 import { Clock } from '../platform/clock.js';
@@ -58,6 +58,8 @@ export class Wakes {
     });
     const existing = new Set(leads.map(({ id }) => id));
     const noticeIds = new Map(notices.map(({ id, key }) => [key, id]));
+    // Wakes then commit in the order they are numbered, so a reader's cursor cannot pass one that is still to come.
+    await takeLock(tx, 'wakes');
     const wakes = await tx.wake.createManyAndReturn({
       data: sorted.flatMap(({ key, leadId, text }) => {
         const noticeId = noticeIds.get(key);

@@ -39,6 +39,37 @@ describe('a run-out', () => {
     await desktop.client.report({ accounts: [] });
   });
 
+  it('is told once when its window comes back in another slot', async () => {
+    const { lead, read, window } = await workRunningOut();
+    await hub.owner.runRound();
+    await read('work', window(85, undefined, { id: 'secondary' }));
+    expect(await lead.kindsAfterRound()).toEqual(['run-out']);
+  });
+
+  it('is told when a report gives two windows one id', async () => {
+    const { read, window, lead: newLead } = scene();
+    const lead = await newLead(await read('spare', window(1)));
+    for (const used of [84, 85]) await read('work', [window(used), window(10, 48, { model: 'opus' })]);
+    expect(await lead.kindsAfterRound()).toEqual(['run-out']);
+  });
+
+  it('moves and stops no live seat, and nor does running out or a hold', async () => {
+    const { read, window, lead: newLead } = scene();
+    await read('spare', window(1));
+    const workId = await read('work', window(84));
+    const lead = await newLead(workId);
+    const { hires } = await lead.client.hires();
+    expect(hires).toMatchObject([{ accountChoice: { accountId: workId } }]);
+    await hub.owner.runRound();
+    await read('work', window(100));
+    await hub.request('PUT', `/v1/worker-accounts/${workId}/hold`);
+    expect(await lead.kindsAfterRound()).toEqual(['run-out', 'ran-out']);
+    await hub.runChore('sweep-seats');
+    expect((await lead.client.hires()).hires).toEqual(hires);
+    const renewed = await hub.request('POST', `/v1/hires/${hires[0].id}/renew`, { token: lead.token });
+    expect(renewed).toMatchObject({ status: 200, body: { accountChoice: hires[0].accountChoice } });
+  });
+
   it('reaches a lead when it gets its first seat, and not before', async () => {
     const { newLead, spareId } = await workRunningOut();
     const late = await newLead();

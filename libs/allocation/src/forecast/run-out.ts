@@ -34,7 +34,7 @@ export const byWindowAverage: RunOutRule = (cycle, windowMinutes) => {
  * The pace of the last few hours. Work comes in bursts and most bursts end harmlessly, so one counts
  * only when it is large beside what is left, or so early that the average cannot see it yet.
  */
-export const byRecentBurn: RunOutRule = (cycle, windowMinutes) => {
+const byRecentBurn: RunOutRule = (cycle, windowMinutes) => {
   const { latest } = cycle;
   const recent = pointsOf(cycle).filter(({ atMs }) => atMs >= latest.atMs - BURN_LOOKBACK_MS);
   const start = recent.reduce((lowest, point) => (point.usedPercent <= lowest.usedPercent ? point : lowest));

@@ -1,4 +1,4 @@
-import { durationWords, type Outcome } from '@leeway/protocol';
+import { durationWords, type Outcome, SESSION_MINUTES, WEEK_MINUTES } from '@leeway/protocol';
 import type { RunEvent, RunExit, RunInterpreter } from '../harness.js';
 import {
   logged,
@@ -10,7 +10,7 @@ import {
   type Verdict,
 } from '../run-record.js';
 import { oneLine, parseJson } from '../text.js';
-import { SESSION_MINUTES, usageWindow, WEEK_MINUTES } from '../windows.js';
+import { usageWindow } from '../windows.js';
 import { CLAUDE } from './claude-vendor.js';
 import { howToAllow } from './denials.js';
 import {

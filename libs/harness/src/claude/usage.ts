@@ -1,13 +1,6 @@
-import type { Reading, UsageWindow } from '@leeway/protocol';
+import { type Reading, SESSION_MINUTES, type UsageWindow, WEEK_MINUTES } from '@leeway/protocol';
 import { z } from 'zod';
-import {
-  distinctWindows,
-  isoTimeSchema,
-  percentSchema,
-  SESSION_MINUTES,
-  usageWindow,
-  WEEK_MINUTES,
-} from '../windows.js';
+import { distinctWindows, isoTimeSchema, percentSchema, usageWindow } from '../windows.js';
 
 const windowSchema = z.object({ utilization: percentSchema.nullable(), resets_at: isoTimeSchema.nullish() });
 
