@@ -26,10 +26,11 @@ function isBuilt() {
 }
 
 if (!isInstalled()) {
-  console.error('Installing packages. This happens once, and takes about a minute.');
-  // The first two flags keep a global install of a git URL from leaking into this nested one.
+  console.error('Installing packages. This happens once, and takes a minute or two.');
+  // A global install of a git URL must not leak its own flags into this nested one.
+  delete process.env.npm_config_allow_scripts;
   const here = ['--global=false', `--prefix=${process.cwd()}`];
-  const quietly = ['--no-audit', '--no-fund', '--loglevel=error'];
+  const quietly = ['--prefer-offline', '--no-audit', '--no-fund', '--loglevel=error'];
   execFileSync('npm', ['ci', ...here, '--include=dev', '--ignore-scripts', ...quietly], { stdio: ['ignore', 2, 2] });
 }
 if (!isBuilt()) {

@@ -60,8 +60,10 @@ describe.each(INSTALLS)('leeway in %s', (folder) => {
       expect(ranking.structuredContent).toMatchObject({ accounts: [] });
     }));
 
-  it('runs the demo', () =>
-    whileServing(['demo', '--port', '0'], (_url, printed) =>
-      eventually(() => expect(printed()).toMatch(/simulated/i)),
-    ));
+  // The demo takes the longest, and a local install holds the same files.
+  if (folder.includes('global'))
+    it('runs the demo', () =>
+      whileServing(['demo', '--port', '0'], (_url, printed) =>
+        eventually(() => expect(printed()).toMatch(/simulated/i)),
+      ));
 });

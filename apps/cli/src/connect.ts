@@ -14,17 +14,3 @@ export function clientFor(address: HubAddress): HubClient {
 export async function connect(): Promise<HubClient> {
   return clientFor(await findHub(process.env));
 }
-
-/** Every item of a paged list. */
-export async function everyPage<Page extends { nextCursor: string | null }, Item>(
-  fetchPage: (page: { cursor?: string }) => Promise<Page>,
-  itemsOf: (page: Page) => Item[],
-): Promise<Item[]> {
-  const items: Item[] = [];
-  for (let cursor: string | null | undefined; cursor !== null;) {
-    const page: Page = await fetchPage({ cursor });
-    items.push(...itemsOf(page));
-    cursor = page.nextCursor;
-  }
-  return items;
-}

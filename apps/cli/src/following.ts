@@ -13,15 +13,22 @@ function progressWords({ id, status, machine, waiting }: Task): string {
     : `${id} is ${status}${machine ? ` on ${machine}` : ''}`;
 }
 
-/** Shows how the task stands on a terminal, until `isOver`. */
+/** Shows how the task stands until `isOver`: on a terminal all the time, and elsewhere once for each reason to wait. */
 export async function waitFor(hub: PatientHub, id: string, isOver = hasEnded): Promise<Task> {
   let task = await hub.ask((client) => client.task(id, { waitSeconds: 0 }));
   // The hub answers early only for an end, so anything else is learnt by asking more often.
   const waitSeconds = isOver !== hasEnded ? 0.25 : process.stderr.isTTY ? 1 : WAIT_SECONDS;
+  const noted = new Set<string>();
   return withProgress(
     () => progressWords(task),
     async () => {
-      while (!isOver(task.status)) task = await hub.ask((client) => client.task(id, { waitSeconds }));
+      while (!isOver(task.status)) {
+        if (task.waiting && !process.stderr.isTTY && !noted.has(task.waiting.reason)) {
+          noted.add(task.waiting.reason);
+          note(progressWords(task));
+        }
+        task = await hub.ask((client) => client.task(id, { waitSeconds }));
+      }
       return task;
     },
   );

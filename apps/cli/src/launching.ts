@@ -59,7 +59,7 @@ export async function launch(harness: HarnessName, args: string[], options: Acco
       const { account, profile, model, reason } = hired.accountChoice;
       if (!profile)
         throw new UserError(`The hub does not know the folder of ${account}. Restart this machine's agent.`);
-      note(`Using ${account}. ${reason}`);
+      note(`Using ${account}: ${reason}`);
       const { program, args: ownArgs, env } = cli.interactive(profile);
       return await runInForeground(program, [...ownArgs, ...modelArguments(model, args), ...args], {
         ...env,

@@ -3,9 +3,10 @@ import type { HomePaths } from '@leeway/home/paths';
 import { writePrivateJson } from '@leeway/home/private-file';
 import { UserError } from '@leeway/home/user-error';
 import { rm } from 'node:fs/promises';
-import { clientFor, everyPage } from '../connect.js';
+import { clientFor } from '../connect.js';
 import { joinHub } from '../joining.js';
 import { machineName } from '../machine-name.js';
+import { everyItem } from '../paging.js';
 
 /** Links this machine to the hub that runs on it, or brings the link's address up to date. */
 export async function linkToOwnHub(
@@ -15,10 +16,7 @@ export async function linkToOwnHub(
 ): Promise<MachineLink> {
   const hub = clientFor(owner);
   const link = readMachineLink(paths.link);
-  const machines = await everyPage(
-    (page) => hub.machines(page),
-    (page) => page.machines,
-  );
+  const machines = await everyItem('machines', (page) => hub.machines(page));
   const known = machines.find(({ id }) => id === link?.machineId);
 
   if (link && known && known.status !== 'revoked') {

@@ -3,9 +3,10 @@ import { readConfig } from '@leeway/home/config';
 import { readCredentials } from '@leeway/home/credentials';
 import { homePaths } from '@leeway/home/paths';
 import type { Machine } from '@leeway/protocol';
-import { clientFor, everyPage } from '../connect.js';
+import { clientFor } from '../connect.js';
 import { consoleLink } from '../console-link.js';
 import { ownCommand } from '../own-command.js';
+import { everyItem } from '../paging.js';
 import { showHubRanking } from '../ranking.js';
 import { print, say } from '../terminal/output.js';
 import { withProgress } from '../terminal/progress.js';
@@ -22,12 +23,8 @@ export interface UpFlags extends HubFlags, AgentFlags {
 }
 
 async function findMachine(hub: HubClient, id: string): Promise<Machine | undefined> {
-  return (
-    await everyPage(
-      (page) => hub.machines(page),
-      (page) => page.machines,
-    )
-  ).find((machine) => machine.id === id);
+  const machines = await everyItem('machines', (page) => hub.machines(page));
+  return machines.find((machine) => machine.id === id);
 }
 
 function nextSteps(machine: Machine | undefined, hasAccounts: boolean): [string, string][] {

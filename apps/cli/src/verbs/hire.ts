@@ -1,7 +1,8 @@
 import type { Hire, HireRequest } from '@leeway/protocol';
 import { type Command, Option } from 'commander';
-import { connect, everyPage } from '../connect.js';
+import { connect } from '../connect.js';
 import { addAccountOptions, harnessOption, jsonOption, numberFrom } from '../options.js';
+import { everyItem } from '../paging.js';
 import { currentScreen, table } from '../terminal/layout.js';
 import { type JsonOption, say, show } from '../terminal/output.js';
 import { dotted, fromNow } from '../terminal/words.js';
@@ -40,10 +41,7 @@ export function define(command: Command): void {
         await hub.endHire(end);
         if (!json) say(`Gave seat ${end} back.`);
       } else if (list) {
-        const hires = await everyPage(
-          (page) => hub.hires(page),
-          (page) => page.hires,
-        );
+        const hires = await everyItem('hires', (page) => hub.hires(page));
         show({ hires }, { json }, (plain) => seatsView(plain.hires, currentScreen()));
       } else {
         show(

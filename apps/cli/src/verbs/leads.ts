@@ -2,8 +2,9 @@ import type { HubClient } from '@leeway/client';
 import { UserError } from '@leeway/home/user-error';
 import type { Lead, Wake } from '@leeway/protocol';
 import type { Command } from 'commander';
-import { connect, everyPage } from '../connect.js';
+import { connect } from '../connect.js';
 import { jsonOption, listByDefault, parseSeconds } from '../options.js';
+import { everyItem } from '../paging.js';
 import { giveUpAfter, PatientHub, WAIT_SECONDS } from '../patient-hub.js';
 import { currentScreen } from '../terminal/layout.js';
 import { type JsonOption, note, say, show } from '../terminal/output.js';
@@ -17,10 +18,7 @@ export const examples = [
 ];
 
 function allLeads(hub: HubClient): Promise<Lead[]> {
-  return everyPage(
-    (page) => hub.leads(page),
-    (page) => page.leads,
-  );
+  return everyItem('leads', (page) => hub.leads(page));
 }
 
 /** With no name, the caller's own lead. */
@@ -68,13 +66,7 @@ export function define(command: Command): void {
     .action(async (name: string | undefined, options: JsonOption) => {
       const hub = await connect();
       const leadId = await leadIdOf(hub, name);
-      showWakes(
-        await everyPage(
-          (page) => hub.wakes(leadId, page),
-          (page) => page.wakes,
-        ),
-        options,
-      );
+      showWakes(await everyItem('wakes', (page) => hub.wakes(leadId, page)), options);
     });
   command
     .command('create <name>')

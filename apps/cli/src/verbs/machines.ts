@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
-import { connect, everyPage } from '../connect.js';
+import { connect } from '../connect.js';
 import { listByDefault } from '../options.js';
+import { everyItem } from '../paging.js';
 import { currentScreen } from '../terminal/layout.js';
 import { say, show } from '../terminal/output.js';
 import { machinesView } from '../views/machines.js';
@@ -36,10 +37,7 @@ export function define(command: Command): void {
     });
   listByDefault(command, async (options) => {
     const hub = await connect();
-    const machines = await everyPage(
-      (page) => hub.machines(page),
-      (page) => page.machines,
-    );
+    const machines = await everyItem('machines', (page) => hub.machines(page));
     show({ machines }, options, (plain) => machinesView(plain.machines, currentScreen()));
   });
 }

@@ -13,7 +13,7 @@ interface Options extends TaskOptions, JsonOption {
 
 export const examples = [
   'leeway run "Fix the login bug in src/auth.ts" --follow',
-  'leeway run --wait -- npm test',
+  'leeway run --follow -- npm test',
   'leeway run --worktree --harness codex < prompt.md',
   'leeway run --dry-run "Upgrade the dependencies"',
 ];

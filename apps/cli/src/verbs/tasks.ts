@@ -1,8 +1,9 @@
 import type { HubClient } from '@leeway/client';
 import type { TaskList, TaskQuery } from '@leeway/protocol';
 import { type Command, Option } from 'commander';
-import { connect, everyPage } from '../connect.js';
+import { connect } from '../connect.js';
 import { jsonOption } from '../options.js';
+import { everyPage } from '../paging.js';
 import { PatientHub } from '../patient-hub.js';
 import { currentScreen } from '../terminal/layout.js';
 import { type JsonOption, show } from '../terminal/output.js';
@@ -19,10 +20,7 @@ export const examples = ['leeway tasks', 'leeway tasks --watch', 'leeway tasks -
 
 async function listTasks(hub: HubClient, filter: Filter, all: boolean): Promise<TaskList> {
   if (all) {
-    const pages = await everyPage(
-      (page) => hub.tasks({ ...filter, ...page }),
-      (page) => [page],
-    );
+    const pages = await everyPage((page) => hub.tasks({ ...filter, ...page }));
     return { tasks: pages.flatMap(({ tasks }) => tasks), capacity: pages[0]?.capacity ?? [], nextCursor: null };
   }
   if (filter.status) return hub.tasks(filter);

@@ -1,7 +1,8 @@
 import type { Token } from '@leeway/protocol';
 import type { Command } from 'commander';
-import { connect, everyPage } from '../connect.js';
+import { connect } from '../connect.js';
 import { jsonOption, listByDefault } from '../options.js';
+import { everyItem } from '../paging.js';
 import { currentScreen, table } from '../terminal/layout.js';
 import { type JsonOption, note, say, show } from '../terminal/output.js';
 import { ago, dotted, fromNow } from '../terminal/words.js';
@@ -43,15 +44,7 @@ export function define(command: Command): void {
     });
   listByDefault(command, async (options) => {
     const hub = await connect();
-    show(
-      {
-        tokens: await everyPage(
-          (page) => hub.tokens(page),
-          (page) => page.tokens,
-        ),
-      },
-      options,
-      tokensView,
-    );
+    const tokens = await everyItem('tokens', (page) => hub.tokens(page));
+    show({ tokens }, options, tokensView);
   });
 }

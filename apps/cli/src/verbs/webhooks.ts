@@ -1,8 +1,9 @@
 import { UserError } from '@leeway/home/user-error';
 import type { WakeKind, Webhook, WebhookFormat } from '@leeway/protocol';
 import { type Command, Option } from 'commander';
-import { connect, everyPage } from '../connect.js';
+import { connect } from '../connect.js';
 import { collect, jsonOption, listByDefault } from '../options.js';
+import { everyItem } from '../paging.js';
 import { colours } from '../terminal/colours.js';
 import { currentScreen, paragraph } from '../terminal/layout.js';
 import { type JsonOption, note, say, show } from '../terminal/output.js';
@@ -57,15 +58,7 @@ export function define(command: Command): void {
     });
   listByDefault(command, async (options) => {
     const hub = await connect();
-    show(
-      {
-        webhooks: await everyPage(
-          (page) => hub.webhooks(page),
-          (page) => page.webhooks,
-        ),
-      },
-      options,
-      webhooksView,
-    );
+    const webhooks = await everyItem('webhooks', (page) => hub.webhooks(page));
+    show({ webhooks }, options, webhooksView);
   });
 }

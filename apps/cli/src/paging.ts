@@ -1,0 +1,21 @@
+interface Paged {
+  nextCursor: string | null;
+}
+
+type FetchPage<Page> = (page: { cursor?: string }) => Promise<Page>;
+
+export async function everyPage<Page extends Paged>(fetchPage: FetchPage<Page>): Promise<Page[]> {
+  const pages: Page[] = [];
+  for (let cursor: string | null | undefined; cursor !== null; cursor = pages.at(-1)?.nextCursor) {
+    pages.push(await fetchPage({ cursor }));
+  }
+  return pages;
+}
+
+/** The whole of a list that the hub gives a page at a time, under `key`. */
+export async function everyItem<Key extends string, Page extends Paged & Record<Key, unknown[]>>(
+  key: Key,
+  fetchPage: FetchPage<Page>,
+): Promise<Page[Key][number][]> {
+  return (await everyPage(fetchPage)).flatMap((page) => page[key]);
+}
