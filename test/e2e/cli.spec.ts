@@ -167,7 +167,8 @@ describe('under leeway up', () => {
     const first = await submit('--title', 'First', scripted('Explain it', { gate: 'never' }));
     const second = await submit('--after', first, '--', 'true');
     await eventually(async () => expect(await home.output(['why', second])).toMatch(/queued[^]*First[^]*Estimate/));
-    await home.spawn(['wait', second]).says(/Starts after “First”/);
+    const waiter = home.spawn(['wait', second]);
+    await eventually(() => expect(waiter.stderr).toContain(`${second}: Starts after “First”`));
     expect((await home.cli(['start-now', second])).code).toBe(1);
     expect(await home.cli(['wait', first, '--timeout', '1s'])).toMatchObject({
       code: 1,
