@@ -52,7 +52,7 @@ export async function startWorking(hub) {
   }
 
   /** Sessions, hires and keys are abandoned rather than ended, as they mostly are. */
-  return async function work(day: number) {
+  return async function work(day: string) {
     for (let shift = 0; shift < SHIFTS; shift++) {
       hub.clock.advance(DAY_MS / SHIFTS);
       await report();

@@ -73,16 +73,16 @@ test(
   async () => {
     const work = await startWorking(hub);
     const quarters = [];
-    for (let day = 1; day <= WEEKS * 7; day++) {
-      await work(day);
+    for (let week = 1; week <= WEEKS; week++) {
+      for (let day = 0; day < 7; day++) await work(`${week}-${day}`);
       for (const chore of hub.get(Jobs).choreNames) await hub.runChore(chore);
-      if (day % (WEEKS_IN_A_QUARTER * 7) === 0) quarters.push(await measure());
+      if (week % WEEKS_IN_A_QUARTER === 0) quarters.push(await measure());
     }
     print(quarters);
 
     const [, halfway, , end] = quarters;
-    // The slack is for jobs and deliveries under way. A row kept for each week would be 26 more.
-    const grown = Object.keys(end.rows).filter((table) => end.rows[table] > halfway.rows[table] + 10);
+    // A table that is never trimmed would double. The slack is for BullMQ's events, which it trims in bursts.
+    const grown = Object.keys(end.rows).filter((table) => end.rows[table] > 1.25 * halfway.rows[table] + 5);
     expect(grown).toEqual([]);
     for (const table of ['Task', 'Attempt', 'LogChunk', 'WindowCycle', 'Notice', 'Wake', 'WebhookDelivery', 'Seat']) {
       expect(end.rows[`public."${table}"`]).toBeGreaterThan(0);

@@ -2,7 +2,7 @@ import { Logger } from '@nestjs/common';
 
 const GATHER_MS = 100;
 /** The embedded database blocks the event loop while it works, so no batch may be long. */
-const BATCH_ITEMS = 50;
+const BATCH_ITEMS = 20;
 
 /** Gathers items for a moment, and works on them in order, one bounded batch at a time. */
 export class Batcher<Item> {
