@@ -33,6 +33,10 @@ it('ranks accounts across machines, the same from REST, the CLI and a joined mac
   expect(await fleet.hub.output(['usage'])).toMatch(/ 2 {2}work .*\n.*█ *.* 84% .*empty in[^]*Next Codex hire: team/);
 });
 
+it("starts the hub without the framework's commentary", () => {
+  expect(fleet.hub.process.stderr).not.toMatch(/dependencies initialized|Mapped|subscribed to|Nest application/);
+});
+
 it('ranks one machine without a hub', async () => {
   const alone = fleet.addHome('alone');
   expect(await alone.output(['usage', '--local'])).toMatch(/looked in:[^]*\.claude[^]* demo\n$/);

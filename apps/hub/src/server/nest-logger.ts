@@ -15,7 +15,8 @@ export function nestLogger(logger: Logger): LoggerService {
   const at =
     (level: Level) =>
     (message: unknown, ...rest: unknown[]): void => {
-      const context = String(rest.at(-1));
+      // A context is a class's name, which the bundler may have begun with an underscore or ended with a number.
+      const context = String(rest.at(-1)).replace(/^_|\d+$/g, '');
       if (FRAMEWORK.has(context)) return;
       if (message instanceof Error) logger[level]({ context, err: message }, message.message);
       else logger[level]({ context }, String(message));
