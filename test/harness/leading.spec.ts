@@ -1,6 +1,8 @@
 import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { eventually } from '../support/eventually.js';
+import { LEEWAY } from '../support/fleet-process.js';
 import { Fleet } from '../support/fleet.js';
 import { hoursFromNow, startVendors, type Vendors } from './mocks/vendors.js';
 import { addRealMachine } from './real-fleet.fixture.js';
@@ -37,6 +39,8 @@ function startSession(program: string, args: string[], env: object) {
   const lines = [];
   createInterface({ input: child.stdout }).on('line', (line) => lines.push(JSON.parse(line)));
   return {
+    lines,
+    end: () => (child.stdin.end(), once(child, 'exit')),
     send: (message) => child.stdin.write(`${JSON.stringify(message)}\n`),
     hears: (test) => eventually(() => lines.find(test) ?? expect(lines).toBe('with the awaited line')),
   };
@@ -72,20 +76,69 @@ async function expectDelegatedThenWoken(marker: string, harness: string) {
 
 beforeEach(() => fleet.hub.client.changeSettings({ usage: { runOutWarningHours: 1000 } }));
 
+const CLAUDE_ARGS = [
+  '-p',
+  '--input-format=stream-json',
+  '--output-format=stream-json',
+  '--verbose',
+  '--allowedTools=mcp__leeway',
+];
+
+function startClaude(...args: string[]) {
+  return startSession('claude', [...CLAUDE_ARGS, ...args], {
+    CLAUDE_CONFIG_DIR: machine.profileFolder('claude', 'lead'),
+  });
+}
+
+function say(session, content: string) {
+  session.send({ type: 'user', message: { role: 'user', content } });
+}
+
+/** Resolves once the session has been woken by the end of the task that it delegated. */
+async function delegateFrom(session, marker: string) {
+  const title = marker.toUpperCase();
+  const input = { parts: [{ prompt: 'Explain the build', title }] };
+  vendors.model.script(marker, { mcp: { server: 'leeway', tool: 'delegate', input } }, { say: 'Delegated' });
+  say(session, marker);
+  const { id, lead } = await eventually(async () => {
+    const { tasks } = await fleet.hub.client.tasks();
+    return tasks.find((task) => task.title === title) ?? expect(tasks).toBe(`with ${title}`);
+  });
+  await eventually(() => expect(vendors.model.requestsWith(marker).at(-1).body).toContain(`(${id}) is done`));
+  return { lead, sessionId: session.lines.findLast(({ type }) => type === 'assistant').session_id };
+}
+
 it('makes a real Claude Code session a lead, and wakes it while it is idle', async () => {
   await machine.output(['setup', 'claude', '--profile', 'lead']);
   scriptLead('lead-with-claude', 'claude');
-  const args = [
-    '-p',
-    '--input-format=stream-json',
-    '--output-format=stream-json',
-    '--verbose',
-    '--allowedTools=mcp__leeway',
-  ];
-  const session = startSession('claude', args, { CLAUDE_CONFIG_DIR: machine.profileFolder('claude', 'lead') });
-  session.send({ type: 'user', message: { role: 'user', content: 'lead-with-claude' } });
+  const session = startClaude();
+  say(session, 'lead-with-claude');
   await session.hears(({ type }) => type === 'result');
   await expectDelegatedThenWoken('lead-with-claude', 'claude');
+});
+
+it('keeps a Claude Code session its lead when it is resumed, and when it is cleared', async () => {
+  await machine.output(['setup', 'claude', '--profile', 'lead']);
+  const first = startClaude();
+  const { lead, sessionId } = await delegateFrom(first, 'before-resuming');
+  await first.end();
+  const resumed = startClaude('--resume', sessionId);
+  expect((await delegateFrom(resumed, 'after-resuming')).lead).toEqual(lead);
+  say(resumed, '/clear');
+  const cleared = await delegateFrom(resumed, 'after-clearing');
+  expect(cleared.sessionId).not.toBe(sessionId);
+  expect(cleared.lead).toEqual(lead);
+});
+
+it('makes a launched session one lead with one seat, until it ends', async () => {
+  await machine.output(['setup', 'claude', '--profile', 'spare']);
+  const launch = [LEEWAY, 'launch', 'claude', '--account', 'spare', '--', ...CLAUDE_ARGS];
+  const session = startSession(process.execPath, launch, {});
+  const { lead } = await delegateFrom(session, 'after-launching');
+  const seats = async () => (await fleet.hub.client.leads()).leads.find(({ id }) => id === lead.id).seats;
+  expect(await seats()).toMatchObject([{ kind: 'hire' }]);
+  await session.end();
+  expect(await seats()).toEqual([]);
 });
 
 async function startThread(marker: string, sandbox: string) {

@@ -13,8 +13,6 @@ export interface Lead {
   confinement: Confinement;
 }
 
-export type FindLead = (meta: CallMeta) => Promise<Lead>;
-
 type Access = Omit<Lead, 'confinement'>;
 
 /** The leads of the sessions that one server serves: from this machine's agent, or from `LEEWAY_TOKEN` if it is set. */
@@ -27,7 +25,15 @@ export class Leads {
     this.agent = new LocalAgent(homePaths(host.env).agentSocket);
   }
 
-  readonly find: FindLead = (meta) => this.open(sessionOf(this.host, meta));
+  /** Runs one tool call as its session's lead. Meanwhile the agent queues no wake for a Codex thread. */
+  async during<Answer>(meta: CallMeta, call: (lead: Lead) => Promise<Answer>): Promise<Answer> {
+    const session = sessionOf(this.host, meta);
+    const { sessionId, threadId } = session.request;
+    const lead = await this.open(session);
+    const isPushedTo = threadId !== undefined && !this.host.env.LEEWAY_TOKEN;
+    const lease = isPushedTo ? await this.agent.lease('/session-calls', { sessionId }) : null;
+    return call(lead).finally(() => lease?.release());
+  }
 
   /** A session is a seat before its first call, and an agent that restarted has forgotten it. */
   async announce(): Promise<void> {

@@ -8,7 +8,7 @@ import type { Host } from './session.js';
 /** Serves MCP on stdin and stdout, until the host closes them or asks to stop. */
 export async function serveMcp(host: Host): Promise<void> {
   const leads = new Leads(host);
-  const serving = serveStdio(() => createServer(leads.find));
+  const serving = serveStdio(() => createServer(leads));
   const announcing = setInterval(() => void leads.announce(), MINUTE_MS);
   void leads.announce();
 
