@@ -1,6 +1,6 @@
-import { byKeys } from '@leeway/allocation';
+import { byKeys, type Shortfall } from '@leeway/allocation';
 import type { AccountChoice, Candidate, Machine, Placement } from '@leeway/protocol';
-import { type Hindrance, hindranceOf, type Shortfall } from './hindrance.js';
+import { type Hindrance, hindranceOf } from './hindrance.js';
 import type { Need } from './need.js';
 import { type Backlog, NO_BACKLOG, type Outlook, outlookOn } from './outlook.js';
 import { type Site, siteOn } from './sites.js';
@@ -14,7 +14,8 @@ export interface AccountOption {
   choice: AccountChoice;
 }
 
-export interface Fleet<Option extends AccountOption> {
+/** What the fleet has to give. */
+interface Supply<Option extends AccountOption> {
   machines: readonly Machine[];
   backlogs: ReadonlyMap<string, Backlog>;
   accountsOn(sites: { machineId: string; cwd: string }[]): { options: Option[]; shortfall: Shortfall | null };
@@ -39,7 +40,7 @@ const MOST_CANDIDATES = 100;
 /** Where the task can start soonest, and on the best account there. A dry run is this, with nothing written. */
 export function decide<Option extends AccountOption>(
   need: Need,
-  fleet: Fleet<Option>,
+  fleet: Supply<Option>,
   nowMs: number,
 ): Decision<Option> {
   const sites = fleet.machines.filter(({ status }) => status !== 'revoked').map((machine) => siteOn(machine, need));
@@ -63,7 +64,7 @@ export function decide<Option extends AccountOption>(
 function pairingsOn<Option extends AccountOption>(
   site: Site,
   need: Need,
-  { backlogs }: Fleet<Option>,
+  { backlogs }: Supply<Option>,
   options: Option[] | undefined,
 ): Pairing<Option>[] {
   const { machine } = site;

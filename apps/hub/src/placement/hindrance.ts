@@ -1,15 +1,8 @@
+import type { Shortfall } from '@leeway/allocation';
 import { LIMITS, type ProblemCode, type Waiting } from '@leeway/protocol';
 import { excerpt } from '@leeway/protocol/excerpt';
 import type { Need } from './need.js';
 import type { Site } from './sites.js';
-
-export interface Shortfall {
-  code: ProblemCode;
-  words: string;
-  retryAt?: string;
-  /** Those that were ruled out. */
-  accounts: readonly unknown[];
-}
 
 /** Why a task has nowhere to go. */
 export interface Hindrance {

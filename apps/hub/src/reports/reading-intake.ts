@@ -1,18 +1,15 @@
-import { type AllocationSettings, benchesAfter, isoTime, knownWeight, learnFromReading } from '@leeway/allocation';
-import { type Reading, SECOND_MS } from '@leeway/protocol';
+import { type AllocationSettings, benchesAfter, knownWeight, learnFromReading } from '@leeway/allocation';
+import type { Reading } from '@leeway/protocol';
 import { isDeepStrictEqual } from 'node:util';
 import { READING_ACCEPTED } from '../accounts/account-signals.js';
 import type { Draft } from '../accounts/draft.js';
 import { workingSeats } from '../accounts/records.js';
 import type { Hearing } from '../machines/machine-reports.js';
-
-/** Less than this is the report's time in transit, not a wrong clock. */
-const SKEW_TOLERANCE_MS = 5 * SECOND_MS;
+import { hubTime, SKEW_TOLERANCE_MS } from '../machines/clock-skew.js';
 
 /** Reset times are the vendor's, so only the time of measuring is corrected. Nothing is measured in the future. */
 function onHubClock(reading: Reading, { skewMs, receivedAtMs }: Hearing): Reading {
-  const correctedMs = Date.parse(reading.observedAt) - (Math.abs(skewMs) < SKEW_TOLERANCE_MS ? 0 : skewMs);
-  return { ...reading, observedAt: isoTime(Math.max(0, Math.min(correctedMs, receivedAtMs))) };
+  return { ...reading, observedAt: hubTime(reading.observedAt, skewMs, receivedAtMs).toISOString() };
 }
 
 function supersedes(reading: Reading, previous: Reading, { skewMs }: Hearing): boolean {

@@ -1,12 +1,13 @@
-import { type AttemptState, type AttemptUpdates, SECOND_MS, type Waiting } from '@leeway/protocol';
+import { type AttemptState, type AttemptUpdates, DAY_MS, type Waiting } from '@leeway/protocol';
 import { sameWaiting } from '@leeway/scheduler';
+import { hubTime } from '../machines/clock-skew.js';
 import { endAttempt } from './outcomes.js';
 import type { TaskChange } from './task-change.js';
 import type { AttemptRow, TaskRow } from './task-row.js';
 import { swelledWake } from './task-wakes.js';
 
-/** Less than this is the message's own time on the way, which differs each time. */
-const LEAST_SKEW_MS = 2 * SECOND_MS;
+/** No time that a machine means is further off. */
+const HORIZON_MS = 365 * DAY_MS;
 
 type OnHubClock = (instant: string) => Date;
 
@@ -18,8 +19,7 @@ export async function applyUpdates(
   receivedAtMs: number,
 ): Promise<void> {
   const skewMs = Date.parse(sentAt) - receivedAtMs;
-  const onHubClock: OnHubClock = (instant) =>
-    new Date(Date.parse(instant) - (Math.abs(skewMs) < LEAST_SKEW_MS ? 0 : skewMs));
+  const onHubClock: OnHubClock = (instant) => hubTime(instant, skewMs, receivedAtMs + HORIZON_MS);
   const tasks = await change.find({
     attempts: { some: { machineId, id: { in: states.map(({ attemptId }) => attemptId) } } },
   });

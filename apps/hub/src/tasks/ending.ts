@@ -5,7 +5,7 @@ import type { TaskChange } from './task-change.js';
 import { currentAttempt, type TaskRow, UNFINISHED } from './task-row.js';
 import { endedWake } from './task-wakes.js';
 
-export type Ending = Exclude<TaskStatus, 'queued' | 'running'>;
+export type FinalStatus = Exclude<TaskStatus, 'queued' | 'running'>;
 
 export const STOPPED_ON_REQUEST = 'Stopped on request';
 
@@ -19,7 +19,9 @@ const DID_NOT_SUCCEED: Partial<Record<TaskStatus, string>> = {
 export async function endTask(
   change: TaskChange,
   task: TaskRow,
-  ending: { status: Ending } & Partial<Pick<TaskRow, 'reason' | 'endedAt' | 'exitCode' | 'result' | 'deniedTools'>>,
+  ending: { status: FinalStatus } & Partial<
+    Pick<TaskRow, 'reason' | 'endedAt' | 'exitCode' | 'result' | 'deniedTools'>
+  >,
 ): Promise<void> {
   await change.set(task, { endedAt: change.now, ...ending, attemptId: null, waiting: null });
   change.wakes.push(endedWake(task));
@@ -39,8 +41,8 @@ export function skipReason({ status, title }: TaskRow): string | null {
   return fate ? `It comes after “${title}”, which ${fate}` : null;
 }
 
-/** A parent takes its place again once its last child has ended, and gives it up with its first. */
-export async function hintParent(change: TaskChange, parentId: string): Promise<void> {
+/** A parent takes its place again once its last child has ended. */
+async function hintParent(change: TaskChange, parentId: string): Promise<void> {
   const parent = await change.tx.task.findUnique({ where: { id: parentId }, select: { machineId: true } });
   if (parent?.machineId) change.hinted.add(parent.machineId);
 }

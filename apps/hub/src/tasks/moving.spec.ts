@@ -46,7 +46,7 @@ describe('placement', () => {
   });
 
   it('waits for a machine that is away, and goes to it as it connects', async () => {
-    const { machine, command } = workshop(hub);
+    const { machine, command, cwd } = workshop(hub);
     const agent = await machine('laptop');
     await agent.disconnect();
     const first = await command({ title: 'First' });
@@ -56,6 +56,7 @@ describe('placement', () => {
       words: `Waiting for a machine: ${agent.name} is not connected`,
     });
     expect(second.waiting).toMatchObject({ reason: 'after', on: [first.id] });
+    expect((await hub.owner.dryRun({ cwd, command: ['true'], after: [first.id] })).waiting).toEqual(second.waiting);
     expect((await refusalOf(hub.owner.startNow(first.id))).code).toBe('cannot_start_now');
     await agent.connect();
     await eventually(async () => expect(await read(second)).toMatchObject({ machine: agent.name, waiting: null }));

@@ -1,13 +1,13 @@
 import type { Outcome, OutcomeKind } from '@leeway/protocol';
 import { excerpt } from '@leeway/protocol/excerpt';
-import { type Ending, endTask, STOPPED_ON_REQUEST } from './ending.js';
+import { endTask, type FinalStatus, STOPPED_ON_REQUEST } from './ending.js';
 import { placeAgain } from './placing.js';
 import type { TaskChange } from './task-change.js';
 import { type AttemptRow, currentAttempt, runsOf, type TaskRow } from './task-row.js';
 import { handedOnWake } from './task-wakes.js';
 
 /** What each outcome makes of its task. `retry` counts against the bound; an attempt that never started does not. */
-const SEQUELS: Record<OutcomeKind, Ending | 'retry' | 'place-again'> = {
+const SEQUELS: Record<OutcomeKind, FinalStatus | 'retry' | 'place-again'> = {
   done: 'done',
   failed: 'failed',
   'timed-out': 'failed',

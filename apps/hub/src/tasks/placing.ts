@@ -4,6 +4,7 @@ import { sameWaiting } from '@leeway/scheduler';
 import type { Choices, SeatOption, SeatWant } from '../hires/seat-choices.js';
 import { type Decision, decide, type Pairing } from '../placement/decide.js';
 import { wait } from '../placement/hindrance.js';
+import type { Backlog } from '../placement/outlook.js';
 import { newId } from '../platform/ids.js';
 import { Refusal } from '../platform/refusal.js';
 import { endTask } from './ending.js';
@@ -20,25 +21,28 @@ export async function decideFor(change: TaskChange, task: TaskRow, chain: TaskRo
   const asked = JSON.stringify([need, want]);
   const decision = change.decisions.get(asked) ?? decide(need, fleet, nowMs);
   change.decisions.set(asked, decision);
-  return decision;
+  const waiting = waitForPrerequisite(task, chain) ?? waitForFullMachine(decision, fleet.backlogs);
+  return waiting ? keptBack(decision, waiting) : decision;
+}
+
+function keptBack({ placement, refusal }: Decision<SeatOption>, waiting: Waiting): Decision<SeatOption> {
+  const candidates = placement.candidates.map((each) =>
+    each.verdict === 'chosen' ? { ...each, verdict: 'possible' as const } : each,
+  );
+  return {
+    placement: { ...placement, machine: null, accountChoice: null, waiting, candidates },
+    chosen: null,
+    refusal,
+  };
 }
 
 /** Offers a task to a machine, or says why the hub keeps it. */
-export async function carryOut(
+export function carryOut(
   change: TaskChange,
   task: TaskRow,
-  chain: TaskRow[],
   { placement, chosen }: Decision<SeatOption>,
 ): Promise<void> {
-  const waiting = waitForPrerequisite(task, chain) ?? placement.waiting;
-  if (waiting) return hold(change, task, { ...placement, waiting });
-  if (!chosen) return;
-  const { machine } = chosen.site;
-  if (((await change.backlog()).get(machine.id)?.attempts ?? 0) < LIMITS.unfinishedTasksPerMachine) {
-    return offer(change, task, chosen, placement);
-  }
-  const words = `Waiting for a machine: ${machine.name} has ${LIMITS.unfinishedTasksPerMachine} unfinished tasks`;
-  return hold(change, task, { ...placement, waiting: wait('machine', words) });
+  return chosen ? offer(change, task, chosen, placement) : hold(change, task, placement);
 }
 
 /** For a task that was accepted earlier. What would now be refused waits instead, since the owner may put it right. */
@@ -53,7 +57,7 @@ export async function placeAgain(change: TaskChange, task: TaskRow): Promise<Dec
   }
   try {
     const decision = await decideFor(change, task, chain);
-    await carryOut(change, task, chain, decision);
+    await carryOut(change, task, decision);
     return decision;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
@@ -69,18 +73,17 @@ function waitForPrerequisite({ after }: TaskRow, chain: TaskRow[]): Waiting | nu
   return held ? { ...wait('after', `Starts after “${held.title}”`), on: [held.id] } : null;
 }
 
-async function hold(change: TaskChange, task: TaskRow, decided: Placement): Promise<void> {
-  const { waiting } = decided;
+function waitForFullMachine({ chosen }: Decision<SeatOption>, backlogs: ReadonlyMap<string, Backlog>): Waiting | null {
+  const machine = chosen?.site.machine;
+  const most = LIMITS.unfinishedTasksPerMachine;
+  if (!machine || (backlogs.get(machine.id)?.attempts ?? 0) < most) return null;
+  return wait('machine', `Waiting for a machine: ${machine.name} has ${most} unfinished tasks`);
+}
+
+async function hold(change: TaskChange, task: TaskRow, placement: Placement): Promise<void> {
+  const { waiting } = placement;
   if (task.machineId === null && sameWaiting(task.waiting, waiting, change.now.getTime())) return;
-  const unplaced = { machineId: null, machineName: null, accountChoice: null };
-  const candidates = decided.candidates.map((each) =>
-    each.verdict === 'chosen' ? { ...each, verdict: 'possible' as const } : each,
-  );
-  await change.set(task, {
-    ...unplaced,
-    waiting,
-    placement: { ...decided, machine: null, accountChoice: null, candidates },
-  });
+  await change.set(task, { machineId: null, machineName: null, accountChoice: null, waiting, placement });
 }
 
 async function offer(

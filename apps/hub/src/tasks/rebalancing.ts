@@ -8,7 +8,7 @@ import { tieOf } from './task-need.js';
 import { type AttemptRow, currentAttempt, type TaskRow } from './task-row.js';
 
 /** How long a machine may be unheard before its repeatable work goes elsewhere. */
-export const UNHEARD_PATIENCE_MS = 2 * MINUTE_MS;
+const UNHEARD_PATIENCE_MS = 2 * MINUTE_MS;
 /** Doubles with each move, so that a task cannot go to and fro. */
 const FIRST_MOVE_AFTER_MS = 5 * SECOND_MS;
 export const WAITS_FOR_ITS_MACHINE: Waiting['reason'][] = ['room', 'memory', 'cpu', 'provider', 'provider-busy'];

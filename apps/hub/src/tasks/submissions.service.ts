@@ -101,5 +101,5 @@ async function admit(change: TaskChange, task: TaskRow): Promise<void> {
 
   const decision = await decideFor(change, task, chain);
   if (decision.refusal) throw new Refusal(decision.refusal.code, decision.refusal.detail);
-  await carryOut(change, task, chain, decision);
+  await carryOut(change, task, decision);
 }

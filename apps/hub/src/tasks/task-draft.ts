@@ -9,7 +9,7 @@ import { newId } from '../platform/ids.js';
 import { Refusal } from '../platform/refusal.js';
 import type { TaskRow } from './task-row.js';
 
-export type Draft = Pick<TaskRow, 'id' | 'title' | 'spec' | 'estimate' | 'permission' | 'cwd'> & {
+type TaskDraft = Pick<TaskRow, 'id' | 'title' | 'spec' | 'estimate' | 'permission' | 'cwd'> & {
   prompt: string | undefined;
   command: string[];
 };
@@ -17,7 +17,7 @@ export type Draft = Pick<TaskRow, 'id' | 'title' | 'spec' | 'estimate' | 'permis
 const DERIVED_TITLE_CHARACTERS = 80;
 
 /** A request as the task it would be. */
-export function draftOf(part: BatchPart, lead: Rows.Lead | null, machines: MachineDirectory): Draft {
+export function draftOf(part: BatchPart, lead: Rows.Lead | null, machines: MachineDirectory): TaskDraft {
   const { prompt, command = [], title, after, touches, estimate, permission, machine, ...asked } = part;
   const cwd = part.cwd && posix.resolve(part.cwd);
   return {

@@ -113,6 +113,10 @@ describe('a task', () => {
     const attempts = [{ attemptId: agent.assigned(task).attemptId, state: 'queued', waiting }];
     await agent.ask('attempts.update', { sentAt: hub.clock.in(HOUR_MS), attempts });
     expect((await read(task)).waiting.retryAt).toBe(hub.clock.in(20_000));
+
+    const running = [{ ...attempts[0], state: 'running', startedAt: '9998-01-01T00:00:00Z' }];
+    await agent.ask('attempts.update', { sentAt: '1970-01-01T00:00:00Z', attempts: running });
+    expect((await read(task)).status).toBe('running');
   });
 
   it('is no business of another machine or another lead', async () => {
