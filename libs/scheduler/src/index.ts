@@ -8,6 +8,7 @@ export { type AgentPhase, MachinePace, type Pace, type Room, warningLineMiB } fr
 export { ProviderPace } from './pace/provider-pace.js';
 export { type PartWords, planPrompt } from './plan/plan-prompt.js';
 export { type PlannedPart, readPlan } from './plan/read-plan.js';
+export { queuedTask } from './queued-task.js';
 export { schedule } from './schedule.js';
 export { PLANNER, SAMPLING, SWELLING } from './tuning.js';
 export type * from './types.js';

@@ -1,5 +1,6 @@
 import type { Estimate, Resource, Weight } from '@leeway/protocol';
 import { ProviderPace } from './pace/provider-pace.js';
+import { queuedTask } from './queued-task.js';
 import { WEIGHTS } from './tuning.js';
 import type { MachineState, Provider, QueuedTask, Sample, ScheduleInput, WorkingTask } from './types.js';
 
@@ -47,7 +48,7 @@ let sequence = 0;
 
 /** Each is younger than the one made before it. */
 export function queued(id: string, changes: Partial<QueuedTask> = {}): QueuedTask {
-  return {
+  const task = {
     ...ordinary(id),
     batchId: id,
     sequence: sequence++,
@@ -56,6 +57,7 @@ export function queued(id: string, changes: Partial<QueuedTask> = {}): QueuedTas
     parentTaskId: null,
     ...changes,
   };
+  return queuedTask(task, task);
 }
 
 /** Started long enough ago to be in the reading. */

@@ -30,6 +30,7 @@ type Run = Job & WorkingTask;
 const days = fc.record({
   processors: fc.constantFrom(1, 2, 4, 8, 32),
   memoryMiB: fc.constantFrom(2 * GIB, 8 * GIB, 64 * GIB),
+  ceiling: fc.constantFrom(undefined, 3),
   strikes: fc.array(fc.nat(40), { maxLength: 4 }),
   jobs: fc
     .array(
@@ -70,6 +71,7 @@ const days = fc.record({
 interface Day {
   processors: number;
   memoryMiB: number;
+  ceiling?: number;
   strikes: number[];
   jobs: Job[];
 }
@@ -127,7 +129,7 @@ it('past the floor, never exceeds the budget or the ceiling', () => {
         tasks.reduce((sum, task) => sum + cost(task.estimate, task.provider?.kind ?? null)[resource], 0);
       expect(total(active, 'processors')).toBeLessThanOrEqual(budget.processors + 1e-6);
       expect(total(runs, 'memoryMiB')).toBeLessThanOrEqual(budget.memoryMiB);
-      expect(active.length).toBeLessThanOrEqual(Math.min(12, 2 * day.processors));
+      expect(active.length).toBeLessThanOrEqual(day.ceiling ?? Math.min(12, 2 * day.processors));
     });
   });
 });

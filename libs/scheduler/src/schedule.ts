@@ -1,7 +1,7 @@
 import type { Waiting } from '@leeway/protocol';
 import { Admission } from './admission/admit.js';
 import { capacityOf } from './admission/capacity.js';
-import { expectedStarts, type Refused } from './admission/expected-starts.js';
+import { guessStarts, type Refused } from './admission/expected-starts.js';
 import { Ledger } from './admission/ledger.js';
 import { formLine } from './admission/line.js';
 import { reasonFor } from './admission/reasons.js';
@@ -17,18 +17,22 @@ export function schedule(input: ScheduleInput): Schedule {
   const refused: Refused[] = [];
   for (const candidate of line) {
     const objection = started.has(candidate) ? null : admission.objectionTo(candidate);
-    if (objection) refused.push({ candidate, objection });
+    if (objection) refused.push({ candidate, objection, startsAtMs: Infinity });
   }
 
-  const startsAtMs = expectedStarts(refused, ledger, admission.reservedFor);
+  guessStarts(refused, ledger, admission.reservedFor);
   const waiting = new Map<string, Waiting>();
-  for (const { candidate, objection } of refused) {
+  // Many tasks share a guess, and writing a time out is slow.
+  const instants = new Map<number, string>();
+  for (const { candidate, objection, startsAtMs: atMs } of refused) {
     const { reason, words, on, retryAt } = reasonFor(objection, ledger);
     const why: Waiting = { reason, words, canStartNow: canStartNow(candidate, ledger) };
-    const atMs = startsAtMs.get(candidate.task.id) ?? input.nowMs;
     if (on) why.on = on;
     if (retryAt) why.retryAt = retryAt;
-    if (atMs > input.nowMs) why.expectedAt = new Date(atMs).toISOString();
+    if (atMs > input.nowMs && atMs < Infinity) {
+      why.expectedAt = instants.get(atMs) ?? new Date(atMs).toISOString();
+      instants.set(atMs, why.expectedAt);
+    }
     waiting.set(candidate.task.id, why);
   }
 

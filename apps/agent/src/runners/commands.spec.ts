@@ -30,7 +30,10 @@ describe('a command', () => {
     const words = ['$(touch pwned)', '`id`; *', "it's\na \\", '', '日本語'];
     expect(await agent.run('a', command('printf', '[%s]', ...words))).toMatchObject({ kind: 'done' });
     expect(agent.hub.log('a')).toBe(words.map((word) => `[${word}]`).join(''));
-    expect(await agent.run('b', command('eval', 'touch pwned'))).toMatchObject({ exitCode: 127 });
+    expect(await agent.run('b', command('eval', 'touch pwned'))).toMatchObject({
+      exitCode: 127,
+      reason: expect.stringMatching(/^eval, .* was not found/),
+    });
     expect(agent.hub.log('b')).toContain('eval: not found');
     expect(readdirSync(agent.work)).toEqual([]);
   });
@@ -113,16 +116,19 @@ describe('ending a task', () => {
     expect(agent.processes()).toEqual([]);
   });
 
-  (process.platform === 'linux' ? it : it.skip)('finds even a daemon that has left its session and its parent', async () => {
-    const daemon = "(setsid sh -c 'touch $0; exec sleep 600' $LEEWAY_ATTEMPT_ID >/dev/null 2>&1 &)";
-    agent.offer('stopped', { work: shell(`${daemon}; sleep 600`) });
-    await eventually(() => statSync(join(agent.work, 'stopped')));
-    agent.hub.want('stop', 'stopped');
-    await agent.reaches('stopped', 'ended');
-    const crash = `${daemon}; until [ -e crashed ]; do sleep 0.1; done; kill -9 $$`;
-    expect(await agent.run('crashed', { work: shell(crash) })).toMatchObject({ kind: 'failed', exitCode: 137 });
-    expect(agent.processes()).toEqual([]);
-  });
+  (process.platform === 'linux' ? it : it.skip)(
+    'finds even a daemon that has left its session and its parent',
+    async () => {
+      const daemon = "(setsid sh -c 'touch $0; exec sleep 600' $LEEWAY_ATTEMPT_ID >/dev/null 2>&1 &)";
+      agent.offer('stopped', { work: shell(`${daemon}; sleep 600`) });
+      await eventually(() => statSync(join(agent.work, 'stopped')));
+      agent.hub.want('stop', 'stopped');
+      await agent.reaches('stopped', 'ended');
+      const crash = `${daemon}; until [ -e crashed ]; do sleep 0.1; done; kill -9 $$`;
+      expect(await agent.run('crashed', { work: shell(crash) })).toMatchObject({ kind: 'failed', exitCode: 137 });
+      expect(agent.processes()).toEqual([]);
+    },
+  );
 
   it('follows its time limit', async () => {
     agent.offer('a', { timeoutSeconds: 60 });

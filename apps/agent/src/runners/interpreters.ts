@@ -10,18 +10,24 @@ export interface OutputInterpreter {
 
 /** What a shell's exit code means when it could not run the program at all. */
 const LAUNCH_FAILURES: Record<number, string> = {
-  126: 'Its program could not be run (exit code 126).',
-  127: "A program was not found on the agent's PATH (exit code 127).",
+  126: 'could not be run',
+  127: "was not found on the agent's PATH",
 };
 
-export const commandInterpreter: OutputInterpreter = {
-  read: (text) => [{ type: 'log', text }],
-  outcome({ exitCode }) {
-    if (exitCode === null) return { kind: 'failed', reason: 'It was killed.' };
-    if (exitCode === 0) return { kind: 'done', exitCode };
-    return { kind: 'failed', exitCode, reason: LAUNCH_FAILURES[exitCode] ?? `It exited with code ${exitCode}.` };
-  },
-};
+export function commandInterpreter(program: string): OutputInterpreter {
+  return {
+    read: (text) => [{ type: 'log', text }],
+    outcome({ exitCode }) {
+      if (exitCode === null) return { kind: 'failed', reason: 'It was killed.' };
+      if (exitCode === 0) return { kind: 'done', exitCode };
+      const failure = LAUNCH_FAILURES[exitCode];
+      const reason = failure
+        ? `${program}, or a program that it runs, ${failure} (exit code ${exitCode}).`
+        : `It exited with code ${exitCode}.`;
+      return { kind: 'failed', exitCode, reason };
+    },
+  };
+}
 
 export function byLine(interpreter: RunInterpreter): OutputInterpreter {
   let unfinished = '';
@@ -47,7 +53,8 @@ export function endpointInterpreter(): RunInterpreter {
       const slowDown: RunEvent = { type: 'slow-down', retryAfterMs: message.retryAfterMs };
       return told.kind === 'slowed' ? [slowDown, { type: 'finished' }] : [{ type: 'finished' }];
     },
-    outcome: ({ stderr }) => told ?? { kind: 'failed', reason: `The request ended without an answer. ${stderr}`.trim() },
+    outcome: ({ stderr }) =>
+      told ?? { kind: 'failed', reason: `The request ended without an answer. ${stderr}`.trim() },
   };
 }
 

@@ -42,7 +42,7 @@ export class Providers {
   }
 
   interpreterFor(work: Work): OutputInterpreter {
-    if (work.kind === 'command') return commandInterpreter;
+    if (work.kind === 'command') return commandInterpreter(work.command[0] ?? '');
     return byLine(
       work.kind === 'endpoint' ? endpointInterpreter() : this.accounts.harnesses[work.harness].interpreter(),
     );

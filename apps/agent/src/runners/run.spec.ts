@@ -19,7 +19,7 @@ it.each([
   const [path, clock] = [scratchFolder(), new ManualClock(0)];
   const [folder, supervisor] = [new RunFolder(path), lockFolder(path)!];
   writeFileSync(folder.file('pid'), `${inGroup.pid}\n`);
-  const run = new Run(folder, commandInterpreter, () => false, clock, unheard);
+  const run = new Run(folder, commandInterpreter('sleep'), () => false, clock, unheard);
   run.look();
 
   supervisor.release();

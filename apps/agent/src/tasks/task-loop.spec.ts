@@ -104,6 +104,11 @@ describe('room', () => {
     expect(agent.hub.capacities.at(-1)).toMatchObject({ working: 2, waiting: 7 });
   });
 
+  it('shows its capacity as soon as it has started, with no time passing', async () => {
+    await agent.start();
+    await eventually(() => expect(agent.hub.capacities.at(-1)).toEqual({ atOnce: 12, working: 0, waiting: 0 }));
+  });
+
   it('keeps room for a task that has waited 90 seconds, counting its wait at the hub', async () => {
     await start({ processors: 4 });
     agent.offer('first', estimate('heavy', ['cpu']));

@@ -2,6 +2,7 @@ import type { Capacity, Waiting } from '@leeway/protocol';
 import {
   NO_COST,
   ProviderPace,
+  queuedTask,
   sameWaiting,
   type Schedule,
   schedule,
@@ -103,7 +104,9 @@ export class TaskLoop implements OnModuleDestroy {
     }
     this.last = result;
     const working = this.journal.inState('running').length;
-    this.shown = this.steady.show({ ...result.capacity, working, waiting: result.waiting.size }, input.nowMs);
+    const capacity = { ...result.capacity, working, waiting: result.waiting.size };
+    // Starting up says nothing of the machine, so it must not hold the number down afterwards.
+    this.shown = input.machine.heldBy === 'recovering' ? capacity : this.steady.show(capacity, input.nowMs);
     this.journal.writeOwed();
     this.keepReasons(queued, result.waiting, input.nowMs);
     this.passes.tell();
@@ -137,14 +140,15 @@ export class TaskLoop implements OnModuleDestroy {
     const unfinished = new Set([...queued, ...running].map(({ assignment }) => assignment.taskId));
     return {
       nowMs: this.clock.now(),
-      queued: queued.map(({ assignment, queuedAtMs, follows }) => ({
-        ...describe(assignment),
-        batchId: assignment.batchId,
-        sequence: assignment.sequence,
-        parentTaskId: assignment.parentTaskId,
-        queuedAtMs,
-        after: [...assignment.after, ...follows.filter(({ taskId }) => unfinished.has(taskId))],
-      })),
+      queued: queued.map(({ assignment, queuedAtMs, follows }) =>
+        queuedTask(describe(assignment), {
+          batchId: assignment.batchId,
+          sequence: assignment.sequence,
+          parentTaskId: assignment.parentTaskId,
+          queuedAtMs,
+          after: [...assignment.after, ...follows.filter(({ taskId }) => unfinished.has(taskId))],
+        }),
+      ),
       working: running.map(({ attemptId, assignment, startedAtMs }) => ({
         ...describe(assignment),
         ...this.meter.measurement(attemptId),

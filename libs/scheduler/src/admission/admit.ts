@@ -14,18 +14,12 @@ interface Reservation {
 /** The deciding half of a pass: who starts, and what stands in the way of the rest. */
 export class Admission {
   readonly started = new Set<Candidate>();
-  private readonly batches = new Map<string, Candidate[]>();
   private reservation: Reservation | null = null;
 
   constructor(
-    line: readonly Candidate[],
+    private readonly line: readonly Candidate[],
     public ledger: Ledger,
   ) {
-    for (const candidate of line) {
-      const { batchId } = candidate.task;
-      this.batches.set(batchId, [...(this.batches.get(batchId) ?? []), candidate]);
-    }
-
     let contenders = line;
     for (let next = this.fairest(contenders); next; next = this.fairest(contenders)) {
       // Room only shrinks during a pass, so whoever is ruled out once stays out.
@@ -69,8 +63,11 @@ export class Admission {
 
   /** Every part of its batch that is free to start, if they all fit now. Otherwise only itself. */
   private gangOf(first: Candidate): Candidate[] {
-    const batch = this.batches.get(first.task.batchId) ?? [];
-    const parts = batch.filter((part) => !this.started.has(part) && part.task.after.length === 0 && !part.conflict);
+    const batch = this.line.filter(({ task }) => task.batchId === first.task.batchId);
+    const isFree = (part: Candidate): boolean =>
+      !this.started.has(part) && part.task.after.length === 0 && !part.conflict;
+    // With `first` always among them, every turn of a pass starts something, and so the pass ends.
+    const parts = batch.filter((part) => part === first || isFree(part));
     let trial = this.ledger;
     for (const part of parts) {
       if (this.objectionTo(part, trial)) return [first];

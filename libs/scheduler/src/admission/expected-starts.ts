@@ -6,40 +6,42 @@ import { Timeline } from './timeline.js';
 export interface Refused {
   candidate: Candidate;
   objection: Objection;
+  /** When it is likely to start. Infinite while it is held by something with no known end. */
+  startsAtMs: number;
 }
 
-/** When each waiting task is likely to start, by id. One held by something with no known end has no entry. */
-export function expectedStarts(refused: readonly Refused[], ledger: Ledger, first?: Candidate): Map<string, number> {
-  const startsAtMs = new Map<string, number>();
+/** Fills in when each waiting task is likely to start. */
+export function guessStarts(refused: readonly Refused[], ledger: Ledger, first?: Candidate): void {
+  const blocked = refused.filter(({ objection: { code } }) => code === 'after' || code === 'conflict');
   const endsAtMs = new Map(ledger.places.map(({ task, endsAtMs }) => [task.id, endsAtMs]));
-  const expect = ({ task }: Candidate, atMs: number): number => {
+  const expect = (waiting: Refused, atMs: number): number => {
+    const { task } = waiting.candidate;
     const endMs = likelyEndMs(task, atMs, atMs);
-    if (Number.isFinite(atMs)) startsAtMs.set(task.id, atMs);
-    endsAtMs.set(task.id, endMs);
+    waiting.startsAtMs = atMs;
+    if (blocked.length > 0) endsAtMs.set(task.id, endMs);
     return endMs;
   };
 
   const timeline = new Timeline(ledger);
   const providerEnds = new Map<string, number[]>();
-  for (const { candidate, objection } of inTurn(refused, ledger, first)) {
-    if (isAboutRoom(objection)) expect(candidate, timeline.seat(candidate));
+  for (const { waiting } of inTurn(refused, ledger, first)) {
+    const { candidate, objection } = waiting;
+    if (isAboutRoom(objection)) expect(waiting, timeline.seat(candidate));
     if (objection.code === 'provider-full') {
       const ends =
         providerEnds.get(objection.provider.id) ?? lastEndsOn(objection.provider.id, objection.atOnce, ledger);
       const soonest = Math.min(...ends);
-      ends[ends.indexOf(soonest)] = expect(candidate, soonest);
+      ends[ends.indexOf(soonest)] = expect(waiting, soonest);
       providerEnds.set(objection.provider.id, ends);
     }
   }
 
   // In line order, so that whatever a task waits for already has its guess.
-  for (const { candidate, objection } of refused) {
-    if (objection.code !== 'after' && objection.code !== 'conflict') continue;
-    const { task, conflict } = candidate;
+  for (const waiting of blocked) {
+    const { task, conflict } = waiting.candidate;
     const blockers = task.after.map(({ taskId }) => taskId).concat(conflict?.with.id ?? []);
-    expect(candidate, Math.max(...blockers.map((id) => endsAtMs.get(id) ?? Infinity)));
+    expect(waiting, Math.max(...blockers.map((id) => endsAtMs.get(id) ?? Infinity)));
   }
-  return startsAtMs;
 }
 
 /** A provider that was slowed may have more working than places; only the last to end free one. */
@@ -49,15 +51,16 @@ function lastEndsOn(providerId: string, atOnce: number, { places }: Ledger): num
 }
 
 /** Those that wait for a place, in the order places will go: leads take turns, starting with the least served. */
-function inTurn(refused: readonly Refused[], ledger: Ledger, first?: Candidate): Refused[] {
+function inTurn(refused: readonly Refused[], ledger: Ledger, first?: Candidate): { waiting: Refused }[] {
   const served = new Map<string | null, number>();
   return refused
     .filter(({ objection }) => isAboutRoom(objection) || objection.code === 'provider-full')
-    .map(({ candidate, objection }) => {
+    .map((waiting) => {
+      const { candidate } = waiting;
       const { leadId } = candidate.task;
       const turn = served.get(leadId) ?? ledger.workingFor(leadId);
       served.set(leadId, turn + 1);
-      return { candidate, objection, turn, urgency: candidate === first ? -1 : candidate.urgency };
+      return { waiting, turn, urgency: candidate === first ? -1 : candidate.urgency };
     })
     .sort((one, other) => one.urgency - other.urgency || one.turn - other.turn);
 }

@@ -19,43 +19,25 @@ export interface Candidate {
 export function formLine({ queued, working, nowMs }: ScheduleInput): Candidate[] {
   const claims = new FileClaims();
   const ahead = new Set(working.map(({ id }) => id));
+  const prerequisites = new Set<string>();
+  for (const { after } of queued) for (const { taskId } of after) prerequisites.add(taskId);
 
   const join = (task: QueuedTask): Candidate => {
     const conflict = claims.conflictOf(task);
     // A task that waits for one behind it claims nothing, or the two could wait for each other.
     if (task.after.every(({ taskId }) => ahead.has(taskId))) {
       claims.claim(task);
-      ahead.add(task.id);
+      if (prerequisites.has(task.id)) ahead.add(task.id);
     }
     return { task, cost: expectedCost(task), urgency: urgencyOf(task, nowMs), conflict };
   };
 
-  const oldestFirst = queued.map(uniform).sort((one, other) => one.sequence - other.sequence);
+  const oldestFirst = queued.toSorted((one, other) => one.sequence - other.sequence);
   for (const task of working) if (!task.waitsForChildren) claims.claim(task);
   const children = oldestFirst.filter(({ parentTaskId }) => parentTaskId !== null).map(join);
   // A waiting parent keeps its files from everyone but the children, which it could never outlast.
   for (const task of working) if (task.waitsForChildren) claims.claim(task);
   return children.concat(oldestFirst.filter(({ parentTaskId }) => parentTaskId === null).map(join));
-}
-
-/** V8 gives each object built by spreading a shape of its own, which makes every later read of it slow. */
-function uniform(task: QueuedTask): QueuedTask & Record<keyof QueuedTask, unknown> {
-  const { id, title, leadId, folder, estimate, provider, rememberedPeak } = task;
-  const { batchId, sequence, queuedAtMs, after, parentTaskId } = task;
-  return {
-    id,
-    title,
-    leadId,
-    folder,
-    estimate,
-    provider,
-    rememberedPeak,
-    batchId,
-    sequence,
-    queuedAtMs,
-    after,
-    parentTaskId,
-  };
 }
 
 function urgencyOf({ parentTaskId, queuedAtMs }: QueuedTask, nowMs: number): Candidate['urgency'] {
