@@ -26,7 +26,7 @@ function isBuilt() {
 }
 
 if (!isInstalled()) {
-  console.error('Installing packages. This happens once, and takes a minute or two.');
+  console.error('Installing packages. This happens once, and can take a few minutes.');
   // A global install of a git URL must not leak its own flags into this nested one.
   delete process.env.npm_config_allow_scripts;
   const here = ['--global=false', `--prefix=${process.cwd()}`];

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the last commit in each way that the README offers, then tests every copy away from the checkout.
+# Installs this checkout's package and its last commit's git URL, globally and not, then tests each copy away from it.
 set -euo pipefail
 checkout=$(cd "$(dirname "$0")/../.." && pwd)
 installs=$(mktemp -d)

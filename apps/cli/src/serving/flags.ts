@@ -1,16 +1,11 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import type { HubOptions } from '../../../hub/src/main.js';
 import { existingFolder } from '../folders.js';
 import { collect } from '../options.js';
 
 const DEFAULT_PORT = 7433;
 
-export interface HubFlags {
-  host: string;
-  port: number;
-  tlsCert?: string;
-  tlsKey?: string;
-  plainHttp?: boolean;
-  publicUrl?: string;
+export interface HubFlags extends Pick<HubOptions, 'host' | 'port' | 'tlsCert' | 'tlsKey' | 'plainHttp' | 'publicUrl'> {
   allowHost?: string[];
 }
 

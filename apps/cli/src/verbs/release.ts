@@ -12,7 +12,7 @@ export function define(command: Command): void {
     .action(async (name: string, options: JsonOption) => {
       const account = await (await connect()).release(name);
       show(account, options, ({ label, rank, reason }) => [
-        rank ? `Released ${label}, which now ranks ${rank}.` : `Released ${label}. ${reason}`,
+        rank ? `Released ${label}, which now ranks ${rank}.` : `Released ${label}, but it is not eligible: ${reason}`,
       ]);
     });
 }
