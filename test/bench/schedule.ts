@@ -17,7 +17,9 @@ import {
 const TASKS = 1000;
 const MOST_MS = 10;
 const MOST_GROWTH = 15;
-const ROUNDS = 11;
+const ROUNDS = 21;
+/** Enough that each round holds several garbage collections, and not one or none by chance. */
+const LARGE_PASSES = 3;
 const WARM_UP_ROUNDS = 2;
 
 const touching = (...touches: string[]) => ({ estimate: estimate('medium', ['model'], touches) });
@@ -66,16 +68,17 @@ const rows = Object.entries(SHAPES).map(([line, shape]) => {
   const [small, large] = [input(TASKS, shape), input(10 * TASKS, shape)];
   // Interleaved, so that whatever else the machine is doing weighs on both sizes.
   const rounds = Array.from({ length: WARM_UP_ROUNDS + ROUNDS }, () => [
-    msPerPass(small, 10),
-    msPerPass(large, 1),
+    msPerPass(small, 10 * LARGE_PASSES),
+    msPerPass(large, LARGE_PASSES),
   ]).slice(WARM_UP_ROUNDS);
   const [smallMs, largeMs] = [0, 1].map((size) => median(rounds.map((round) => round[size])));
+  const growth = median(rounds.map(([ofSmall, ofLarge]) => ofLarge / ofSmall));
   return {
     line,
     '1,000 tasks (ms)': Number(smallMs.toFixed(2)),
     '10,000 tasks (ms)': Number(largeMs.toFixed(2)),
-    growth: Number((largeMs / smallMs).toFixed(1)),
-    passes: smallMs < MOST_MS && largeMs / smallMs <= MOST_GROWTH,
+    growth: Number(growth.toFixed(1)),
+    passes: smallMs < MOST_MS && growth <= MOST_GROWTH,
   };
 });
 

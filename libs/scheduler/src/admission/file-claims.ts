@@ -6,30 +6,26 @@ export interface Conflict {
   path: string;
 }
 
-interface Claim {
-  task: ScheduledTask;
-  order: number;
-}
+/** A task's place among the claimants, so the later of two claims is the larger. */
+type Claim = number;
+const NONE: Claim = -1;
 
-interface PathNode {
-  children?: Map<string, PathNode>;
-  /** The latest claims on this very path, and on anything at or below it. */
-  here?: Claim;
-  within?: Claim;
-}
-
-/** A bare name such as `auth.ts` could be in any directory, so it is also kept by name. */
+/** A bare name such as `auth.ts` could be in any directory, so it is kept by name alone. */
 interface FolderClaims {
-  root: PathNode;
+  /** The latest claim on each path, and on anything below each directory. */
+  on: Map<string, Claim>;
+  below: Map<string, Claim>;
   byName: Map<string, Claim>;
   byBareName: Map<string, Claim>;
-  anyBareName?: Claim;
-  anyDirectory?: Claim;
+  anyBareName: Claim;
+  anyDirectory: Claim;
 }
 
 interface Path {
   written: string;
-  segments: string[];
+  /** From the working folder, which is ''. */
+  whole: string;
+  directoriesAbove: string[];
   name: string;
   kind: 'directory' | 'bare' | 'file';
 }
@@ -37,11 +33,11 @@ interface Path {
 /** Who changes what. Each look-up costs the depth of a path, however many tasks there are. */
 export class FileClaims {
   private readonly folders = new Map<string, FolderClaims>();
-  private claimCount = 0;
+  private readonly claimants: ScheduledTask[] = [];
 
   claim(task: ScheduledTask): void {
     const folder = this.folderOf(task);
-    const claim = { task, order: this.claimCount++ };
+    const claim = this.claimants.push(task) - 1;
     if (folder) for (const path of pathsOf(task)) record(folder, path, claim);
   }
 
@@ -49,17 +45,28 @@ export class FileClaims {
   conflictOf(task: ScheduledTask): Conflict | null {
     const folder = this.folderOf(task);
     if (!folder) return null;
-    let found: { claim: Claim; path: string } | undefined;
+    let latest = NONE;
+    let conflict: Conflict | null = null;
     for (const path of pathsOf(task)) {
       const claim = latestMeeting(folder, path);
-      if (claim && (!found || claim.order > found.claim.order)) found = { claim, path: path.written };
+      const claimant = claim > latest && this.claimants[claim];
+      if (!claimant) continue;
+      latest = claim;
+      conflict = { with: claimant, path: path.written };
     }
-    return found ? { with: found.claim.task, path: found.path } : null;
+    return conflict;
   }
 
   private folderOf({ folder, estimate }: ScheduledTask): FolderClaims | null {
     if (folder === null || estimate.touches.length === 0) return null;
-    const claims = this.folders.get(folder) ?? { root: emptyNode(), byName: new Map(), byBareName: new Map() };
+    const claims = this.folders.get(folder) ?? {
+      on: new Map(),
+      below: new Map(),
+      byName: new Map(),
+      byBareName: new Map(),
+      anyBareName: NONE,
+      anyDirectory: NONE,
+    };
     this.folders.set(folder, claims);
     return claims;
   }
@@ -76,42 +83,27 @@ function pathsOf({ folder, estimate: { touches } }: ScheduledTask): Path[] {
   return paths;
 }
 
-function emptyNode(): PathNode {
-  return { children: undefined, here: undefined, within: undefined };
-}
-
-function record(folder: FolderClaims, { segments, name, kind }: Path, claim: Claim): void {
-  let node = folder.root;
-  node.within = claim;
-  for (const segment of segments) {
-    node.children ??= new Map();
-    let child = node.children.get(segment);
-    if (!child) node.children.set(segment, (child = emptyNode()));
-    child.within = claim;
-    node = child;
+function record(folder: FolderClaims, { whole, directoriesAbove, name, kind }: Path, claim: Claim): void {
+  if (kind === 'bare') {
+    folder.byBareName.set(name, claim);
+    folder.anyBareName = claim;
+    return;
   }
-  node.here = claim;
-
+  folder.on.set(whole, claim);
+  for (const directory of directoriesAbove) folder.below.set(directory, claim);
   if (kind === 'directory') folder.anyDirectory = claim;
   else folder.byName.set(name, claim);
-  if (kind === 'bare') folder.byBareName.set(name, (folder.anyBareName = claim));
 }
 
-function latestMeeting(folder: FolderClaims, { segments, name, kind }: Path): Claim | undefined {
-  let latest = kind === 'directory' ? folder.anyBareName : folder.byBareName.get(name);
-  if (kind === 'bare') latest = later(folder.byName.get(name), folder.anyDirectory);
+function latestMeeting(folder: FolderClaims, { whole, directoriesAbove, name, kind }: Path): Claim {
+  const bare = (word = ''): Claim => folder.byBareName.get(word) ?? NONE;
+  const below = folder.below.get(whole) ?? NONE;
+  if (kind === 'bare') return Math.max(below, bare(name), folder.byName.get(name) ?? NONE, folder.anyDirectory);
 
-  let node: PathNode | undefined = folder.root;
-  for (const segment of segments) {
-    latest = later(latest, node.here);
-    node = node.children?.get(segment);
-    if (!node) return latest;
-  }
-  return later(latest, node.within);
-}
-
-function later(one: Claim | undefined, other: Claim | undefined): Claim | undefined {
-  return !one || (other && other.order > one.order) ? other : one;
+  // A bare `src` may be a directory at the top.
+  let latest = kind === 'directory' ? folder.anyBareName : Math.max(bare(name), bare(directoriesAbove[1]));
+  for (const directory of directoriesAbove) latest = Math.max(latest, folder.on.get(directory) ?? NONE);
+  return Math.max(latest, below, folder.on.get(whole) ?? NONE);
 }
 
 /** Case is ignored, as macOS ignores it. A glob stands for the directory it starts in. */
@@ -119,12 +111,15 @@ function parse(written: string, folder: string): Path {
   const inFolder = written.startsWith(folder) && (written[folder.length] ?? '/') === '/';
   const parts = (inFolder ? written.slice(folder.length) : written).toLowerCase().split('/');
   const segments: string[] = [];
+  const path = (kind: Path['kind']): Path => {
+    const directoriesAbove = segments.map((_, depth) => segments.slice(0, depth).join('/'));
+    return { written, whole: segments.join('/'), directoriesAbove, name: segments.at(-1) ?? '', kind };
+  };
   for (const part of parts) {
-    if (part.includes('*')) return { written, segments, name: '', kind: 'directory' };
+    if (part.includes('*')) return path('directory');
     if (part === '..' && segments.length > 0 && segments.at(-1) !== '..') segments.pop();
     else if (part !== '' && part !== '.') segments.push(part);
   }
-  const name = segments.at(-1) ?? '';
-  if (name === '' || written.endsWith('/')) return { written, segments, name, kind: 'directory' };
-  return { written, segments, name, kind: parts.length === 1 ? 'bare' : 'file' };
+  if (segments.length === 0 || written.endsWith('/')) return path('directory');
+  return path(parts.length === 1 ? 'bare' : 'file');
 }
