@@ -1,13 +1,13 @@
-import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { createInterface } from 'node:readline/promises';
 import type { Readable, Writable } from 'node:stream';
-import { createHarnesses } from '@leeway/harness';
-import { readConfig } from '@leeway/home/config';
 import { homePaths } from '@leeway/home/paths';
 import { UserError } from '@leeway/home/user-error';
 import type { HarnessName, Permission } from '@leeway/protocol';
+import { localHarnesses } from '../local-harnesses.js';
+import { ownFile } from '../own-command.js';
+import { print, say } from '../terminal/output.js';
 import { claudeChanges } from './claude.js';
 import { codexChanges } from './codex.js';
 import { applyChange, type FileChange, type Registration } from './registration.js';
@@ -35,21 +35,20 @@ export async function setUp(harness: HarnessName, options: SetupOptions, env: No
 
   const changes = plan();
   if (changes.length === 0) {
-    console.log(`Leeway is ${options.undo ? 'not' : 'already'} set up in ${folders.join(', ')}. Nothing to change.`);
+    say(`Leeway is ${options.undo ? 'not' : 'already'} set up in ${folders.join(', ')}. Nothing to change.`);
     return;
   }
   for (const { file, subject, entry } of changes) {
-    console.log(
-      options.undo ? `${file}: remove ${subject}` : `${file}: set ${subject}\n${entry.replace(/^(?=.)/gm, '  ')}\n`,
-    );
+    say(`${file}: ${options.undo ? 'remove' : 'set'} ${subject}`);
+    if (!options.undo) print([entry.replace(/^(?=.)/gm, '  '), '']);
   }
   if (options.dryRun || !(options.yes || (await agrees(process.stdin, process.stdout)))) {
-    console.log('Nothing was changed.');
+    say('Nothing was changed.');
     return;
   }
   // Planned afresh, because a running session may have written to these files while the question waited.
   for (const change of plan()) await applyChange(change);
-  console.log(options.undo ? 'Done.' : `Done. Each new ${harness} session there is a lead. Add --undo to take it out.`);
+  say(options.undo ? 'Done.' : `Done. Each new ${harness} session there is a lead. Add --undo to take it out.`);
 }
 
 async function profileFolders(
@@ -57,7 +56,7 @@ async function profileFolders(
   { profile, all }: SetupOptions,
   env: NodeJS.ProcessEnv,
 ): Promise<string[]> {
-  const harness = createHarnesses({ env, profileFolders: readConfig(env).profiles })[name];
+  const harness = localHarnesses()[name];
   const { profiles } = await harness.discover();
   const asked = profile ?? harness.folderInUse(env);
   const chosen = profiles.filter(({ label, folder }) => all || label === profile || resolve(folder) === resolve(asked));
@@ -70,7 +69,7 @@ async function profileFolders(
 function registrationOf({ permission }: SetupOptions, env: NodeJS.ProcessEnv): Registration {
   return {
     command: process.execPath,
-    script: realpathSync(process.argv[1] ?? ''),
+    script: ownFile(),
     serverArgs: permission ? ['mcp', '--permission', permission] : ['mcp'],
     leewayHome: env.LEEWAY_HOME ? homePaths(env).root : undefined,
   };

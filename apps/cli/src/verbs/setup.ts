@@ -2,6 +2,7 @@ import type { HarnessName } from '@leeway/protocol';
 import { Argument, type Command, Option } from 'commander';
 import { workerPermissionOption } from '../setup/permission-option.js';
 import type { SetupOptions } from '../setup/set-up.js';
+import { HARNESS_NAMES } from '../terminal/words.js';
 
 export const examples = [
   'leeway setup claude',
@@ -11,7 +12,7 @@ export const examples = [
 
 export function define(command: Command): void {
   command
-    .addArgument(new Argument('<harness>').choices(['claude', 'codex']))
+    .addArgument(new Argument('<harness>').choices(HARNESS_NAMES))
     .option('--profile <label>', 'its label or folder. Default: the profile that this terminal uses')
     .addOption(new Option('--all', 'every profile of the harness').conflicts('profile'))
     .addOption(workerPermissionOption())

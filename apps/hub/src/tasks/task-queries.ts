@@ -5,7 +5,7 @@ import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
 import { MachineDirectory } from '../machines/machine-directory.js';
 import { pageOf } from '../platform/paging.js';
-import { Refusal } from '../platform/refusal.js';
+import { invalidField, Refusal } from '../platform/refusal.js';
 import { Signals } from '../platform/signals.js';
 import { asTaskRow, TASK_ROW, UNFINISHED } from './task-row.js';
 import { TASK_NEWS } from './task-signals.js';
@@ -83,7 +83,7 @@ export class TaskQueries {
 
 function filterOf({ status, machine, batch, lead, cursor }: TaskQuery): Prisma.TaskWhereInput {
   if (cursor !== undefined && !/^\d{1,9}$/.test(cursor)) {
-    throw new Refusal('invalid_request', 'cursor: must be the nextCursor of an earlier page.');
+    throw invalidField('cursor', 'must be the nextCursor of an earlier page');
   }
   return {
     ...(status === 'unfinished' ? UNFINISHED : status === 'ended' ? { NOT: UNFINISHED } : { status }),
