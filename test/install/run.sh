@@ -13,6 +13,7 @@ quietly=(--no-audit --no-fund --prefer-offline --loglevel=error)
 # Installs $2 into $1-global and $1-local side by side, since a git URL is built once for each.
 install_both() {
   mkdir "$1-local" && echo '{}' > "$1-local/package.json"
+  # npm's own warning suggests --allow-scripts, which must not reach the install inside the build.
   npm install --global --allow-scripts=leeway --prefix "$installs/$1-global" "${quietly[@]}" "$2" &
   (cd "$1-local" && npm install "${quietly[@]}" "$2")
   wait $!
