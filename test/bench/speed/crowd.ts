@@ -20,6 +20,7 @@ export interface Traffic extends Use {
 /** Many connected machines on one hub, all in this process. */
 export class Crowd {
   private readonly machines: StandIn[] = [];
+  private readonly accountIds = new Map<string, string>();
 
   constructor(private readonly hub: FleetHub) {}
 
@@ -31,6 +32,7 @@ export class Crowd {
       this.machines.push(new StandIn(number, machine, url, join(folder, 'crowd', machine.name)));
     });
     await this.allBackSince(0);
+    for (const { label, id } of (await client.workerAccounts()).accounts) this.accountIds.set(label, id);
   }
 
   /** Gives the time at which the last came back. */
@@ -44,8 +46,6 @@ export class Crowd {
 
   /** Reports leave evenly and on time, whether or not earlier ones have been answered. */
   async report(rounds: number, reportsPerReading: number): Promise<Traffic> {
-    const { accounts } = await this.hub.client.workerAccounts();
-    const accountIds = new Map(accounts.map(({ label, id }) => [label, id]));
     const [loads, readings] = [new Deliveries(), new Deliveries()];
     const subscriber = await this.subscribe();
     subscriber.on('machine.updated', ({ id, load }) => loads.heard(`${id} ${load?.availableMiB}`));
@@ -61,7 +61,7 @@ export class Crowd {
         if (earlyMs > 0) await sleep(earlyMs);
         const standIn = this.machines[sent % length];
         const hasReading = ((sent % length) + Math.floor(sent / length)) % reportsPerReading === 0;
-        if (hasReading) readings.sent(accountIds.get(standIn.profileLabel)!);
+        if (hasReading) readings.sent(this.accountIds.get(standIn.profileLabel)!);
         const answer = standIn.report(hasReading);
         loads.sent(`${standIn.machine.id} ${standIn.availableMiB}`);
         // Only a poll needs a turn. Readings that come faster are from running tasks.

@@ -9,7 +9,7 @@ export function profileOf(number: number, step = 0): ProfileReport {
     return {
       id,
       model,
-      usedPercent: Math.round(elapsed * (30 + (number % 40))) + step / 10,
+      usedPercent: Math.round(elapsed * (30 + (number % 40))) + step / 100,
       windowMinutes: hours * 60,
       resetsAt: new Date(STARTED_AT_MS + (1 - elapsed) * hours * HOUR_MS).toISOString(),
     };

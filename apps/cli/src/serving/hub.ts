@@ -8,7 +8,7 @@ import type { HubFlags } from './flags.js';
 export type { RunningHub };
 
 /** Optimising PostgreSQL's WebAssembly takes 100 MB and seconds of a core, and gains little on queries this small. */
-const HUB_V8_FLAGS = '--no-wasm-tier-up --no-wasm-dynamic-tiering --heap-growing-percent=50';
+const HUB_V8_FLAGS = '--no-wasm-tier-up --no-wasm-dynamic-tiering';
 
 export async function runHub(
   { allowHost, ...flags }: HubFlags & Pick<HubOptions, 'simulated'>,
