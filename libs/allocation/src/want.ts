@@ -83,7 +83,7 @@ export function resolveWant(
     const [account] = found;
     if (found.length > 1) return ambiguity(layer.account, found);
     if (!account) {
-      const missing = `No ${harness ? `${harness} ` : ''}account "${layer.account}", named by ${layer.by}, is here`;
+      const missing = `There is no ${harness ? `${harness} ` : ''}account "${layer.account}" (named by ${layer.by})`;
       return { code: 'account_unavailable', detail: `${missing}. See the accounts with: leeway usage` };
     }
     want.named = { accountId: account.id, by: layer.by };

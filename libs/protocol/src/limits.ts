@@ -24,6 +24,7 @@ export const LIMITS = {
   foldersPerMachine: 200,
   unfinishedTasksPerMachine: 1000,
   unfinishedTasks: 10_000,
+  hiresPerAccount: 1000,
   unreadWakesPerLead: 1000,
   webhooks: 20,
   pageSize: 500,

@@ -1,5 +1,12 @@
 import { byKeys, shortfallWords } from '@leeway/allocation';
-import type { Hire, HireList, HireRequest, PageQuery } from '@leeway/protocol';
+import {
+  type AccountChoice,
+  type Hire,
+  type HireList,
+  type HireRequest,
+  LIMITS,
+  type PageQuery,
+} from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
 import type { Remember } from '../access/remember.js';
@@ -24,15 +31,18 @@ export class HiresService {
   ) {}
 
   hire({ machine, ...want }: HireRequest, { leadId }: Caller, remember: Remember<Hire>): Promise<Hire> {
-    const machineId = machine === undefined ? undefined : this.directory.named(machine).id;
-    return this.desk.transact(async (bookings) => {
+    const machineId = machine === undefined ? undefined : this.directory.named(machine, 'no_eligible_account').id;
+    return this.desk.transact(async (bookings, draft) => {
       const { options, shortfall } = bookings.choices({ ...want, machineId, bestOnly: true });
       const onBest = options.filter(({ verdict }) => verdict === 'possible');
       const lead =
         leadId !== null && onBest.length > 1 ? await bookings.tx.lead.findUnique({ where: { id: leadId } }) : null;
       // A profile's folder is of most use on the lead's own machine.
       const option = onBest.find((each) => each.machineId === lead?.machineId) ?? onBest[0];
-      if (option) return remember(bookings.tx, bookings.book(option, { id: newId('hire'), kind: 'hire', leadId }));
+      if (option) {
+        refuseIfCrowded(draft, option.choice);
+        return remember(bookings.tx, bookings.book(option, { id: newId('hire'), kind: 'hire', leadId }));
+      }
       if (!shortfall) throw new Error('No option was possible, and none was ruled out.');
       const { code, retryAt, accounts } = shortfall;
       throw new Refusal(code, shortfallWords(shortfall), { retryAt, accounts });
@@ -62,6 +72,16 @@ export class HiresService {
       bookings.end(id);
     });
   }
+}
+
+/** Bookings bound the seats on an account that has a reading. On one without, only this stops a loop that hires. */
+function refuseIfCrowded(draft: Draft, { accountId, account }: AccountChoice): void {
+  const hires = draft.get(accountId)?.seats.filter((seat) => seat.kind === 'hire' && isLive(seat, draft.nowMs)) ?? [];
+  if (hires.length < LIMITS.hiresPerAccount) return;
+  throw new Refusal(
+    'queue_full',
+    `${account} has ${LIMITS.hiresPerAccount} live hires, the most it may. End some first.`,
+  );
 }
 
 function leaseOf(draft: Draft, id: string, { leadId }: Caller): SeatRecord | undefined {

@@ -1,5 +1,5 @@
 import { Database } from '@leeway/database';
-import { hireSchema, HOUR_MS, MINUTE_MS } from '@leeway/protocol';
+import { hireSchema, HOUR_MS, LIMITS, MINUTE_MS } from '@leeway/protocol';
 import { AccountLedger } from '../accounts/account-ledger.js';
 import { accountsOn, refusal } from '../accounts/accounts.fixture.js';
 import { startTestHub } from '../hub.fixture.js';
@@ -22,6 +22,21 @@ const hired = async (request = {}) => (await hub.owner.hire(request)).accountCho
 const desk = () => hub.get(BookingDesk);
 
 describe('a hire', () => {
+  it('is refused with 409 on a machine that is not linked', async () => {
+    await expect(hired({ machine: 'nowhere' })).rejects.toMatchObject(refusal('no_eligible_account', { status: 409 }));
+  });
+
+  it('is refused past the stated number, which is all that bounds an account with no reading', async () => {
+    await machineWith('desk', profile('bottomless', null));
+    await desk().transact((bookings) => {
+      const [option] = bookings.choices({}).options;
+      for (let seat = 1; seat < LIMITS.hiresPerAccount; seat++)
+        bookings.book(option, { id: `hire_${seat}`, kind: 'hire', leadId: null });
+    });
+    expect(await hired()).toMatchObject({ account: 'bottomless' });
+    await expect(hired()).rejects.toMatchObject(refusal('queue_full'));
+  });
+
   it('takes rank 1, and says where and why', async () => {
     await machineWith('desk', profile('idle', [week(10)]), profile('busy', [week(70)]));
     const { status, body } = await hub.request('POST', '/v1/hires');
@@ -148,8 +163,9 @@ describe('bookings', () => {
     await other.fresh();
     expect(other.seat(id)).toMatchObject({ choice: accountChoice });
 
-    await other.write((draft) => draft.change(accountChoice.accountId, () => ({ hold: { reason: null } })));
-    await expect(hired({ account: 'contested' })).rejects.toMatchObject(refusal('account_held'));
+    await hub.request('PUT', `/v1/worker-accounts/${accountChoice.accountId}/hold`);
+    expect(other.get(accountChoice.accountId).hold).toBeNull();
+    expect(await other.write((draft) => draft.get(accountChoice.accountId).hold)).toEqual({ reason: null });
   });
 
   it('end with the lease, unless it is renewed', async () => {

@@ -1,5 +1,5 @@
 import { Database } from '@leeway/database';
-import type { Machine } from '@leeway/protocol';
+import type { Machine, ProblemCode } from '@leeway/protocol';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { Clock } from '../platform/clock.js';
 import { Peers } from '../platform/peers.js';
@@ -61,12 +61,12 @@ export class MachineDirectory implements OnModuleInit, OnModuleDestroy {
     return Array.from(this.entries.values(), ({ machine }) => machine);
   }
 
-  /** A linked machine, or a refusal. */
-  named(idOrName: string): Machine {
+  /** A linked machine, or a refusal with this code. */
+  named(idOrName: string, code: ProblemCode = 'not_found'): Machine {
     const found =
       this.get(idOrName) ?? this.all().find(({ name, status }) => name === idOrName && status !== 'revoked');
     if (found && found.status !== 'revoked') return found;
-    throw new Refusal('not_found', `No linked machine is called ${idOrName}. List them with: leeway machines`);
+    throw new Refusal(code, `No linked machine is called ${idOrName}. List them with: leeway machines`);
   }
 
   stateOf(id: string): MachineState | undefined {

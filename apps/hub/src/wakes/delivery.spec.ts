@@ -50,7 +50,7 @@ describe('a session', () => {
     await expect(hub.client(first.token).whoAmI()).rejects.toMatchObject(refusal('unauthorized'));
     expect((await hub.client(second.token).whoAmI()).leadId).toBe(first.id);
     await hub.owner.removeMachine('borrowed');
-    await eventually(() => expect(hub.client(second.token).whoAmI()).rejects.toMatchObject(refusal('unauthorized')));
+    await expect(hub.client(second.token).whoAmI()).rejects.toMatchObject(refusal('unauthorized'));
   });
 
   it('that is a task is the parent of what it delegates, with no wider permission and no second seat', async () => {
