@@ -1,4 +1,4 @@
-export { askEndpoint, type Endpoint, type EndpointRun, runEndpoint } from './endpoint/endpoint.js';
+export { askEndpoint, type Endpoint, runEndpoint } from './endpoint/endpoint.js';
 export { allowedEnvironment } from './environment.js';
 export type * from './harness.js';
 export { createHarnesses, discoverProfiles, readAllProfiles } from './harnesses.js';

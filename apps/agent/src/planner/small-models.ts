@@ -25,12 +25,12 @@ export class SmallModels {
   pick(works: readonly PromptWork[], isPrivate: boolean): SmallModel | undefined {
     const { planner, endpoints } = this.config.current;
     // A private batch is shown only to a model on this machine, or to a provider that will see all of it anyway.
-    const mayShow = (provider: string): boolean => !isPrivate || works.every((work) => providerOf(work) === provider);
+    const mayShow = (provider: string): boolean => !isPrivate || works.every((work) => whoSees(work) === provider);
     const endpoint = (name: string): SmallModel | undefined =>
       endpoints[name]?.local || mayShow(`endpoint:${name}`) ? this.onEndpoint(name) : undefined;
     const own = (work: PromptWork): SmallModel | undefined => {
       if (work.kind === 'endpoint') return endpoint(work.endpoint);
-      return mayShow(providerOf(work)) ? this.onAccount(work) : undefined;
+      return mayShow(whoSees(work)) ? this.onAccount(work) : undefined;
     };
     return (planner.endpoint === undefined ? undefined : endpoint(planner.endpoint)) ?? works.map(own).find(Boolean);
   }
@@ -54,7 +54,7 @@ export class SmallModels {
   }
 }
 
-function providerOf(work: PromptWork): string {
+function whoSees(work: PromptWork): string {
   return work.kind === 'endpoint' ? `endpoint:${work.endpoint}` : `account:${work.accountId}`;
 }
 
