@@ -1,5 +1,5 @@
 import { type ArgumentMetadata, StandardSchemaValidationPipe } from '@nestjs/common';
-import { invalidRequest, type Refusal } from './refusal.js';
+import { invalidRequest, Refusal } from './refusal.js';
 
 /** Checks every argument that names a schema. No body at all is read as an empty one. */
 export class ValidationPipe extends StandardSchemaValidationPipe {
@@ -11,7 +11,9 @@ export class ValidationPipe extends StandardSchemaValidationPipe {
     const checked = super.transform(metadata.type === 'body' && value === undefined ? ({} as Value) : value, metadata);
     if (metadata.type !== 'param') return checked;
     // A part of the path is checked alone, so its schema does not know its name.
-    return checked.catch(({ extras: { errors = [] } }: Refusal) => {
+    return checked.catch((thrown: unknown) => {
+      if (!(thrown instanceof Refusal)) throw thrown;
+      const { errors = [] } = thrown.extras;
       throw invalidRequest(errors.map(({ message }) => ({ path: [metadata.data ?? 'path'], message })));
     });
   }

@@ -27,6 +27,7 @@ export async function createApp(
     frameworkErrors: (error: Error, _request: unknown, reply: FastifyReply) => sendProblem(reply, problemOf(error)),
     ...(tls && { https: tls }),
   });
+  // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- Nest types its options as a class
   const app = await NestFactory.create<NestFastifyApplication>(HubModule.on(platform), adapter, {
     logger: nestLogger(logger),
     abortOnError: false,
@@ -57,7 +58,8 @@ function acceptOnlyJson(server: FastifyInstance): void {
     { parseAs: 'string' },
     (request, text, done) => {
       request.bodyText = text;
-      return text === '' ? done(null) : parseJson(request, text, done);
+      if (text === '') done(null);
+      else void parseJson(request, text, done);
     },
   );
 }
