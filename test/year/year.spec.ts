@@ -11,6 +11,10 @@ import { startWorking } from './working-day.js';
 
 const WEEKS = 52;
 const WEEKS_IN_A_QUARTER = 13;
+/** Jobs and deliveries. One row kept for each week would be 26 more. */
+const ROWS_UNDER_WAY = 10;
+/** BullMQ trims these now and then, so their count rises and falls. */
+const MOST_JOB_EVENTS = 1500;
 const HANG_GUARD_MS = 30 * 60_000;
 
 setFlagsFromString('--expose-gc');
@@ -81,9 +85,9 @@ test(
     print(quarters);
 
     const [, halfway, , end] = quarters;
-    // A table that is never trimmed would double. The slack is for BullMQ's events, which it trims in bursts.
-    const grown = Object.keys(end.rows).filter((table) => end.rows[table] > 1.25 * halfway.rows[table] + 5);
-    expect(grown).toEqual([]);
+    const { 'bullmq.event': jobEvents, ...rows } = end.rows;
+    expect(Object.keys(rows).filter((table) => rows[table] > halfway.rows[table] + ROWS_UNDER_WAY)).toEqual([]);
+    expect(jobEvents).toBeLessThan(MOST_JOB_EVENTS);
     for (const table of ['Task', 'Attempt', 'LogChunk', 'WindowCycle', 'Notice', 'Wake', 'WebhookDelivery', 'Seat']) {
       expect(end.rows[`public."${table}"`]).toBeGreaterThan(0);
     }
