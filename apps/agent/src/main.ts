@@ -30,7 +30,6 @@ export async function startAgent(options: AgentOptions): Promise<RunningAgent> {
   let stopping: Promise<void> | undefined;
   const stop = (): Promise<void> => (stopping ??= Promise.resolve(app?.close()).finally(() => lock.release()));
   try {
-    // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- Nest types its options as a class
     app = await NestFactory.createApplicationContext(AgentModule.with(options), { logger: false, abortOnError: false });
     await app.get(LocalServer).listen();
     app.get(Uplink).connect();

@@ -183,4 +183,9 @@ describe('who decides', () => {
   ])('%j is refused as %s', (request, code) => {
     expect(resolved(request)).toMatchObject({ code });
   });
+
+  it('tells two accounts of one label apart by harness, and says how', () => {
+    expect(resolved({ account: 'default' }).detail).toContain('claude:default, codex:default');
+    expect(resolved({ account: 'codex:default' })).toMatchObject({ harness: 'codex' });
+  });
 });

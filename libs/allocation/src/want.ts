@@ -27,18 +27,27 @@ export interface BadWant {
   detail: string;
 }
 
+/** Most machines have two accounts labelled `default`, one of each harness. */
+function withHarness({ harness, label }: Nameable): string {
+  return `${harness}:${label}`;
+}
+
 export function accountsCalled<Each extends Nameable>(accounts: readonly Each[], name: string): Each[] {
   const tests: ((account: Each) => boolean)[] = [
     ({ id }) => id === name,
     ({ label }) => label === name,
+    (account) => withHarness(account) === name,
     ({ profiles = [] }) => profiles.some(({ label }) => label === name),
   ];
   return tests.map((test) => accounts.filter(test)).find((found) => found.length > 0) ?? [];
 }
 
 export function ambiguity(name: string, accounts: readonly Nameable[]): BadWant {
-  const ids = accounts.slice(0, 10).map(({ id, harness }) => `${id} (${harness})`);
-  const detail = `${accounts.length} accounts are labelled "${name}". Name one by its id: ${ids.join(', ')}.`;
+  const differByHarness = new Set(accounts.map(withHarness)).size === accounts.length;
+  const names = accounts
+    .slice(0, 10)
+    .map((each) => (differByHarness ? withHarness(each) : `${each.id} (${each.harness})`));
+  const detail = `${accounts.length} accounts are labelled "${name}". Name one of: ${names.join(', ')}.`;
   return { code: 'ambiguous_account', detail };
 }
 

@@ -8,7 +8,10 @@ export class ProcessTree {
   private readonly seen = new Set<string>();
 
   /** `group` says which process group is the tree's, or null once that number may be another's. */
-  constructor(private readonly group: () => number | null, private readonly isStray: (pid: number) => boolean = () => false) {}
+  constructor(
+    private readonly group: () => number | null,
+    private readonly isStray: (pid: number) => boolean = () => false,
+  ) {}
 
   signal(signal: 'SIGTERM' | 'SIGKILL'): void {
     for (const { pid } of this.members()) {
@@ -27,7 +30,9 @@ export class ProcessTree {
 
   private members(): ProcessRow[] {
     const [leader, table] = [this.group(), readProcessTable()];
-    const known = table.filter(({ pid, group, identity }) => group === leader || this.seen.has(identity) || this.isStray(pid));
+    const known = table.filter(
+      ({ pid, group, identity }) => group === leader || this.seen.has(identity) || this.isStray(pid),
+    );
     const members = known[0] ? treeOf(known[0].pid, new Set(known.map(({ group }) => group)), table) : [];
     for (const { identity } of members) this.seen.add(identity);
     return members;

@@ -27,7 +27,10 @@ export class MemoryWatch {
 
   private enforceLimit({ attemptId, assignment }: Running): void {
     const usedMiB = this.meter.measurement(attemptId).measured?.memoryMiB ?? 0;
-    const limitMiB = Math.min(assignment.memoryLimitMiB ?? Infinity, this.config.current.limits.taskMemoryMiB ?? Infinity);
+    const limitMiB = Math.min(
+      assignment.memoryLimitMiB ?? Infinity,
+      this.config.current.limits.taskMemoryMiB ?? Infinity,
+    );
     if (usedMiB <= limitMiB) return;
     const reason = `It used ${Math.round(usedMiB)} MiB of memory, past its limit of ${limitMiB} MiB.`;
     this.runner.end(attemptId, { kind: 'out-of-memory', reason });

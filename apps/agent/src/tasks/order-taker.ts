@@ -50,7 +50,7 @@ export class OrderTaker implements OnModuleDestroy {
 
   private async pullAll(): Promise<void> {
     this.askAtMs = 0;
-    for (let more = true; more; ) {
+    for (let more = true; more;) {
       const known = this.journal.all.map(({ attemptId }) => attemptId);
       const orders = await this.uplink.ask('orders', { known }).catch((error: unknown) => {
         this.tries.tell();

@@ -33,7 +33,9 @@ describe('the link', () => {
 
     agent.hub.reports.length = 0;
     await agent.hub.start();
-    await eventually(() => expect(Object.keys(agent.hub.reports[0])).toEqual(expect.arrayContaining(['info', 'offer', 'load'])));
+    await eventually(() =>
+      expect(Object.keys(agent.hub.reports[0])).toEqual(expect.arrayContaining(['info', 'offer', 'load'])),
+    );
     expect(agent.hub.capacities).not.toContainEqual(stale);
   });
 
@@ -51,7 +53,9 @@ describe('the link', () => {
   });
 
   it("trusts the hub's own certificate under any name, and no other", async () => {
-    const [own, other] = await Promise.all([1, 2].map(() => generate([{ name: 'commonName', value: 'hub' }], { keyType: 'ec', algorithm: 'sha256' })));
+    const [own, other] = await Promise.all(
+      [1, 2].map(() => generate([{ name: 'commonName', value: 'hub' }], { keyType: 'ec', algorithm: 'sha256' })),
+    );
     agent = new TestAgent(await new FakeHub({ key: own.private, cert: own.cert }).start());
     agent.link({ certificate: other.cert });
     await agent.start();

@@ -12,7 +12,6 @@ export function runAgent(
   logger: Logger,
   env = process.env,
 ): Promise<RunningAgent> {
-  // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- a class only so that Nest can inject it
   return startAgent({ env, bundleFolder: bundleFolder(), allow, allowCommands, logger });
 }
 

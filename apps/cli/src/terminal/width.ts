@@ -30,5 +30,7 @@ export function widthOf(text: string): number {
 export function fitting(text: string, columns: number): string {
   if (NARROW.test(text)) return text.slice(0, columns);
   let width = 0;
-  return graphemes(text).filter((grapheme) => (width += graphemeWidth(grapheme)) <= columns).join('');
+  return graphemes(text)
+    .filter((grapheme) => (width += graphemeWidth(grapheme)) <= columns)
+    .join('');
 }

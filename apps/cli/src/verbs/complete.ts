@@ -24,9 +24,7 @@ function candidates(program: Command, before: string[], partial: string): readon
 export function define(command: Command): void {
   command.argument('[words...]', 'the line so far, ending in the word to complete').action(async (words: string[]) => {
     const [before, partial] = [words.slice(0, -1), words.at(-1) ?? ''];
-    const found = candidates(await buildProgram(before[0]), before, partial).filter((word) =>
-      word.startsWith(partial),
-    );
+    const found = candidates(await buildProgram(before[0]), before, partial).filter((word) => word.startsWith(partial));
     if (found.length > 0) print(found);
   });
 }

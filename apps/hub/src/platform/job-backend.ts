@@ -26,7 +26,6 @@ export abstract class JobBackend {
 
 export function jobsInDatabase(connection: PgPool): JobBackend {
   const postgres = withBackend(createPostgresBackend);
-  // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- a class only so that Nest can inject it
   return {
     queue: (name, options, onError) => new postgres.Queue(name, { ...options, connection }).on('error', onError),
     worker: (name, work, options, onError) =>
@@ -43,7 +42,6 @@ export function jobsInRedis(
   const unlessDown = (onError: (error: Error) => void) => (error: Error) => {
     if (connection.status === 'ready') onError(error);
   };
-  // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- a class only so that Nest can inject it
   return {
     queue: (name, options, onError) =>
       new Queue(name, { ...options, prefix, connection }).on('error', unlessDown(onError)),

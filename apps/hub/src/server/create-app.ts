@@ -27,7 +27,6 @@ export async function createApp(
     frameworkErrors: (error: Error, _request: unknown, reply: FastifyReply) => sendProblem(reply, problemOf(error)),
     ...(tls && { https: tls }),
   });
-  // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- Nest types its options as a class
   const app = await NestFactory.create<NestFastifyApplication>(HubModule.on(platform), adapter, {
     logger: nestLogger(logger),
     abortOnError: false,

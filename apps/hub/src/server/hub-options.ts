@@ -52,7 +52,6 @@ export async function configure(options: HubOptions): Promise<{ config: HubConfi
   const owners = tlsCert && tlsKey ? ownersTlsIdentity(tlsCert, tlsKey) : null;
   const own = owners || loopbackOnly || options.plainHttp ? null : await ownTlsIdentity(options.paths.hubFolder);
   const tls = owners ?? own;
-  // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- a class only so that Nest can inject it
   const config: HubConfig = {
     host,
     loopbackOnly,
