@@ -45,6 +45,11 @@ export default defineConfig(
   { files: ['apps/console/**/*.{ts,tsx}'], extends: [reactHooks.configs.flat.recommended] },
 
   ...APPS.filter((app) => app !== 'cli').map((app) => forbidImports([`apps/${app}/**`], otherApps(app))),
+  forbidImports(['apps/hub/**/*.controller.ts'], otherApps('hub'), {
+    group: ['@nestjs/common'],
+    importNames: ['Post'],
+    message: 'Every POST honours Idempotency-Key: use IdempotentPost.',
+  }),
   forbidImports(['apps/cli/**'], { ...otherApps('cli'), regex: `${otherApps('cli').regex}(?!main\\.js$)` }),
   forbidImports(['libs/**'], otherApps()),
   forbidImports(['libs/{allocation,scheduler,protocol}/**'], otherApps(), {

@@ -3,7 +3,6 @@ import { UserError } from '@leeway/home/user-error';
 import type { Problem, SessionGrant, SessionRequest } from '@leeway/protocol';
 import { once } from 'node:events';
 import { type ClientRequest, type IncomingMessage, request, type RequestOptions } from 'node:http';
-import { createInterface } from 'node:readline';
 import { Unreachable } from './connection-errors.js';
 import { exchange } from './exchange.js';
 import type { HubRequest } from './transport.js';
@@ -54,6 +53,8 @@ export class LocalAgent {
 
   /** The agent holds what it grants for as long as the connection stays open. */
   async lease<Answer>(path: string, body: unknown): Promise<Lease<Answer>> {
+    // Loaded here, since every quick command imports this file and few hold a lease.
+    const { createInterface } = await import('node:readline');
     const call = this.open({ method: 'POST', path });
     const release = (): void => void call.destroy();
     const ended = new Promise<void>((resolve) => call.once('close', resolve));

@@ -1,10 +1,11 @@
 import { VERSION } from '@leeway/home/version';
 import * as Api from '@leeway/protocol';
-import { Body, Controller, Delete, Get, Ip, Param, Post, Query } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Ip, Param, Query } from '@nestjs/common';
 import { Clock } from '../platform/clock.js';
 import { HubConfig } from '../platform/hub-config.js';
 import { type Caller, CallerOf } from './caller.js';
 import { Endpoint, OWNER } from './endpoint.js';
+import { IdempotentPost } from './idempotent-post.js';
 import { type Remember, RememberOf } from './remember.js';
 import { SingleUseKeys } from './single-use-keys.js';
 import { Tokens } from './tokens.service.js';
@@ -33,7 +34,7 @@ export class AccessController {
     return this.tokens.list(query);
   }
 
-  @Post('tokens')
+  @IdempotentPost('tokens')
   @Endpoint({ summary: 'Make an owner or reader token', allow: OWNER, answer: Api.issuedTokenSchema, status: 201 })
   create(
     @Body({ schema: Api.tokenRequestSchema }) request: Api.TokenRequest,
@@ -48,13 +49,13 @@ export class AccessController {
     return this.tokens.revoke(id);
   }
 
-  @Post('sign-in-keys')
+  @IdempotentPost('sign-in-keys')
   @Endpoint({ summary: 'Make a key that signs one browser in', allow: OWNER, answer: Api.keySchema, status: 201 })
   createSignInKey(): Promise<Api.Key> {
     return this.keys.create('sign-in');
   }
 
-  @Post('sign-ins')
+  @IdempotentPost('sign-ins')
   @Endpoint({ summary: 'Spend a sign-in key on a token', allow: 'anyone', answer: Api.issuedTokenSchema, status: 201 })
   signIn(
     @Body({ schema: Api.signInRequestSchema }) { key }: Api.SignInRequest,

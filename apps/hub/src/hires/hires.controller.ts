@@ -1,7 +1,8 @@
 import * as Api from '@leeway/protocol';
-import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Param, Query } from '@nestjs/common';
 import { type Caller, CallerOf } from '../access/caller.js';
 import { Endpoint, FLEET_READERS, OWNER_OR_LEAD } from '../access/endpoint.js';
+import { IdempotentPost } from '../access/idempotent-post.js';
 import { type Remember, RememberOf } from '../access/remember.js';
 import { HiresService } from './hires.service.js';
 
@@ -9,7 +10,7 @@ import { HiresService } from './hires.service.js';
 export class HiresController {
   constructor(private readonly hires: HiresService) {}
 
-  @Post()
+  @IdempotentPost()
   @Endpoint({ summary: 'Take a seat on the best account', allow: OWNER_OR_LEAD, answer: Api.hireSchema, status: 201 })
   hire(
     @Body({ schema: Api.hireRequestSchema }) request: Api.HireRequest,
@@ -28,7 +29,7 @@ export class HiresController {
     return this.hires.list(query, caller);
   }
 
-  @Post(':id/renew')
+  @IdempotentPost(':id/renew')
   @Endpoint({ summary: 'Keep a seat for 30 minutes from now', allow: OWNER_OR_LEAD, answer: Api.hireSchema })
   renew(@Param('id', { schema: Api.idSchema }) id: string, @CallerOf() caller: Caller): Promise<Api.Hire> {
     return this.hires.renew(id, caller);

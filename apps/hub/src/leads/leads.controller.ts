@@ -1,7 +1,8 @@
 import * as Api from '@leeway/protocol';
-import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Param, Query } from '@nestjs/common';
 import { type Caller, CallerOf } from '../access/caller.js';
 import { Endpoint, FLEET_READERS, OWNER, OWNER_OR_LEAD } from '../access/endpoint.js';
+import { IdempotentPost } from '../access/idempotent-post.js';
 import { type Remember, RememberOf } from '../access/remember.js';
 import { LeadsService } from './leads.service.js';
 
@@ -9,7 +10,7 @@ import { LeadsService } from './leads.service.js';
 export class LeadsController {
   constructor(private readonly leads: LeadsService) {}
 
-  @Post()
+  @IdempotentPost()
   @Endpoint({ summary: 'Make a lead, with its token', allow: OWNER, answer: Api.issuedLeadSchema, status: 201 })
   create(
     @Body({ schema: Api.leadRequestSchema }) request: Api.LeadRequest,

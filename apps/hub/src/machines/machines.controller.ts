@@ -1,7 +1,8 @@
 import * as Api from '@leeway/protocol';
-import { Body, Controller, Delete, Get, Ip, Param, Patch, Post, Query, Req } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Ip, Param, Patch, Query, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { Endpoint, FLEET_READERS, OWNER } from '../access/endpoint.js';
+import { IdempotentPost } from '../access/idempotent-post.js';
 import { type Remember, RememberOf } from '../access/remember.js';
 import { MachinesService } from './machines.service.js';
 
@@ -9,13 +10,13 @@ import { MachinesService } from './machines.service.js';
 export class MachinesController {
   constructor(private readonly machines: MachinesService) {}
 
-  @Post('join-keys')
+  @IdempotentPost('join-keys')
   @Endpoint({ summary: 'Make a key that links one machine', allow: OWNER, answer: Api.joinKeySchema, status: 201 })
   createJoinKey(@Req() request: FastifyRequest): Promise<Api.JoinKey> {
     return this.machines.createJoinKey(request.socket.localPort ?? 0);
   }
 
-  @Post('machines')
+  @IdempotentPost('machines')
   @Endpoint({
     summary: 'Spend a join key to link a machine',
     allow: 'anyone',

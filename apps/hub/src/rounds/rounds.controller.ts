@@ -1,14 +1,15 @@
 import * as Api from '@leeway/protocol';
-import { Controller, Get, Post, Query } from '@nestjs/common';
+import { Controller, Get, Query } from '@nestjs/common';
 import { type Caller, CallerOf } from '../access/caller.js';
 import { Endpoint, FLEET_READERS, OWNER_OR_LEAD } from '../access/endpoint.js';
+import { IdempotentPost } from '../access/idempotent-post.js';
 import { RoundsService } from './rounds.service.js';
 
 @Controller('v1/rounds')
 export class RoundsController {
   constructor(private readonly rounds: RoundsService) {}
 
-  @Post()
+  @IdempotentPost()
   @Endpoint({
     summary: 'Run a round, and answer once its wakes are stored',
     allow: OWNER_OR_LEAD,

@@ -1,7 +1,8 @@
 import * as Api from '@leeway/protocol';
-import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
+import { Body, Controller, Get, Param, Query } from '@nestjs/common';
 import { type Caller, CallerOf } from '../access/caller.js';
 import { Endpoint, FLEET_READERS, OWNER_OR_LEAD } from '../access/endpoint.js';
+import { IdempotentPost } from '../access/idempotent-post.js';
 import { type Remember, RememberOf } from '../access/remember.js';
 import { Submissions } from './submissions.service.js';
 import { TaskControls } from './task-controls.js';
@@ -19,7 +20,7 @@ export class TasksController {
     private readonly logs: TaskLogs,
   ) {}
 
-  @Post('v1/tasks')
+  @IdempotentPost('v1/tasks')
   @Endpoint({ summary: 'Submit a task', allow: OWNER_OR_LEAD, answer: Api.taskSchema, status: 201 })
   submit(
     @Body({ schema: Api.taskRequestSchema }) request: Api.TaskRequest,
@@ -29,7 +30,7 @@ export class TasksController {
     return this.submissions.submitTask(request, caller, remember);
   }
 
-  @Post('v1/batches')
+  @IdempotentPost('v1/batches')
   @Endpoint({ summary: 'Submit up to six tasks together', allow: OWNER_OR_LEAD, answer: Api.batchSchema, status: 201 })
   submitBatch(
     @Body({ schema: Api.batchRequestSchema }) { parts }: Api.BatchRequest,
@@ -39,7 +40,7 @@ export class TasksController {
     return this.submissions.submitBatch(parts, caller, remember);
   }
 
-  @Post('v1/placements')
+  @IdempotentPost('v1/placements')
   @Endpoint({
     summary: 'See where a task would go, without submitting it',
     allow: OWNER_OR_LEAD,
@@ -91,13 +92,13 @@ export class TasksController {
     return this.logs.read(id, query, caller);
   }
 
-  @Post(['v1/tasks/:id/start-now', 'api/tasks/:id/start-now'])
+  @IdempotentPost(['v1/tasks/:id/start-now', 'api/tasks/:id/start-now'])
   @Endpoint({ summary: 'Start a task that waits only for room', allow: OWNER_OR_LEAD, answer: Api.taskSchema })
   startNow(@TaskId() id: string, @CallerOf() caller: Caller): Promise<Api.Task> {
     return this.controls.startNow(id, caller);
   }
 
-  @Post('v1/tasks/:id/stop')
+  @IdempotentPost('v1/tasks/:id/stop')
   @Endpoint({ summary: 'Stop a task, and what it delegated', allow: OWNER_OR_LEAD, answer: Api.taskSchema })
   stop(@TaskId() id: string, @CallerOf() caller: Caller): Promise<Api.Task> {
     return this.controls.stop(id, caller);

@@ -1,7 +1,8 @@
 import * as Api from '@leeway/protocol';
-import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
+import { Body, Controller, Get, Param, Query } from '@nestjs/common';
 import { type Caller, CallerOf } from '../access/caller.js';
 import { Endpoint, FLEET_READERS, OWNER_OR_LEAD } from '../access/endpoint.js';
+import { IdempotentPost } from '../access/idempotent-post.js';
 import { type Remember, RememberOf } from '../access/remember.js';
 import { LeadsService } from '../leads/leads.service.js';
 import { Inbox } from './inbox.js';
@@ -23,7 +24,7 @@ export class WakesController {
     return this.inbox.list(await this.leads.visibleId(caller, idOrMe), query);
   }
 
-  @Post('read')
+  @IdempotentPost('read')
   @Endpoint({ summary: 'Mark wakes as read', allow: OWNER_OR_LEAD, answer: Api.wakeListSchema })
   async markRead(
     @CallerOf() caller: Caller,

@@ -1,6 +1,7 @@
 import * as Api from '@leeway/protocol';
-import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Param, Query } from '@nestjs/common';
 import { Endpoint, OWNER } from '../access/endpoint.js';
+import { IdempotentPost } from '../access/idempotent-post.js';
 import { type Remember, RememberOf } from '../access/remember.js';
 import { WebhooksService } from './webhooks.service.js';
 
@@ -8,7 +9,7 @@ import { WebhooksService } from './webhooks.service.js';
 export class WebhooksController {
   constructor(private readonly webhooks: WebhooksService) {}
 
-  @Post()
+  @IdempotentPost()
   @Endpoint({
     summary: 'Add a webhook, and show its signing secret',
     allow: OWNER,
@@ -28,7 +29,7 @@ export class WebhooksController {
     return this.webhooks.list(query);
   }
 
-  @Post(':id/test')
+  @IdempotentPost(':id/test')
   @Endpoint({ summary: 'Send a webhook a sample message', allow: OWNER, answer: Api.webhookSchema })
   test(@Param('id', { schema: Api.idSchema }) id: string): Promise<Api.Webhook> {
     return this.webhooks.test(id);

@@ -1,15 +1,19 @@
 import { Database } from '@leeway/database';
-import { DAY_MS, HOUR_MS } from '@leeway/protocol';
-import { type CallHandler, type ExecutionContext, Injectable, type NestInterceptor } from '@nestjs/common';
+import {
+  applyDecorators,
+  type CallHandler,
+  type ExecutionContext,
+  Injectable,
+  type NestInterceptor,
+  Post,
+  UseInterceptors,
+} from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { from, lastValueFrom, type Observable } from 'rxjs';
 import { Clock } from '../platform/clock.js';
-import { Jobs } from '../platform/jobs.js';
 import { Refusal } from '../platform/refusal.js';
 import { seal, unseal } from './sealing.js';
 import { hashOf } from './secrets.js';
-
-const REMEMBERED_FOR_MS = DAY_MS;
 
 interface Asked {
   id: string;
@@ -19,23 +23,15 @@ interface Asked {
 
 /** A request repeated with the same `Idempotency-Key` gets the first answer, and creates nothing more. */
 @Injectable()
-export class IdempotencyInterceptor implements NestInterceptor {
+class IdempotencyInterceptor implements NestInterceptor {
   constructor(
     private readonly database: Database,
     private readonly clock: Clock,
-    jobs: Jobs,
-  ) {
-    jobs.every('forget-answers', HOUR_MS, () =>
-      database.rememberedAnswer.deleteMany({
-        where: { createdAt: { lt: new Date(clock.nowMs() - REMEMBERED_FOR_MS) } },
-      }),
-    );
-  }
+  ) {}
 
   intercept(context: ExecutionContext, next: CallHandler<unknown>): Observable<unknown> {
-    if (context.getType() !== 'http') return next.handle();
     const request = context.switchToHttp().getRequest<FastifyRequest>();
-    const key = request.method === 'POST' && request.headers['idempotency-key'];
+    const key = request.headers['idempotency-key'];
     return key ? from(this.once(request, String(key), () => lastValueFrom(next.handle()))) : next.handle();
   }
 
@@ -70,6 +66,11 @@ export class IdempotencyInterceptor implements NestInterceptor {
     if (first.requestHash === requestHash) return JSON.parse(unseal(first.sealed, secret)) as { answer: unknown };
     throw new Refusal('idempotency_key_reused', 'That Idempotency-Key went with a different request. Use a new key.');
   }
+}
+
+/** Every POST is one. A global interceptor would do the same, but slow every GET and every report. */
+export function IdempotentPost(path?: string | string[]): MethodDecorator {
+  return applyDecorators(Post(path), UseInterceptors(IdempotencyInterceptor));
 }
 
 function askedIn({ caller, headers, url, bodyText }: FastifyRequest, key: string): Asked {
