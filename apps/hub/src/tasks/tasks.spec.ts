@@ -78,6 +78,14 @@ describe('a task', () => {
     expect((await agent.orders()).assignments).toEqual([]);
   });
 
+  it('may be one of six in a batch, and not one of seven', async () => {
+    const { agent, cwd } = await oneMachine();
+    const batchOf = (size) => hub.owner.submitBatch({ parts: Array(size).fill({ cwd, command: ['true'] }) });
+    expect((await refusalOf(batchOf(7))).detail).toMatch(/parts.*6/);
+    expect((await agent.orders()).assignments).toEqual([]);
+    expect((await batchOf(6)).tasks).toHaveLength(6);
+  });
+
   it('is never cut in the middle of a character', async () => {
     const { agent, prompt } = await oneMachine({ accounts: { work: 10 } });
     const task = await prompt({ prompt: '🚀'.repeat(100) });
