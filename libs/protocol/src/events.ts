@@ -38,7 +38,8 @@ export interface AgentRequests {
 /** What the hub asks of an agent. */
 export interface HubRequests {
   'task.start-now': { body: { attemptId: string }; answer: { refusal: string | null } };
-  'wake.deliver': { body: WakeDelivery; answer: { failure: string | null } };
+  /** `inCall`: not pushed, because the thread is in a Leeway tool call whose answer may carry the wake. */
+  'wake.deliver': { body: WakeDelivery; answer: { failure: string | null; inCall?: true } };
 }
 
 /** What the hub tells an agent without waiting. Losing one costs only time. */

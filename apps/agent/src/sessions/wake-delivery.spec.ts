@@ -1,6 +1,6 @@
 import { WakeDelivery } from './wake-delivery.js';
 
-it('queues a wake for a thread, unless the answer that the thread is waiting for will carry it', async () => {
+it('queues a wake for a thread, unless the thread is in a tool call, whose answer may carry it', async () => {
   let deliver;
   const queued = [];
   const pushMessage = async (_, thread, text) => (queued.push([thread, text]), null);
@@ -11,7 +11,7 @@ it('queues a wake for a thread, unless the answer that the thread is waiting for
   );
   const call = new AbortController();
   delivery.holdBack('a', call.signal);
-  expect(await deliver({ sessionId: 'a', text: 'During.' })).toEqual({ failure: null });
+  expect(await deliver({ sessionId: 'a', text: 'During.' })).toEqual({ failure: null, inCall: true });
   await deliver({ sessionId: 'b', text: 'Another.' });
   call.abort();
   await deliver({ sessionId: 'a', text: 'After.' });

@@ -14,7 +14,9 @@ export class WakeDelivery {
     private readonly accounts: AccountsService,
     private readonly sessions: Sessions,
   ) {
-    uplink.handle('wake.deliver', async (delivery) => ({ failure: await this.push(delivery) }));
+    uplink.handle('wake.deliver', async (delivery) =>
+      this.isInCall(delivery.sessionId) ? { failure: null, inCall: true } : { failure: await this.push(delivery) },
+    );
   }
 
   /** A tool's answer carries the wakes that came during its call. Queued too, each would cost the thread a turn. */
@@ -24,8 +26,11 @@ export class WakeDelivery {
     answered.addEventListener('abort', () => this.calls.delete(call));
   }
 
+  private isInCall(sessionId: string): boolean {
+    return [...this.calls].some((call) => call.sessionId === sessionId);
+  }
+
   private async push({ sessionId, profileLabel, text }: Delivery): Promise<string | null> {
-    if ([...this.calls].some((call) => call.sessionId === sessionId)) return null;
     const { codex } = this.accounts.harnesses;
     const profile = this.accounts.find('codex', profileLabel)?.profile;
     if (!profile || !codex.pushMessage) return `This machine has no Codex profile named ${profileLabel}.`;

@@ -1,6 +1,6 @@
 import { MINUTE_MS } from '@leeway/protocol';
 import { Injectable, Logger, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import type { Job, JobsOptions } from 'bullmq';
+import { DelayedError, type Job, type JobsOptions } from 'bullmq';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type AnyQueue, type AnyWorker, JobBackend } from './job-backend.js';
 
@@ -17,6 +17,12 @@ export interface JobQueue<Data> {
 interface Chore {
   everyMs: () => number;
   work: () => Promise<unknown>;
+}
+
+/** Ends a job's run, to be run again after a while. It uses up no attempt. */
+export async function putOff(job: Job, delayMs: number): Promise<never> {
+  await job.moveToDelayed(Date.now() + delayMs, job.token);
+  throw new DelayedError();
 }
 
 /** Background work on BullMQ. A job may run twice or be lost with Redis, so each is idempotent and has a sweep. */
@@ -84,7 +90,7 @@ export class Jobs implements OnApplicationBootstrap, OnModuleDestroy {
     const queue = this.backend.queue(name, { defaultJobOptions, streams: { events: { maxLen: 100 } } }, this.report);
     const logged = (job: Job): Promise<unknown> =>
       work(job).catch((error: unknown) => {
-        this.logger.warn(`The ${job.name} job failed: ${String(error)}`);
+        if (!(error instanceof DelayedError)) this.logger.warn(`The ${job.name} job failed: ${String(error)}`);
         throw error;
       });
     const options = { concurrency, drainDelay: IDLE_LOOK_SECONDS };

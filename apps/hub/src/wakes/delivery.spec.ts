@@ -128,6 +128,26 @@ describe('a wake', () => {
     );
   });
 
+  it('is held while its thread is in a tool call, and pushed afterwards unless the call read it', async () => {
+    const lead = await open('calling', { harness: 'codex', profileLabel: 'default' });
+    const [held, pushed] = [[], []];
+    let inCall = true;
+    agent.socket.removeAllListeners('wake.deliver');
+    agent.socket.on('wake.deliver', ({ wakeId, text }, acknowledge) => {
+      (inCall ? held : pushed).push({ wakeId, text });
+      acknowledge({ ok: true, answer: { failure: null, ...(inCall && { inCall }) } });
+    });
+    await hub.get(Wakes).send([draft(lead.id, 'Carried.'), draft(lead.id, 'Missed.')]);
+    await eventually(() => expect(new Set(held.map(({ text }) => text)).size).toBe(2));
+    await hub.owner.readWakes(lead.id, { ids: [held.find(({ text }) => text === 'Carried.').wakeId] });
+    const awaited = () => hub.get(Database).wake.count({ where: { awaits: { not: null } } });
+    await eventually(async () => expect(await awaited()).toBe(1));
+    inCall = false;
+    await eventually(async () => expect(await awaited()).toBe(0));
+    expect(pushed).toMatchObject([{ text: 'Missed.' }]);
+    expect(JSON.stringify(hub.logs)).not.toContain('DelayedError');
+  });
+
   it('stays while unread, up to a limit', async () => {
     const lead = await scene().lead();
     await hub.get(Wakes).send([draft(lead.id, 'Oldest.')]);

@@ -1,10 +1,11 @@
 import { Database, type Prisma } from '@leeway/database';
 import { DAY_MS, MINUTE_MS, SECOND_MS } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
+import type { Job } from 'bullmq';
 import { Agents } from '../machines/agents.gateway.js';
 import { MachineDirectory } from '../machines/machine-directory.js';
 import { Clock } from '../platform/clock.js';
-import { type JobQueue, Jobs } from '../platform/jobs.js';
+import { type JobQueue, Jobs, putOff } from '../platform/jobs.js';
 import { Signals } from '../platform/signals.js';
 import { Subscribers } from '../sockets/subscribers.js';
 import { WAKES_STORED } from './wake-signals.js';
@@ -13,6 +14,7 @@ import { presentWake, WITH_NOTICE } from './wake-view.js';
 const RETRIES = { attempts: 5, backoff: { type: 'exponential', delay: SECOND_MS } };
 const BATCH_WAKES = 200;
 const PUSHES_AT_ONCE = 8;
+const IN_CALL_WAIT_MS = 2 * SECOND_MS;
 /** A machine that was away for longer finds the wake unread, and is not interrupted with old news. */
 const PUSH_FOR_MS = DAY_MS;
 
@@ -34,11 +36,7 @@ export class WakeDelivery {
     jobs: Jobs,
   ) {
     const announcements = jobs.queue<object>('announce-wakes', () => this.announce());
-    this.pushes = jobs.queue(
-      'push-wake',
-      ({ wakeId }, job) => this.push(wakeId, job.attemptsMade + 1 >= RETRIES.attempts),
-      PUSHES_AT_ONCE,
-    );
+    this.pushes = jobs.queue('push-wake', ({ wakeId }, job) => this.push(wakeId, job), PUSHES_AT_ONCE);
     signals.on(WAKES_STORED, () => announcements.add({}, RETRIES));
     jobs.every('sweep-wakes', MINUTE_MS, () => this.sweep());
   }
@@ -70,18 +68,21 @@ export class WakeDelivery {
     if (rows.length === BATCH_WAKES) await this.announce();
   }
 
-  private async push(wakeId: string, isLastTry: boolean): Promise<void> {
+  private async push(wakeId: string, job: Job): Promise<void> {
     const wake = await this.database.wake.findFirst({ where: { id: wakeId, awaits: 'push' }, include: { lead: true } });
     if (!wake) return;
     const { machineId, sessionId, profileLabel } = wake.lead;
     if (wake.readAt === null && machineId && sessionId && profileLabel) {
       if (!this.machines.get(machineId)?.connected) return;
-      const { failure } = await this.agents.ask(machineId, 'wake.deliver', {
+      const { failure, inCall } = await this.agents.ask(machineId, 'wake.deliver', {
         wakeId,
         sessionId,
         profileLabel,
         text: wake.text,
       });
+      // The call may fail or be cancelled, and so leave the wake unread.
+      if (inCall) return putOff(job, IN_CALL_WAIT_MS);
+      const isLastTry = job.attemptsMade + 1 >= RETRIES.attempts;
       if (failure !== null && !isLastTry) throw new Error(failure);
     }
     await this.database.wake.updateMany({ where: { id: wakeId }, data: { awaits: null } });
