@@ -1,5 +1,5 @@
 // Installs and builds whatever is missing or out of date. It runs before any package exists, so it uses only Node.
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 
@@ -8,6 +8,15 @@ const NOT_BUILD_INPUT = /generated|\.(spec|fixture)\.ts$/;
 
 /** @param {string} folder */
 const manifestOf = (folder) => JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+
+/**
+ * @param {string} sentence
+ * @returns {never}
+ */
+function refuse(sentence) {
+  console.error(sentence);
+  process.exit(1);
+}
 
 /** @returns {boolean} */
 function isInstalled() {
@@ -25,13 +34,21 @@ function isBuilt() {
     .every((path) => NOT_BUILD_INPUT.test(path) || statSync(path).mtimeMs < builtAtMs);
 }
 
+const oldestNode = manifestOf('.').engines.node.replace('>=', '');
+if (process.versions.node.localeCompare(oldestNode, 'en', { numeric: true }) < 0) {
+  refuse(
+    `Leeway needs Node ${oldestNode} or newer and this is ${process.version}: install one from https://nodejs.org.`,
+  );
+}
 if (!isInstalled()) {
   console.error('Installing packages. This happens once, and can take a few minutes.');
   // A global install of a git URL must not leak its own flags into this nested one.
   delete process.env.npm_config_allow_scripts;
   const here = ['--global=false', `--prefix=${process.cwd()}`];
   const quietly = ['--prefer-offline', '--no-audit', '--no-fund', '--loglevel=error'];
-  execFileSync('npm', ['ci', ...here, '--include=dev', '--ignore-scripts', ...quietly], { stdio: ['ignore', 2, 2] });
+  const install = ['ci', ...here, '--include=dev', '--ignore-scripts', ...quietly];
+  const { status, error } = spawnSync('npm', install, { stdio: ['ignore', 2, 2] });
+  if (status !== 0) refuse(`The packages were not installed: ${error?.message ?? 'npm says why above'}.`);
 }
 if (!isBuilt()) {
   console.error('Building Leeway.');
