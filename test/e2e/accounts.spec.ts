@@ -1,5 +1,6 @@
 import { scripted, simulatedWindow } from '@leeway/simulation';
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { eventually } from '../support/eventually.js';
 import type { FleetMachine } from '../support/fleet-member.js';
 import { Fleet } from '../support/fleet.js';
@@ -42,6 +43,15 @@ it('ranks one machine without a hub', async () => {
   expect(await alone.output(['usage', '--local'])).toMatch(/looked in:[^]*\.claude[^]* demo\n$/);
   alone.signIn('work');
   expect(ranking(await alone.json(['usage', '--local']))).toEqual(['claude 1 work']);
+});
+
+it('colours the ranking on a terminal, unless NO_COLOR is set', async () => {
+  const pretend = join(fleet.workFolder, 'terminal.cjs');
+  const terminal = "{ isTTY: true, hasColors: require('node:tty').WriteStream.prototype.hasColors }";
+  writeFileSync(pretend, `Object.assign(process.stdout, ${terminal});`);
+  const env = { NODE_OPTIONS: `--require=${pretend}`, TERM: 'xterm-256color' };
+  expect(await fleet.hub.output(['usage'], { env })).toContain('\x1b[');
+  expect(await fleet.hub.output(['usage'], { env: { ...env, NO_COLOR: '1' } })).not.toContain('\x1b');
 });
 
 it('refuses a held account, and says how to release it', async () => {
