@@ -147,7 +147,7 @@ describe('a fleet at work', () => {
     await tab.button('Release: Claude home').waitFor();
     expect((await hub.workerAccounts()).accounts.find(({ label }) => label === 'home')).toMatchObject({
       holdReason: 'For the weekend',
-      policy: { keepBackPercent: 15, folders: ['/srv/a b', '/srv/c'], allowOverage: false },
+      policy: { keepBackPercent: 15, folders: ['/srv/a b', '/srv/c'], exclusive: false, allowOverage: false },
     });
     await tab.goTo('Accounts');
   });

@@ -1,6 +1,6 @@
 import type { HireRequest, Permission } from '@leeway/protocol';
+import { HARNESS_NAMES } from '@leeway/protocol/harnesses';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { HARNESS_NAMES } from './terminal/words.js';
 
 export const PERMISSIONS: readonly Permission[] = ['read-only', 'edit', 'full'];
 

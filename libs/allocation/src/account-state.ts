@@ -27,7 +27,7 @@ export interface AccountState {
 
 export type AllocationSettings = Pick<Settings, 'usage' | 'planWeights' | 'fleet' | 'roles'>;
 
-export const DEFAULT_POLICY: AccountPolicy = { keepBackPercent: 0, folders: [], allowOverage: false };
+export const DEFAULT_POLICY: AccountPolicy = { keepBackPercent: 0, folders: [], exclusive: false, allowOverage: false };
 
 /** The plan's size beside its harness's base plan, or null when the plan is unreported or has no weight. */
 export function knownWeight(

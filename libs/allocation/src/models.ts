@@ -1,4 +1,4 @@
-import type { HarnessName } from '@leeway/protocol';
+import { HARNESS_NAMES, HARNESSES, type HarnessName } from '@leeway/protocol/harnesses';
 
 function asWords(model: string): string {
   return `-${model.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '-')}-`;
@@ -12,6 +12,5 @@ export function boundsModel(scope: string | null | undefined, model: string | nu
 /** The harness that runs a model, where its name tells. */
 export function harnessOfModel(model: string | undefined): HarnessName | undefined {
   if (model === undefined) return undefined;
-  if (/-(claude|opus|sonnet|haiku|fable)/.test(asWords(model))) return 'claude';
-  return /-(gpt|codex)-/.test(asWords(model)) ? 'codex' : undefined;
+  return HARNESS_NAMES.find((name) => HARNESSES[name].modelPattern.test(asWords(model)));
 }

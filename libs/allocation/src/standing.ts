@@ -1,4 +1,5 @@
 import { DAY_MS } from '@leeway/protocol/durations';
+import { perHarness } from '@leeway/protocol/harnesses';
 import { type AccountState, type AllocationSettings, knownWeight } from './account-state.js';
 import { type Draw, drawOn, totalPercent } from './bookings.js';
 import { type Obstacle, obstacleTo } from './obstacles.js';
@@ -79,7 +80,7 @@ export function rankAccounts(
   nowMs: number,
 ): Standing[] {
   const standings = accounts.map((account) => standingOf(account, settings, nowMs)).sort(rankOrder);
-  const ranked = { claude: 0, codex: 0 };
+  const ranked = perHarness(() => 0);
   for (const standing of standings) {
     if (!standing.obstacle) standing.rank = ++ranked[standing.account.harness];
   }

@@ -1,3 +1,4 @@
+import { perHarness } from '@leeway/protocol/harnesses';
 import { LIMITS } from '@leeway/protocol/limits';
 import { DEFAULT_PERMISSION } from '@leeway/protocol/permissions';
 import { absolutePathSchema, nameSchema, pathSchema, permissionSchema } from '@leeway/protocol/primitives';
@@ -54,8 +55,8 @@ export function configSchema(homeFolder: string) {
       allowedTools: z.array(z.string().regex(TOOL_RULE, 'expected a rule such as Bash(npm test *)')).default([]),
       maxPermission: permissionSchema.default(DEFAULT_PERMISSION),
       projects: atMost(MAX_FOLDERS, z.record(nameSchema, folder)).default({}),
-      profiles: z.strictObject({ claude: folders, codex: folders }).prefault({}),
-      programs: z.strictObject({ claude: path.default('claude'), codex: path.default('codex') }).prefault({}),
+      profiles: z.strictObject(perHarness(() => folders)).prefault({}),
+      programs: z.strictObject(perHarness((name) => path.default(name))).prefault({}),
       passEnv: z.array(z.string().regex(/^[A-Za-z_]\w*$/, 'expected the name of a variable')).default([]),
       limits: z
         .strictObject({
@@ -73,7 +74,7 @@ export function configSchema(homeFolder: string) {
           enabled: z.boolean().default(true),
           /** Ask this endpoint in place of the task's own provider. */
           endpoint: nameSchema.optional(),
-          models: z.strictObject({ claude: nameSchema.optional(), codex: nameSchema.optional() }).default({}),
+          models: z.strictObject(perHarness(() => nameSchema.optional())).default({}),
         })
         .prefault({}),
     })

@@ -9,6 +9,8 @@ export const accountPolicySchema = z.strictObject({
   keepBackPercent: z.number().min(0).max(100),
   /** When not empty, the account serves only work inside these folders. */
   folders: z.array(absolutePathSchema).max(LIMITS.foldersPerMachine),
+  /** Work inside `folders` may use only accounts that are fenced to them. */
+  exclusive: z.boolean(),
   allowOverage: z.boolean(),
 });
 export type AccountPolicy = z.infer<typeof accountPolicySchema>;

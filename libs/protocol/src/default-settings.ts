@@ -1,9 +1,10 @@
+import { HARNESS_NAMES, HARNESSES, perHarness } from './harnesses.js';
 import type { Settings } from './settings.js';
 
 export const DEFAULT_SETTINGS: Settings = {
   usage: { runOutWarningHours: 12, minimumPercentUsed: 0 },
-  planWeights: { claude: { pro: 0.2, max_5x: 1, max_20x: 4 }, codex: { plus: 1, pro: 6 } },
-  fleet: { preferredHarness: 'claude', default: {} },
+  planWeights: perHarness((name) => HARNESSES[name].planWeights),
+  fleet: { preferredHarness: HARNESS_NAMES[0], default: {} },
   roles: {},
   planner: { enabled: true },
   rounds: { everyMinutes: 30 },

@@ -4,6 +4,7 @@ export * from './default-settings.js';
 export * from './commands.js';
 export * from './durations.js';
 export * from './events.js';
+export * from './harnesses.js';
 export * from './hires.js';
 export * from './history.js';
 export * from './leads.js';

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { LIMITS } from './limits.js';
 import { outcomeSchema } from './outcomes.js';
-import { type HarnessName, idSchema, instantSchema, pathSchema, type Permission, textSchema } from './primitives.js';
+import type { HarnessName } from './harnesses.js';
+import { idSchema, instantSchema, pathSchema, type Permission, textSchema } from './primitives.js';
 import { costSchema, type Estimate, estimateSchema, waitingSchema } from './scheduling.js';
 
 export type Work =

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { HARNESS_NAMES } from './harnesses.js';
 import { LAST_INSTANT_MS, LIMITS } from './limits.js';
 
 /** PostgreSQL stores neither NUL nor half a surrogate pair, so both are refused at the door. */
@@ -19,8 +20,7 @@ export const instantSchema = z.iso.datetime({ offset: true, abort: true }).refin
   return ms >= 0 && ms <= LAST_INSTANT_MS;
 }, 'must be from the year 1970 to 9998');
 
-export const harnessSchema = z.enum(['claude', 'codex']);
-export type HarnessName = z.infer<typeof harnessSchema>;
+export const harnessSchema = z.enum(HARNESS_NAMES);
 
 /** From narrowest to widest: look only, change the working folder, anything. */
 export const permissionSchema = z.enum(['read-only', 'edit', 'full']);

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { perHarness } from './harnesses.js';
 import { harnessSchema, nameSchema } from './primitives.js';
 
 export const hireDefaultsSchema = z.strictObject({
@@ -20,7 +21,7 @@ const daysSchema = z.number().int().min(1).max(3650);
 
 export const settingsSchema = z.strictObject({
   usage: usageSettingsSchema,
-  planWeights: z.strictObject({ claude: weightsSchema, codex: weightsSchema }),
+  planWeights: z.strictObject(perHarness(() => weightsSchema)),
   fleet: z.strictObject({ preferredHarness: harnessSchema, default: hireDefaultsSchema }),
   roles: z.record(nameSchema, hireDefaultsSchema),
   planner: z.strictObject({ enabled: z.boolean() }),

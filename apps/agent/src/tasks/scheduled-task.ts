@@ -1,14 +1,12 @@
 import type { Config } from '@leeway/home/config';
-import type { Assignment, Work } from '@leeway/protocol';
+import { type Assignment, HARNESSES, type Work } from '@leeway/protocol';
 import type { Provider, ScheduledTask } from '@leeway/scheduler';
 import type { TaskMeter } from '../machine/task-meter.js';
 import { realFolder } from '../platform/allowed-folders.js';
 
-const HARNESS_TITLES = { claude: 'Claude', codex: 'Codex' };
-
 export function providerOf(work: Work, config: Config): Provider | null {
   if (work.kind === 'command') return null;
-  if (work.kind === 'harness') return { id: work.accountId, name: HARNESS_TITLES[work.harness], kind: 'program' };
+  if (work.kind === 'harness') return { id: work.accountId, name: HARNESSES[work.harness].title, kind: 'program' };
   return { id: work.endpoint, name: work.endpoint, kind: config.endpoints[work.endpoint]?.local ? 'local' : 'remote' };
 }
 

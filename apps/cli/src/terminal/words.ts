@@ -1,8 +1,4 @@
-import type { HarnessName } from '@leeway/protocol';
 import { durationWords } from '@leeway/protocol/durations';
-
-export const HARNESS_TITLES: Record<HarnessName, string> = { claude: 'Claude', codex: 'Codex' };
-export const HARNESS_NAMES = Object.keys(HARNESS_TITLES) as HarnessName[];
 
 export function ago(instant: string, nowMs: number): string {
   return `${durationWords(nowMs - Date.parse(instant))} ago`;

@@ -1,7 +1,7 @@
 import type { HarnessName } from '@leeway/protocol';
+import { HARNESS_NAMES } from '@leeway/protocol/harnesses';
 import { Argument, type Command } from 'commander';
 import { type AccountOptions, addAccountOptions } from '../options.js';
-import { HARNESS_NAMES } from '../terminal/words.js';
 
 export const examples = [
   'leeway launch claude',

@@ -1,8 +1,8 @@
 import type { HarnessName } from '@leeway/protocol';
+import { HARNESS_NAMES } from '@leeway/protocol/harnesses';
 import { Argument, type Command, Option } from 'commander';
 import { workerPermissionOption } from '../setup/permission-option.js';
 import type { SetupOptions } from '../setup/set-up.js';
-import { HARNESS_NAMES } from '../terminal/words.js';
 
 export const examples = [
   'leeway setup claude',

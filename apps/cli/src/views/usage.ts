@@ -1,9 +1,10 @@
 import type { PacedAccount, Recommendation, Usage } from '@leeway/protocol';
+import { HARNESS_NAMES, HARNESSES } from '@leeway/protocol/harnesses';
 import { durationWords } from '@leeway/protocol/durations';
 import { colours } from '../terminal/colours.js';
 import { clip, paragraph, type Screen, spread } from '../terminal/layout.js';
 import { widthOf } from '../terminal/width.js';
-import { counted, dotted, HARNESS_NAMES, HARNESS_TITLES } from '../terminal/words.js';
+import { counted, dotted } from '../terminal/words.js';
 import { windowCells } from './window-line.js';
 
 const INDENT = '    ';
@@ -49,14 +50,14 @@ function accountLines(account: PacedAccount, screen: Screen): string[] {
 
 export function nextHireLines(recommendations: Recommendation[], screen: Screen): string[] {
   return recommendations.flatMap(({ harness, account, reason }) =>
-    paragraph(`Next ${HARNESS_TITLES[harness]} hire: `, account ? colours.bold(account) : `none. ${reason}`, screen),
+    paragraph(`Next ${HARNESSES[harness].title} hire: `, account ? colours.bold(account) : `none. ${reason}`, screen),
   );
 }
 
 export function usageView({ accounts, recommendations }: Usage, screen: Screen): string[] {
   const sections = HARNESS_NAMES.flatMap((harness) => {
     const own = accounts.filter((account) => account.harness === harness);
-    const title = `${colours.bold(HARNESS_TITLES[harness])} ${colours.dim('─'.repeat(screen.columns - harness.length - 1))}`;
+    const title = `${colours.bold(HARNESSES[harness].title)} ${colours.dim('─'.repeat(screen.columns - harness.length - 1))}`;
     return own.length === 0 ? [] : [title, ...own.flatMap((account) => accountLines(account, screen))];
   });
   return [...sections, ...nextHireLines(recommendations, screen)];

@@ -1,3 +1,4 @@
+import { DEFAULT_POLICY } from '@leeway/allocation';
 import type { Transaction } from '@leeway/database';
 import { type AccountRecord, without } from './records.js';
 
@@ -11,7 +12,11 @@ export async function loadAccounts(tx: Transaction, afterRevision: number): Prom
     where: { revision: { gt: afterRevision } },
     include: { profiles: true, seats: true },
   });
-  return rows.map((row) => ({ ...row, revision: Number(row.revision) }) as unknown as AccountRecord);
+  return rows.map((row) => {
+    // A policy that an earlier release stored lacks the newer keys.
+    const policy = { ...DEFAULT_POLICY, ...(row.policy as object) };
+    return { ...row, policy, revision: Number(row.revision) } as unknown as AccountRecord;
+  });
 }
 
 /** A statement for each kind of row that changed, however many did. */

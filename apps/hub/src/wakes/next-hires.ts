@@ -1,7 +1,6 @@
-import type { Account, PacedAccount } from '@leeway/protocol';
+import { type Account, HARNESS_NAMES, HARNESSES, type PacedAccount } from '@leeway/protocol';
 import { quoted } from './quoted.js';
 import type { Risk } from './risk.js';
-import { HARNESS_NAMES } from './warning-words.js';
 
 const CANDIDATES_PER_HARNESS = 10;
 
@@ -10,7 +9,7 @@ export function candidatesIn(accounts: readonly PacedAccount[]): PacedAccount[] 
   const open = accounts
     .filter(({ rank, policy }) => rank !== null && policy.folders.length === 0)
     .sort((one, other) => (one.rank ?? 0) - (other.rank ?? 0));
-  return Object.keys(HARNESS_NAMES).flatMap((name) =>
+  return HARNESS_NAMES.flatMap((name) =>
     open.filter(({ harness }) => harness === name).slice(0, CANDIDATES_PER_HARNESS),
   );
 }
@@ -38,7 +37,7 @@ export function nextHiresWords({ account: { harness }, cycle }: Risk, alternativ
     return note ? `${quoted(account.label)} (${note})` : quoted(account.label);
   };
 
-  const name = HARNESS_NAMES[harness];
+  const name = HARNESSES[harness].title;
   const others = alternatives.candidates.filter(({ id }) => id !== cycle.accountId);
   const sameHarness = others.filter((account) => account.harness === harness);
   const safe = sameHarness.find((account) => !isRunningOut(account));
@@ -50,5 +49,5 @@ export function nextHiresWords({ account: { harness }, cycle }: Risk, alternativ
     : `No other ${name} account can take hires.`;
   const elsewhere = others.find((account) => !isRunningOut(account));
   if (!elsewhere) return shortage;
-  return `${shortage} The next hires should go to ${HARNESS_NAMES[elsewhere.harness]} account ${named(elsewhere)}.`;
+  return `${shortage} The next hires should go to ${HARNESSES[elsewhere.harness].title} account ${named(elsewhere)}.`;
 }

@@ -1,5 +1,5 @@
 import { Database, type Prisma } from '@leeway/database';
-import { DAY_MS, MINUTE_MS, SECOND_MS } from '@leeway/protocol';
+import { DAY_MS, HARNESS_NAMES, HARNESSES, MINUTE_MS, SECOND_MS } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
 import type { Job } from 'bullmq';
 import { Agents } from '../machines/agents.gateway.js';
@@ -18,10 +18,14 @@ const IN_CALL_WAIT_MS = 2 * SECOND_MS;
 /** A machine that was away for longer finds the wake unread, and is not interrupted with old news. */
 const PUSH_FOR_MS = DAY_MS;
 
-/** A Claude session's hook waits for its wakes. A Codex thread has no such hook, so they are pushed to it. */
-const CODEX_THREAD: Prisma.LeadWhereInput = { harness: 'codex', profileLabel: { not: null }, taskId: null };
+/** The sessions that run no hook to wait for their wakes. */
+const PUSHED_TO: Prisma.LeadWhereInput = {
+  harness: { in: HARNESS_NAMES.filter((name) => HARNESSES[name].wokenBy === 'push') },
+  profileLabel: { not: null },
+  taskId: null,
+};
 
-/** Takes stored wakes to `lead.wake` subscribers and to Codex threads. */
+/** Takes stored wakes to `lead.wake` subscribers and to the sessions that need them pushed. */
 @Injectable()
 export class WakeDelivery {
   private readonly pushes: JobQueue<{ wakeId: string }>;
@@ -60,7 +64,7 @@ export class WakeDelivery {
       });
       return claimed.map(({ id }) => id);
     };
-    const toPush = await claim('push', CODEX_THREAD);
+    const toPush = await claim('push', PUSHED_TO);
     const claimedIds = new Set([...toPush, ...(await claim(null))]);
     for (const row of rows)
       if (claimedIds.has(row.id)) this.subscribers.tellLead(row.leadId, 'lead.wake', presentWake(row));

@@ -1,14 +1,12 @@
 import { clockWords, windowName } from '@leeway/allocation';
-import type { HarnessName } from '@leeway/protocol';
+import { HARNESSES } from '@leeway/protocol';
 import { durationWords } from '@leeway/protocol/durations';
 import type { StoredCycle } from '../history/cycle-row.js';
 import { quoted } from './quoted.js';
 import type { Named, Risk } from './risk.js';
 
-export const HARNESS_NAMES: Record<HarnessName, string> = { claude: 'Claude', codex: 'Codex' };
-
 function accountWords({ harness, label }: Named): string {
-  return `${HARNESS_NAMES[harness]} account ${quoted(label)}`;
+  return `${HARNESSES[harness].title} account ${quoted(label)}`;
 }
 
 function windowWords({ windowMinutes, model }: StoredCycle): string {
@@ -39,6 +37,6 @@ export function recoveredWords(account: Named, cycle: StoredCycle, isRead: boole
 }
 
 export function signedOutWords(profile: Named, machine: string): string {
-  const name = `${HARNESS_NAMES[profile.harness]} profile ${quoted(profile.label)}`;
+  const name = `${HARNESSES[profile.harness].title} profile ${quoted(profile.label)}`;
   return `${name} on ${quoted(machine)} is signed out. Work on it will fail until the owner signs in again there.`;
 }

@@ -1,0 +1,41 @@
+export interface HarnessFacts {
+  /** As a sentence names its accounts: "Claude account work". */
+  title: string;
+  /** Each plan's size beside the harness's base plan. */
+  planWeights: Record<string, number>;
+  /** Matches the models that it runs, with each word of the name between dashes: `-gpt-6-luna-`. */
+  modelPattern: RegExp;
+  /** `hook`: the session runs a hook that waits for its wakes. `push`: its machine's agent hands them in. */
+  wokenBy: 'hook' | 'push';
+}
+
+const TABLE = {
+  claude: {
+    title: 'Claude',
+    planWeights: { pro: 0.2, max_5x: 1, max_20x: 4 },
+    modelPattern: /-(claude|opus|sonnet|haiku|fable)/,
+    wokenBy: 'hook',
+  },
+  codex: {
+    title: 'Codex',
+    planWeights: { plus: 1, pro: 6 },
+    modelPattern: /-(gpt|codex)-/,
+    wokenBy: 'push',
+  },
+} satisfies Record<string, HarnessFacts>;
+
+export type HarnessName = keyof typeof TABLE;
+
+/** All that the hub and its clients know of each harness. How one is driven is behind `Harness`, in `libs/harness`. */
+export const HARNESSES: Record<HarnessName, HarnessFacts> = TABLE;
+
+/** In the order that lists show them. The first is preferred until the owner says otherwise. */
+export const HARNESS_NAMES = Object.keys(TABLE) as [HarnessName, ...HarnessName[]];
+
+export function isHarnessName(name: unknown): name is HarnessName {
+  return HARNESS_NAMES.includes(name as HarnessName);
+}
+
+export function perHarness<Value>(valueFor: (name: HarnessName) => Value): Record<HarnessName, Value> {
+  return Object.fromEntries(HARNESS_NAMES.map((name) => [name, valueFor(name)])) as Record<HarnessName, Value>;
+}
