@@ -10,20 +10,19 @@ const scratch = mkdtempSync(join(tmpdir(), 'lw-'));
 chmodSync(scratch, 0o711);
 const testOptions = Object.entries(process.env).filter(([name]) => name.startsWith('LEEWAY_TEST_'));
 
-const { status } = spawnSync(
-  process.execPath,
-  ['--experimental-vm-modules', '--no-warnings', 'node_modules/jest/bin/jest.js', ...jestArguments],
-  {
-    stdio: 'inherit',
-    env: {
-      ...Object.fromEntries(testOptions),
-      LEEWAY_TEST_SUITE: suite,
-      PATH: process.env.PATH,
-      HOME: scratch,
-      TMPDIR: scratch,
-      TZ: 'UTC',
-    },
+/** The last two are the hub's own: optimising PostgreSQL's WebAssembly would double a hub spec's processor time. */
+const NODE_FLAGS = ['--experimental-vm-modules', '--no-warnings', '--no-wasm-tier-up', '--no-wasm-dynamic-tiering'];
+
+const { status } = spawnSync(process.execPath, [...NODE_FLAGS, 'node_modules/jest/bin/jest.js', ...jestArguments], {
+  stdio: 'inherit',
+  env: {
+    ...Object.fromEntries(testOptions),
+    LEEWAY_TEST_SUITE: suite,
+    PATH: process.env.PATH,
+    HOME: scratch,
+    TMPDIR: scratch,
+    TZ: 'UTC',
   },
-);
+});
 rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
 process.exitCode = status ?? 1;
