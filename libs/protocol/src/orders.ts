@@ -93,6 +93,8 @@ export const attemptStateSchema = z.discriminatedUnion('state', [
     startedAt: instantSchema,
     /** It uses far more than it was admitted for. */
     swollen: z.boolean().optional(),
+    /** When its harness last printed anything, once that is an hour ago. */
+    silentSince: instantSchema.optional(),
   }),
   z.object({
     ...attemptRun,

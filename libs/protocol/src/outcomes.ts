@@ -9,6 +9,7 @@ export const outcomeKindSchema = z.enum([
   'slowed',
   /** The plan is used up. */
   'limit',
+  /** The vendor does not accept the sign-in: it has ended, or its account is refused. */
   'signed-out',
   'stopped',
   'timed-out',
@@ -36,7 +37,7 @@ export type TokenUse = z.infer<typeof tokenUseSchema>;
 /** How one attempt ended. */
 export const outcomeSchema = z.object({
   kind: outcomeKindSchema,
-  /** Why it did not succeed or, with `done`, what it was not allowed to do. */
+  /** Why it did not succeed or, with `done`, what it was not allowed to do and what it left running. */
   reason: sentenceSchema.optional(),
   exitCode: z.int32().optional(),
   /** The final answer, or the last thing said before it was cut off. */
@@ -48,6 +49,8 @@ export const outcomeSchema = z.object({
   resumed: z.boolean().optional(),
   /** With `limit`: when it lifts, and the model if only that one is used up. */
   limit: z.object({ resetsAt: instantSchema.optional(), model: nameSchema.optional() }).optional(),
+  /** The trouble was not the task's, but that of its account, of its profile on this machine, or of `limit.model` there. */
+  setAside: z.enum(['account', 'profile', 'model']).optional(),
   tokens: tokenUseSchema.optional(),
 });
 export type Outcome = z.infer<typeof outcomeSchema>;

@@ -38,6 +38,8 @@ export const profileReportSchema = z.object({
   /** Why it is not usable, or why its usage could not be read. */
   reason: sentenceSchema.nullish(),
   signedOut: z.boolean().optional(),
+  /** It is signed in, but no work gets through: anywhere for an `account`, and here for a `profile`. */
+  refused: z.enum(['account', 'profile']).optional(),
   folder: pathSchema.optional(),
   usage: readingSchema.nullable().default(null),
 });

@@ -43,7 +43,7 @@ export async function answerAsAnthropic(
   if (path === '/api/oauth/usage') {
     account.usageReads += 1;
     if (account.usageStatus !== 200) return refusal(account.usageStatus, 'rate_limit_error');
-    return { status: 200, json: usageOf(account) };
+    return { status: 200, json: { ...usageOf(account), ...account.usageFields } };
   }
   if (path !== '/v1/messages') return refusal(404, 'not_found_error');
   const request = JSON.parse(body) as { model: string; tools?: unknown[] };
@@ -90,6 +90,7 @@ function usageOf(account: Account): object {
 }
 
 function replyTo(step: Step, account: Account, model: string): Reply {
+  if ('reply' in step) return step.reply;
   if ('fail' in step) {
     if (step.fail === 'unauthorized') return refusal(401, 'authentication_error');
     if (step.fail === 'overload') return refusal(529, 'overloaded_error');
@@ -104,7 +105,7 @@ function replyTo(step: Step, account: Account, model: string): Reply {
     { type: 'content_block_stop', index: 0 },
     {
       type: 'message_delta',
-      delta: { stop_reason: 'say' in step ? 'end_turn' : 'tool_use' },
+      delta: { stop_reason: 'say' in step ? (step.stopReason ?? 'end_turn') : 'tool_use' },
       usage: { output_tokens: 5 },
     },
     { type: 'message_stop' },
@@ -112,10 +113,11 @@ function replyTo(step: Step, account: Account, model: string): Reply {
   return { status: 200, headers: quotaHeaders(account), events };
 }
 
-function contentOf(step: Exclude<Step, { fail: string }>): { block: object; delta: object } {
+function contentOf(step: Exclude<Step, { fail: string } | { reply: Reply }>): { block: object; delta: object } {
   if ('say' in step) return { block: { type: 'text', text: '' }, delta: { type: 'text_delta', text: step.say } };
-  const name = 'shell' in step ? 'Bash' : `mcp__${step.mcp.server}__${step.mcp.tool}`;
-  const input = 'shell' in step ? { command: step.shell } : step.mcp.input;
+  if ('shell' in step) return contentOf({ tool: 'Bash', input: { command: step.shell } });
+  if ('mcp' in step) return contentOf({ tool: `mcp__${step.mcp.server}__${step.mcp.tool}`, input: step.mcp.input });
+  const { tool: name, input } = step;
   return {
     block: { type: 'tool_use', id: `toolu_${randomUUID()}`, name, input: {} },
     delta: { type: 'input_json_delta', partial_json: JSON.stringify(input) },

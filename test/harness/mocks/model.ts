@@ -1,3 +1,5 @@
+import type { Reply } from './reply.js';
+
 /** A made-up subscription. Change its fields at any time: the mocks answer from them. */
 export interface Account {
   harness: 'claude' | 'codex';
@@ -12,6 +14,10 @@ export interface Account {
   modelWeekPercent: number;
   /** Its tokens are refused, and cannot be refreshed. */
   revoked: boolean;
+  /** Answers every model request, or only those for one model, in place of any script. */
+  refusal?: Reply & { model?: string };
+  /** Laid over the usage route's body. */
+  usageFields?: object;
   /** What the usage route answers. */
   usageStatus: number;
   usageReads: number;
@@ -19,8 +25,11 @@ export interface Account {
 
 /** One answer of the model. */
 export type Step =
-  | { say: string }
+  | { say: string; stopReason?: string }
   | { shell: string }
+  /** Any of the CLI's own tools. */
+  | { tool: string; input: object }
+  | { reply: Reply }
   | { mcp: { server: string; tool: string; input: object } }
   /** `usage-limit` fills the account's session, and `unauthorized` revokes it. */
   | { fail: 'rate-limit' | 'overload' | 'usage-limit' | 'unauthorized' };
@@ -56,6 +65,8 @@ export class ScriptedModel {
   async respond(request: ModelRequest, offersTools: boolean): Promise<Step> {
     const { account, body } = request;
     this.requests.push(request);
+    const { refusal } = account;
+    if (refusal && JSON.parse(body).model.includes(refusal.model ?? '')) return { reply: refusal };
     if (account.sessionPercent >= 100 || account.weekPercent >= 100) return { fail: 'usage-limit' };
     if (!offersTools) return { say: this.answer };
 

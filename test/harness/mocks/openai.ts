@@ -65,7 +65,8 @@ export async function answerAsOpenAi(
     }
     case '/backend-api/wham/usage':
       account.usageReads += 1;
-      return account.usageStatus === 200 ? { status: 200, json: usageOf(account) } : refusal(account.usageStatus, {});
+      if (account.usageStatus !== 200) return refusal(account.usageStatus, {});
+      return { status: 200, json: { ...usageOf(account), ...account.usageFields } };
     case '/backend-api/codex/models':
       return { status: 200, json: { models: [] } };
     case '/backend-api/codex/responses':
@@ -106,6 +107,7 @@ function usageOf(account: Account): object {
 }
 
 function replyTo(step: Step, account: Account): Reply {
+  if ('reply' in step) return step.reply;
   if ('fail' in step) {
     if (step.fail === 'unauthorized') return refusal(401, { code: 'token_expired' });
     if (step.fail === 'overload') return refusal(503, { code: 'server_is_overloaded' });
@@ -124,10 +126,11 @@ function replyTo(step: Step, account: Account): Reply {
   return { status: 200, headers: quotaHeaders(account), events };
 }
 
-function itemOf(step: Exclude<Step, { fail: string }>): object {
+function itemOf(step: Exclude<Step, { fail: string } | { reply: Reply }>): object {
   if ('say' in step) return { type: 'message', role: 'assistant', content: [{ type: 'output_text', text: step.say }] };
   const call = { type: 'function_call', call_id: `call_${randomUUID()}` };
   if ('shell' in step) return { ...call, name: 'exec_command', arguments: JSON.stringify({ cmd: step.shell }) };
+  if ('tool' in step) return { ...call, name: step.tool, arguments: JSON.stringify(step.input) };
   const { server, tool, input } = step.mcp;
   return { ...call, namespace: `mcp__${server}`, name: tool, arguments: JSON.stringify(input) };
 }
