@@ -110,4 +110,17 @@ describe('a backup', () => {
     expect(await rowsOf(ANIMALS)).toEqual(before);
     expect(await rowsOf('INSERT INTO "Animal" DEFAULT VALUES RETURNING id, fed')).toEqual([{ id: 3, fed: true }]);
   });
+
+  it('replaces a schema with enums, whether the backup was taken before them or after', async () => {
+    const withEnum = migration(
+      '3_enum',
+      `CREATE TYPE "Diet" AS ENUM ('meat', 'leaves'); ALTER TABLE "Animal" ADD diet "Diet" DEFAULT 'meat'`,
+    );
+    const migrations = [FIRST, SECOND, withEnum];
+    await restore(file, migrations, true);
+    await storage.pool.query(`UPDATE "Animal" SET diet = 'leaves' WHERE id = 2`);
+    await writeBackup(storage.pool, {}, fs.createWriteStream(`${file}.later`));
+    await restore(`${file}.later`, migrations, true);
+    expect(await rowsOf('SELECT diet FROM "Animal" ORDER BY id')).toEqual([{ diet: 'meat' }, { diet: 'leaves' }]);
+  });
 });

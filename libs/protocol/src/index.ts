@@ -1,5 +1,7 @@
 export * from './access.js';
 export * from './accounts.js';
+export * from './agent-features.js';
+export * from './assignment.js';
 export * from './default-settings.js';
 export * from './commands.js';
 export * from './durations.js';

@@ -23,6 +23,8 @@ export const offerSchema = z.object({
   harnesses: z.array(harnessSchema).max(harnessSchema.options.length),
   endpoints: z.array(z.object({ name: nameSchema, local: z.boolean() })).max(50),
   maxPermission: permissionSchema,
+  /** Its agent's `AGENT_FEATURES`, which may include some that this hub does not know. */
+  features: z.array(nameSchema).max(100).optional(),
 });
 export type Offer = z.infer<typeof offerSchema>;
 

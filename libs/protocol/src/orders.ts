@@ -1,58 +1,10 @@
 import { z } from 'zod';
+import type { Assignment } from './assignment.js';
 import { LIMITS } from './limits.js';
 import { outcomeSchema } from './outcomes.js';
 import type { HarnessName } from './harnesses.js';
 import { idSchema, instantSchema, pathSchema, type Permission, textSchema } from './primitives.js';
-import { costSchema, type Estimate, estimateSchema, waitingSchema } from './scheduling.js';
-
-export type Work =
-  | { kind: 'command'; command: string[] }
-  | { kind: 'endpoint'; endpoint: string; model: string | null; prompt: string }
-  | {
-      kind: 'harness';
-      harness: HarnessName;
-      accountId: string;
-      accountLabel: string;
-      profileLabel: string;
-      model: string | null;
-      prompt: string;
-      permission: Permission;
-    };
-
-/** What a later attempt is told of the one that a limit cut off. */
-export interface HandOn {
-  attemptId: string;
-  harness: HarnessName;
-  profileLabel: string;
-  /** Null when it ran on another machine, or left no transcript. */
-  sessionId: string | null;
-  /** What it had said and done, for a fresh session. */
-  progress: string;
-}
-
-/** One attempt, as the hub offers it to a machine. */
-export interface Assignment {
-  attemptId: string;
-  taskId: string;
-  batchId: string;
-  /** The task that delegated it. A child goes first, and is not held by the files of a parent that waits. */
-  parentTaskId: string | null;
-  /** Its place in the hub's line: lower was submitted earlier. */
-  sequence: number;
-  /** How long it had already waited when this was sent, since the two clocks may differ. */
-  waitedMs: number;
-  title: string;
-  lead: { id: string; private: boolean } | null;
-  cwd: string;
-  work: Work;
-  estimate: Estimate;
-  /** The prerequisites that the hub has not yet seen succeed. */
-  after: { taskId: string; title: string }[];
-  worktree: boolean;
-  timeoutSeconds: number | null;
-  memoryLimitMiB: number | null;
-  handOn: HandOn | null;
-}
+import { costSchema, estimateSchema, waitingSchema } from './scheduling.js';
 
 export const ordersRequestSchema = z.object({
   /** Every attempt in the journal whose end the hub has not acknowledged. */

@@ -1,57 +1,8 @@
-import {
-  type Assignment,
-  costSchema,
-  estimateSchema,
-  harnessSchema,
-  outcomeSchema,
-  permissionSchema,
-} from '@leeway/protocol';
+import { assignmentSchema, costSchema, estimateSchema, outcomeSchema, prerequisitesSchema } from '@leeway/protocol';
 import { z } from 'zod';
 
 /** Raised when an older agent could no longer read an entry. Every later agent must still read this one. */
 export const JOURNAL_VERSION = 1;
-
-const prerequisitesSchema = z.array(z.object({ taskId: z.string(), title: z.string() }));
-const promptShape = { model: z.string().nullable(), prompt: z.string() };
-
-const assignmentSchema = z.object({
-  attemptId: z.string(),
-  taskId: z.string(),
-  batchId: z.string(),
-  parentTaskId: z.string().nullable(),
-  sequence: z.number(),
-  waitedMs: z.number(),
-  title: z.string(),
-  lead: z.object({ id: z.string(), private: z.boolean() }).nullable(),
-  cwd: z.string(),
-  work: z.discriminatedUnion('kind', [
-    z.object({ kind: z.literal('command'), command: z.array(z.string()) }),
-    z.object({ kind: z.literal('endpoint'), endpoint: z.string(), ...promptShape }),
-    z.object({
-      kind: z.literal('harness'),
-      harness: harnessSchema,
-      accountId: z.string(),
-      accountLabel: z.string(),
-      profileLabel: z.string(),
-      permission: permissionSchema,
-      ...promptShape,
-    }),
-  ]),
-  estimate: estimateSchema,
-  after: prerequisitesSchema,
-  worktree: z.boolean(),
-  timeoutSeconds: z.number().nullable(),
-  memoryLimitMiB: z.number().nullable(),
-  handOn: z
-    .object({
-      attemptId: z.string(),
-      harness: harnessSchema,
-      profileLabel: z.string(),
-      sessionId: z.string().nullable(),
-      progress: z.string(),
-    })
-    .nullable(),
-}) satisfies z.ZodType<Assignment>;
 
 const queuedSchema = z.object({
   state: z.literal('queued'),

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { VERSION } from '@leeway/home/version';
 import {
+  AGENT_FEATURES,
   type HarnessName,
   LIMITS,
   type MachineLoad,
@@ -114,6 +115,7 @@ export class Reporter implements OnModuleDestroy {
       harnesses: this.sources.harnesses?.() ?? [],
       endpoints: Object.entries(config.endpoints).map(([name, { local }]) => ({ name, local })),
       maxPermission: config.maxPermission,
+      features: [...AGENT_FEATURES],
     };
   }
 }

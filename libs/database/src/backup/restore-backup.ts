@@ -44,6 +44,10 @@ async function clear(client: pg.ClientBase, migrations: readonly Migration[], re
   await applyMigrations(client, migrations);
   const tables = [...(await tablesInOrder(client)), '_prisma_migrations'];
   await client.query(`DROP TABLE ${tables.map(pg.escapeIdentifier).join(', ')}`);
+  const enums = await client.query<{ name: string }>(
+    "SELECT oid::regtype::text AS name FROM pg_type WHERE typtype = 'e' AND typnamespace = 'public'::regnamespace",
+  );
+  for (const { name } of enums.rows) await client.query(`DROP TYPE ${name}`);
 }
 
 async function continueSequences(client: pg.ClientBase): Promise<void> {

@@ -1,0 +1,13 @@
+/**
+ * What this version's agent can do that the first release's could not. An agent lists its own in its offer, and
+ * the hub asks nothing of it that is not on that list. A name is never removed or reused.
+ */
+export const AGENT_FEATURES = [
+  /** Tells a restored hub what it ran since the backup. */
+  'recount',
+] as const;
+export type AgentFeature = (typeof AGENT_FEATURES)[number];
+
+export function hasFeature(offer: { features?: string[] } | null | undefined, feature: AgentFeature): boolean {
+  return offer?.features?.includes(feature) ?? false;
+}
