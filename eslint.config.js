@@ -11,6 +11,10 @@ const otherApps = (own) => ({
   regex: `(^|/)(${APPS.filter((app) => app !== own).join('|')})/src/`,
   message: 'Apps share code through libs. Only the CLI starts another app, through its main.ts.',
 });
+const HUB_SERVER = {
+  regex: '^\\.\\./(\\.\\./)*server/',
+  message: 'server/ starts the modules, so none may import it.',
+};
 const forbidImports = (files, ...patterns) => ({
   files,
   ignores: TESTS,
@@ -45,7 +49,8 @@ export default defineConfig(
   { files: ['apps/console/**/*.{ts,tsx}'], extends: [reactHooks.configs.flat.recommended] },
 
   ...APPS.filter((app) => app !== 'cli').map((app) => forbidImports([`apps/${app}/**`], otherApps(app))),
-  forbidImports(['apps/hub/**/*.controller.ts'], otherApps('hub'), {
+  forbidImports(['apps/hub/src/*/**'], otherApps('hub'), HUB_SERVER),
+  forbidImports(['apps/hub/**/*.controller.ts'], otherApps('hub'), HUB_SERVER, {
     group: ['@nestjs/common'],
     importNames: ['Post'],
     message: 'Every POST honours Idempotency-Key: use IdempotentPost.',

@@ -10,12 +10,12 @@ import { join } from 'node:path';
 import { Tokens } from './access/tokens.service.js';
 import { Clock } from './platform/clock.js';
 import { RedisConnections } from './platform/redis.js';
-import { urlForThisMachine } from './server/addresses.js';
+import { urlForThisMachine } from './platform/addresses.js';
 import { createApp } from './server/create-app.js';
 import { checkOptions, configure, type HubOptions } from './server/hub-options.js';
 import { openStorage } from './server/open-storage.js';
 
-export { restoreHub } from './backup/restore.js';
+export { restoreHub } from './server/restore.js';
 export type { HubOptions };
 
 export interface RunningHub {

@@ -3,6 +3,7 @@ export * from './backup/restore-backup.js';
 export * from './backup/write-backup.js';
 export * from './database.js';
 export * from './embedded-storage.js';
+export * from './failures.js';
 export { Prisma } from './generated/client.js';
 export type * as Rows from './generated/client.js';
 export * from './job-pool.js';

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { IncomingHttpHeaders } from 'node:http';
 import { HubConfig } from '../platform/hub-config.js';
 import { Refusal } from '../platform/refusal.js';
-import { LOOPBACK_NAMES, ownNames, urlHost } from '../server/addresses.js';
+import { LOOPBACK_NAMES, ownNames, urlHost } from '../platform/addresses.js';
 
 /** Any web page can reach a loopback port. These rules stop one that rebinds a name, or calls from another site. */
 @Injectable()

@@ -2,6 +2,7 @@ import { Database } from '@leeway/database';
 import { HOUR_MS, MINUTE_MS, SECOND_MS, usageSchema, workerAccountsSchema } from '@leeway/protocol';
 import { eventually } from '../../../../test/support/eventually.js';
 import { startTestHub } from '../hub.fixture.js';
+import { Peers } from '../platform/peers.js';
 import { Signals } from '../platform/signals.js';
 import { SETTINGS_CHANGED } from '../settings/settings.service.js';
 import { AccountLedger } from './account-ledger.js';
@@ -310,6 +311,6 @@ describe('bad input', () => {
 it('keeps the newer settings when the news of two changes arrives out of order', async () => {
   const news = heard(SETTINGS_CHANGED);
   for (const logDays of [3, 4]) await hub.owner.changeSettings({ retention: { logDays } });
-  hub.get(Signals).emit(SETTINGS_CHANGED, news[0]);
+  hub.get(Peers).events.emit('message', SETTINGS_CHANGED.name, news[0]);
   expect((await hub.owner.settings()).retention.logDays).toBe(4);
 });

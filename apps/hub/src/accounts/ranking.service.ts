@@ -20,7 +20,7 @@ type Ranking = { usage: Usage; json: Partial<Record<BodyName, Buffer>> };
 export class RankingService {
   /** By machine id, with the whole fleet's under null. */
   private readonly rankings = new Map<string | null, Ranking>();
-  private keptSince = { revision: 0, atMs: 0 };
+  private keptSince = { sources: [] as unknown[], atMs: 0 };
 
   constructor(
     private readonly ledger: AccountLedger,
@@ -39,19 +39,15 @@ export class RankingService {
     return (json[body] ??= Buffer.from(JSON.stringify(BODIES[body](usage))));
   }
 
-  /** For a change that the ledger does not hold, such as to a machine or a setting. */
-  forget(): void {
-    this.rankings.clear();
-  }
-
   private async ranking(machine: string | undefined): Promise<Ranking> {
     const machineId = machine === undefined ? null : this.directory.named(machine).id;
     await this.ledger.fresh();
-    const { revision } = this.ledger;
+    const sources = [this.ledger.revision, this.directory.reachRevision, this.settings.current];
+    const hasChanged = sources.some((source, index) => source !== this.keptSince.sources[index]);
     const nowMs = this.clock.nowMs();
-    if (revision !== this.keptSince.revision || Math.abs(nowMs - this.keptSince.atMs) >= KEPT_FOR_MS) {
-      this.forget();
-      this.keptSince = { revision, atMs: nowMs };
+    if (hasChanged || Math.abs(nowMs - this.keptSince.atMs) >= KEPT_FOR_MS) {
+      this.rankings.clear();
+      this.keptSince = { sources, atMs: nowMs };
     }
     const ranking = this.rankings.get(machineId) ?? {
       usage: usageOf(this.states(machineId, nowMs), this.settings.current, nowMs),

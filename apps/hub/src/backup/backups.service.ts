@@ -6,9 +6,9 @@ import { open, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { HubConfig } from '../platform/hub-config.js';
+import { readHubFiles } from '../platform/hub-files.js';
 import { newId } from '../platform/ids.js';
 import { STORAGE } from '../platform/platform.module.js';
-import { readHubFiles } from './hub-files.js';
 
 @Injectable()
 export class Backups {

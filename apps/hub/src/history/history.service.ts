@@ -43,9 +43,13 @@ export class History implements OnModuleDestroy {
     );
   }
 
-  /** The latest cycle of each of these accounts' windows. */
+  /** Readings are written in batches. Resolves once every one that this hub has accepted is stored. */
+  flush(): Promise<void> {
+    return this.arrivals.now();
+  }
+
+  /** The latest stored cycle of each of these accounts' windows. */
   async latestCycles(accountIds: readonly string[]): Promise<StoredCycle[]> {
-    await this.arrivals.now();
     const rows = await this.database.windowCycle.findMany({
       where: { accountId: { in: [...accountIds] }, replacedAt: null },
     });
@@ -53,7 +57,7 @@ export class History implements OnModuleDestroy {
   }
 
   async of(idOrLabel: string): Promise<AccountHistory> {
-    await Promise.all([this.ledger.fresh(), this.arrivals.now()]);
+    await Promise.all([this.ledger.fresh(), this.flush()]);
     const accountId = this.ledger.find(idOrLabel).id;
     const rows = await this.database.windowCycle.findMany({
       where: { accountId, stray: false },

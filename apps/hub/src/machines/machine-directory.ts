@@ -6,7 +6,7 @@ import { Peers } from '../platform/peers.js';
 import { Refusal } from '../platform/refusal.js';
 import { Signal, Signals, SIGNALS_MISSED } from '../platform/signals.js';
 import { Subscribers } from '../sockets/subscribers.js';
-import { MACHINE_CHANGED } from './machine-signals.js';
+import { changesReach, MACHINE_CHANGED } from './machine-signals.js';
 import {
   changedParts,
   type MachineState,
@@ -25,6 +25,8 @@ const MACHINE_ADDED = new Signal<StoredState>('machine.added');
 /** Every machine, in memory and the same on every hub: what is stored of it, and what is only live. */
 @Injectable()
 export class MachineDirectory implements OnModuleInit, OnModuleDestroy {
+  /** Rises whenever a machine's status or draining changes, for whoever caches something made from those. */
+  reachRevision = 0;
   private readonly entries = new Map<string, { state: MachineState; machine: Machine }>();
   private statusCheck?: NodeJS.Timeout;
 
@@ -131,6 +133,7 @@ export class MachineDirectory implements OnModuleInit, OnModuleDestroy {
 
   private keep(state: MachineState): Machine {
     const machine = machineOf(state, this.clock.nowMs());
+    if (changesReach(changedParts(this.get(state.id), machine))) this.reachRevision += 1;
     this.entries.set(state.id, { state, machine });
     return machine;
   }

@@ -2,6 +2,11 @@ import { Signal } from '../platform/signals.js';
 
 export type MachinePart = 'status' | 'draining' | 'offer' | 'info' | 'load' | 'capacity';
 
+/** Whether the accounts on a machine may have come within reach, or gone out of it. */
+export function changesReach(parts: MachinePart[]): boolean {
+  return parts.includes('status') || parts.includes('draining');
+}
+
 /** Hear it with `on` to act once, or with `onAnyHub` to refresh a cache. `load` changes every few seconds. */
 export const MACHINE_CHANGED = new Signal<{ machineId: string; parts: MachinePart[] }>('machine.changed');
 

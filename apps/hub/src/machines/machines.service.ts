@@ -19,7 +19,7 @@ import { newId } from '../platform/ids.js';
 import { pageOf } from '../platform/paging.js';
 import { invalidField, Refusal } from '../platform/refusal.js';
 import { Signals } from '../platform/signals.js';
-import { urlForOthers } from '../server/addresses.js';
+import { urlForOthers } from '../platform/addresses.js';
 import { MachineDirectory } from './machine-directory.js';
 import { MACHINE_REMOVED } from './machine-signals.js';
 import { NOT_LIVE, storedStateOf } from './machine-state.js';

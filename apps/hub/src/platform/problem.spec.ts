@@ -30,7 +30,16 @@ describe.each([/BEGIN/, /pg_advisory/, /SettingOverrides/, /COMMIT/])('a failure
     },
   );
 
-  it("of any other kind is the hub's own fault", async () => {
-    expect(problemOf(await thrownAt(statement, new Error('Oops')))).toMatchObject({ status: 500, code: 'internal' });
+  const fromServer = (code: string, message: string) =>
+    Object.assign(new pg.DatabaseError(message, 0, 'error'), { code, severity: 'ERROR' });
+
+  it.each([
+    ['unavailable', new Error('Connection terminated unexpectedly')],
+    ['unavailable', fromServer('57P01', 'terminating connection due to administrator command')],
+    ['disk_full', fromServer('53100', 'could not extend file')],
+    ['internal', new Error('Oops')],
+    ['internal', fromServer('22P02', 'invalid input: "fix ENOSPC and ECONNRESET"')],
+  ])('is %s with %s', async (code, failure) => {
+    expect(problemOf(await thrownAt(statement, failure))).toMatchObject({ code });
   });
 });

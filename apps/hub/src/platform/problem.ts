@@ -1,17 +1,8 @@
+import { storageFailureOf } from '@leeway/database';
 import { LIMITS, type Problem, PROBLEM_STATUS } from '@leeway/protocol';
 import { HttpException, Logger } from '@nestjs/common';
 import { STATUS_CODES } from 'node:http';
-import { inspect } from 'node:util';
 import { Refusal } from './refusal.js';
-
-const DISK_FULL = /ENOSPC|No space left on device|\b53100\b/;
-const DATABASE_AWAY = [
-  /\b(P1001|P1002|P1008|P1017|P2024|P2028)\b/,
-  // A raw query or a commit fails with none of those Prisma codes, and only its adapter's name for the cause.
-  /\b(DatabaseNotReachable|ConnectionClosed|SocketTimeout)\b/,
-  /\b(57P0[123]|ECONNREFUSED|ECONNRESET|EHOSTUNREACH|ENETUNREACH|EAI_AGAIN|EPIPE)\b/,
-  /Connection terminated|not queryable|timeout exceeded when trying to connect/,
-];
 
 const logger = new Logger('Requests');
 
@@ -28,14 +19,14 @@ function refusalOf(thrown: unknown): Refusal {
   if (status !== undefined && status < 500) return frameworkRefusal(status, (thrown as Error).message);
 
   logger.error(thrown);
-  const description = inspect(thrown, { depth: 4 });
-  if (DISK_FULL.test(description)) {
-    return new Refusal('disk_full', "The hub's disk is full, so this was not stored. Free some space and try again.");
+  switch (storageFailureOf(thrown)) {
+    case 'disk-full':
+      return new Refusal('disk_full', "The hub's disk is full, so this was not stored. Free some space and try again.");
+    case 'unreachable':
+      return new Refusal('unavailable', 'The hub cannot reach its database. Try again in a moment.');
+    case null:
+      return new Refusal('internal', "The hub failed on this request. The cause is in the hub's log.");
   }
-  if (DATABASE_AWAY.some((sign) => sign.test(description))) {
-    return new Refusal('unavailable', 'The hub cannot reach its database. Try again in a moment.');
-  }
-  return new Refusal('internal', "The hub failed on this request. The cause is in the hub's log.");
 }
 
 function frameworkRefusal(status: number, message: string): Refusal {

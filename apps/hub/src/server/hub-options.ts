@@ -3,7 +3,7 @@ import { UserError } from '@leeway/home/user-error';
 import type { Logger } from 'pino';
 import type { Clock } from '../platform/clock.js';
 import type { HubConfig } from '../platform/hub-config.js';
-import { isLoopback } from './addresses.js';
+import { isLoopback } from '../platform/addresses.js';
 import { ownersTlsIdentity, ownTlsIdentity, type TlsIdentity } from './tls.js';
 
 const SHORTEST_EXPOSED_TOKEN = 16;

@@ -4,14 +4,13 @@ import { DAY_MS } from '@leeway/protocol';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createSecureContext } from 'node:tls';
-import { LOOPBACK_NAMES, ownNames } from './addresses.js';
+import { LOOPBACK_NAMES, ownNames } from '../platform/addresses.js';
+import { OWN_TLS_FILE } from '../platform/hub-files.js';
 
 export interface TlsIdentity {
   cert: string;
   key: string;
 }
-
-export const OWN_TLS_FILE = 'tls.json';
 
 /** Machines pin it when they join, so a new one would cut them all off. */
 const OWN_CERTIFICATE_DAYS = 20 * 365;

@@ -10,8 +10,8 @@ interface Revised {
   settings: Settings;
 }
 
-/** Carries the new settings, and `current` has them before any other listener hears. */
-export const SETTINGS_CHANGED = new Signal<Revised>('settings.changed');
+/** Hear it with `on`. To cache something made from settings, compare `current`, which each change replaces. */
+export const SETTINGS_CHANGED = new Signal<Revised & { before: Settings }>('settings.changed');
 
 const ONLY_ROW = { id: 1 };
 
@@ -23,7 +23,7 @@ export class SettingsService implements OnModuleInit {
     private readonly database: Database,
     private readonly signals: Signals,
   ) {
-    signals.onAnyHub(SETTINGS_CHANGED, (revised) => this.adopt(revised));
+    signals.onOtherHubs(SETTINGS_CHANGED, (revised) => this.adopt(revised));
     signals.on(SIGNALS_MISSED, () => this.onModuleInit());
   }
 
@@ -51,7 +51,9 @@ export class SettingsService implements OnModuleInit {
       await tx.settingOverrides.upsert({ where: ONLY_ROW, create: { ...ONLY_ROW, ...row }, update: row });
       return { revision: row.revision, settings };
     });
-    this.signals.emit(SETTINGS_CHANGED, revised);
+    const before = this.current;
+    this.adopt(revised);
+    this.signals.emit(SETTINGS_CHANGED, { ...revised, before });
     return revised.settings;
   }
 

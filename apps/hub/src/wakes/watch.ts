@@ -48,6 +48,7 @@ export class Watch implements OnModuleDestroy {
 
   private async check(accountIds: string[]): Promise<void> {
     await this.ledger.fresh();
+    await this.history.flush();
     await this.runOuts.check(accountIds);
     await this.signOuts.check(accountIds);
   }

@@ -1,7 +1,7 @@
 import { readBackup, readMigrations, restoreBackup } from '@leeway/database';
 import { join } from 'node:path';
-import { openStorage, type StorageOptions } from '../server/open-storage.js';
-import { restoreHubFiles } from './hub-files.js';
+import { restoreHubFiles } from '../platform/hub-files.js';
+import { openStorage, type StorageOptions } from './open-storage.js';
 
 /** Into a hub that is not running. Answers with when the backup was taken. */
 export async function restoreHub(file: string, options: StorageOptions & { replace: boolean }): Promise<string> {

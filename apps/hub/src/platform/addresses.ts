@@ -1,6 +1,6 @@
 import { isIPv6 } from 'node:net';
 import { hostname, networkInterfaces } from 'node:os';
-import type { HubConfig } from '../platform/hub-config.js';
+import type { HubConfig } from './hub-config.js';
 
 export const LOOPBACK_NAMES = ['localhost', '127.0.0.1', '[::1]'];
 const EVERY_ADDRESS = ['0.0.0.0', '::'];

@@ -1,7 +1,8 @@
 import { writePrivateJson } from '@leeway/home/private-file';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { OWN_TLS_FILE } from '../server/tls.js';
+
+export const OWN_TLS_FILE = 'tls.json';
 
 /** Linked machines pin the hub's own certificate, so a hub restored without it could reach none of them. */
 export function readHubFiles(hubFolder: string): Record<string, string> {
