@@ -1,7 +1,9 @@
 import { HubRefusal } from '@leeway/client';
 import { UserError } from '@leeway/home/user-error';
+import { inLocalTime } from '@leeway/protocol/clock-times';
 import { CommanderError } from 'commander';
-import { plainLine, plainText } from './terminal/plain.js';
+import { note } from './terminal/output.js';
+import { plainText } from './terminal/plain.js';
 
 const FAILURE = 1;
 const MISUSE = 2;
@@ -11,9 +13,9 @@ export function reportFailure(error: unknown): number {
   // Commander has already printed its help or its complaint.
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : MISUSE;
   if (error instanceof HubRefusal) {
-    console.error(plainText(error.message));
+    console.error(plainText(inLocalTime(error.message, Date.now())));
     for (const { label, reason } of error.problem.accounts ?? []) {
-      if (!error.message.includes(reason)) console.error(plainLine(`  ${label}: ${reason}`));
+      if (!error.message.includes(reason)) note(`  ${label}: ${reason}`);
     }
     return error.problem.code === 'invalid_request' ? MISUSE : FAILURE;
   }

@@ -1,5 +1,6 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { AccessModule } from './access/access.module.js';
+import { AttentionModule } from './attention/attention.module.js';
 import { BackupModule } from './backup/backup.module.js';
 import { AccountsModule } from './accounts/accounts.module.js';
 import { HiresModule } from './hires/hires.module.js';
@@ -27,6 +28,7 @@ import { WebhooksModule } from './webhooks/webhooks.module.js';
     HistoryModule,
     LeadsModule,
     WakesModule,
+    AttentionModule,
     TasksModule,
     RoundsModule,
     WebhooksModule,

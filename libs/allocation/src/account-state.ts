@@ -11,11 +11,13 @@ export interface AccountState {
   email: string | null;
   plan: string | null;
   machines: string[];
+  /** A setting may name the account by the label of one of these. */
+  profiles?: readonly { label: string }[];
   usable: boolean;
   /** Why it is not usable, or why its usage could not be read. */
   trouble: string | null;
   /** Why none of its machines can take work now. */
-  outOfReach: string | null;
+  outOfReach: { state: 'unheard' | 'draining'; words: string } | null;
   reading: Reading | null;
   hold: { reason: string | null } | null;
   policy: AccountPolicy;

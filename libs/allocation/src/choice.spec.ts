@@ -58,7 +58,7 @@ describe('with little room', () => {
 
   it('a task waits for the reset, while a hire goes ahead', () => {
     expect(decide([tight], { canWait: true })).toMatchObject({
-      words: "Starts when work's session resets at 11:00",
+      words: "Starts when work's session resets at 11:00 UTC",
       retryAt: inHours(2),
     });
     expect(decide([tight])).toMatchObject({ account: 'work' });

@@ -1,4 +1,4 @@
-import { windowKind } from '@leeway/protocol';
+import { type AccountCondition, windowKind } from '@leeway/protocol';
 import type { AccountState } from './account-state.js';
 import { benchesOn } from './benches.js';
 import { boundsModel } from './models.js';
@@ -10,6 +10,8 @@ import { clause, clockWords, percentWords } from './words.js';
 export interface Obstacle {
   kind: 'held' | 'unusable' | 'out-of-reach' | 'fenced' | 'quota';
   words: string;
+  /** The account's condition, when this keeps it from every hire. */
+  state?: AccountCondition['state'];
   /** When time alone removes it, and what happens then: "session resets". */
   lifts?: { atMs: number; event: string };
 }
@@ -46,7 +48,7 @@ function fullWindows(account: AccountState, windows: WindowNow[], nowMs: number)
     const kept = used < 100 ? ` and the last ${percentWords(account.policy.keepBackPercent)} is kept back` : '';
     const overage = used >= 100 && account.reading?.paidOverage ? ' (paid overage is not allowed)' : '';
     const words = `${windowName(window)} is ${percentWords(used)} used${kept}, ${untilReset(window, nowMs)}${overage}`;
-    return [{ kind: 'quota', words, lifts: resetOf(window) }];
+    return [{ kind: 'quota', state: kept ? 'kept-back' : 'used-up', words, lifts: resetOf(window) }];
   });
 }
 
@@ -59,7 +61,7 @@ function vendorBlock({ reading }: AccountState, windows: WindowNow[], nowMs: num
   if (window?.state === 'assumed') return [];
   const lifts = window && resetOf(window);
   const until = lifts ? `its ${lifts.event} ${clockWords(lifts.atMs, nowMs)}` : 'a newer reading';
-  return [{ kind: 'quota', words: `blocked by the vendor until ${until}`, lifts }];
+  return [{ kind: 'quota', state: 'blocked', words: `blocked by the vendor until ${until}`, lifts }];
 }
 
 /** Of the limits that work on `model` has already reached, the one that lifts last. */
@@ -73,7 +75,7 @@ export function quotaObstacle(
   const benched = benchesOn(account.benches, model, nowMs).map((bench): Obstacle => {
     const limit = bench.model === null ? 'limit' : `${bench.model} limit`;
     const words = `benched: work hit its ${limit}, which lifts ${clockWords(bench.untilMs, nowMs)}`;
-    return { kind: 'quota', words, lifts: { atMs: bench.untilMs, event: `${limit} lifts` } };
+    return { kind: 'quota', state: 'benched', words, lifts: { atMs: bench.untilMs, event: `${limit} lifts` } };
   });
   const reached = [...fullWindows(account, bounding, nowMs), ...vendorBlock(account, windows, nowMs), ...benched];
   return lastToLift(reached);
@@ -82,9 +84,11 @@ export function quotaObstacle(
 /** What keeps an account from every hire. */
 export function obstacleTo(account: AccountState, windows: WindowNow[], nowMs: number): Obstacle | null {
   const { hold, usable, trouble, outOfReach, benches } = account;
-  if (hold) return { kind: 'held', words: `held by the owner${hold.reason ? `: ${clause(hold.reason)}` : ''}` };
-  if (!usable) return { kind: 'unusable', words: `not usable${trouble ? `: ${clause(trouble)}` : ''}` };
-  if (outOfReach) return { kind: 'out-of-reach', words: outOfReach };
+  if (hold)
+    return { kind: 'held', state: 'held', words: `held by the owner${hold.reason ? `: ${clause(hold.reason)}` : ''}` };
+  if (!usable)
+    return { kind: 'unusable', state: 'unusable', words: `not usable${trouble ? `: ${clause(trouble)}` : ''}` };
+  if (outOfReach) return { kind: 'out-of-reach', ...outOfReach };
   return quotaObstacle({ ...account, benches: benches.filter(({ model }) => model === null) }, windows, null, nowMs);
 }
 

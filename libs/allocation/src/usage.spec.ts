@@ -83,12 +83,16 @@ describe('a window', () => {
 
 describe('rank', () => {
   it.each([
-    ['a full week', { reading: reading([week(100, 30)]) }, 'week is 100% used, until it resets on Tue Jan 05 at 15:00'],
-    ['a full session', { reading: reading([session(104, 2)]) }, 'session is 104% used, until it resets at 11:00'],
+    [
+      'a full week',
+      { reading: reading([week(100, 30)]) },
+      'week is 100% used, until it resets on Tue Jan 05 at 15:00 UTC',
+    ],
+    ['a full session', { reading: reading([session(104, 2)]) }, 'session is 104% used, until it resets at 11:00 UTC'],
     [
       "the vendor's block",
       { reading: reading([session(5, 4), week(80, 3)], 0, { blocked: true }) },
-      'blocked by the vendor until its week resets at 12:00',
+      'blocked by the vendor until its week resets at 12:00 UTC',
     ],
     ['a hold', { hold: { reason: 'mine\ntoday.' } }, 'held by the owner: mine today'],
     ['unfinished setup', { usable: false, trouble: 'Finish its setup' }, 'not usable: Finish its setup'],
@@ -133,7 +137,11 @@ describe('recommendations', () => {
   it('start with the harness that a plain hire would take, and say why one has nothing', () => {
     expect(recommended([account('spent', [week(100, 5)]), codex])).toMatchObject([
       { harness: 'codex', account: 'gpt' },
-      { harness: 'claude', account: null, reason: expect.stringContaining("Starts when spent's week resets at 14:00") },
+      {
+        harness: 'claude',
+        account: null,
+        reason: expect.stringContaining("Starts when spent's week resets at 14:00 UTC"),
+      },
     ]);
   });
 

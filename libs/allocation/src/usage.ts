@@ -2,6 +2,7 @@ import type { HarnessName, PacedAccount, PacedWindow, Recommendation, Usage, Wor
 import { MINUTE_MS, SECOND_MS } from '@leeway/protocol/durations';
 import type { AccountState, AllocationSettings } from './account-state.js';
 import { type Choice, choose, explain } from './choice.js';
+import { accountCondition } from './condition.js';
 import { fenceAround, type Obstacle } from './obstacles.js';
 import { byKeys, lowest } from './order.js';
 import { reasonFor, STALE_AFTER_MS } from './reasons.js';
@@ -41,7 +42,7 @@ function describeUsage({ account: { reading }, windows }: Standing, nowMs: numbe
   };
 }
 
-function describeAccount(standing: Standing, nowMs: number): PacedAccount {
+function describeAccount(standing: Standing, recommendations: Recommendation[], nowMs: number): PacedAccount {
   const { account, spare, spareAfterBookings } = standing;
   const allModel = standing.windows.filter(({ model }) => model === null);
   const fullestPercent = Math.max(...allModel.map(({ usedPercent }) => usedPercent ?? 0));
@@ -64,6 +65,8 @@ function describeAccount(standing: Standing, nowMs: number): PacedAccount {
     usage: describeUsage(standing, nowMs),
     planWeight: standing.planWeight,
     eligible: standing.obstacle === null,
+    condition: accountCondition(standing),
+    nextHire: recommendations.some(({ accountId }) => accountId === account.id),
     rank: standing.rank,
     sparePerDay: spare && rounded(spare.perDay),
     spareAfterBookings: spareAfterBookings && rounded(spareAfterBookings.perDay),
@@ -84,6 +87,8 @@ function recommend(standings: Standing[], settings: AllocationSettings, nowMs: n
   const harnesses = [...new Set(accounts.map(({ harness }) => harness))].sort(byKeys((harness) => [harness !== first]));
 
   return harnesses.map((harness) => {
+    const want = resolveWant({ harness }, accounts, settings);
+    if ('code' in want) return { harness, account: null, accountId: null, reason: want.detail };
     const choice = choiceFor(harness);
     const [best] = choice.verdicts;
     if (!best || best.grade === 'ruled-out') {
@@ -97,10 +102,11 @@ function recommend(standings: Standing[], settings: AllocationSettings, nowMs: n
 /** The body of `GET /v1/usage`. */
 export function usageOf(accounts: readonly AccountState[], settings: AllocationSettings, nowMs: number): Usage {
   const standings = rankAccounts(accounts, settings, nowMs);
+  const recommendations = recommend(standings, settings, nowMs);
   return {
     observedAt: isoTime(nowMs),
-    accounts: standings.map((standing) => describeAccount(standing, nowMs)),
-    recommendations: recommend(standings, settings, nowMs),
+    accounts: standings.map((standing) => describeAccount(standing, recommendations, nowMs)),
+    recommendations,
     settings: settings.usage,
   };
 }

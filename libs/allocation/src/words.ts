@@ -1,13 +1,4 @@
-import { HOUR_MS } from '@leeway/protocol/durations';
-
-const twoDigits = (value: number): string => String(value).padStart(2, '0');
-
-/** "at 14:00", or "on Sat Jan 09 at 02:00" when the time alone would not say which day. In local time. */
-export function clockWords(atMs: number, nowMs: number): string {
-  const at = new Date(atMs);
-  const time = `at ${twoDigits(at.getHours())}:${twoDigits(at.getMinutes())}`;
-  return atMs - nowMs < 18 * HOUR_MS ? time : `on ${at.toDateString().slice(0, 10)} ${time}`;
-}
+export { clockWords } from '@leeway/protocol/clock-times';
 
 export function percentWords(percent: number): string {
   return `${Number(percent.toFixed(1))}%`;

@@ -173,6 +173,10 @@ export class HubClient {
     return this.send('POST', route`/v1/leads/${leadId}/wakes/read`, request);
   }
 
+  attention(): Promise<Api.Attention> {
+    return this.get('/v1/attention');
+  }
+
   runRound(): Promise<Api.Round> {
     return this.send('POST', '/v1/rounds');
   }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { accountConditionSchema } from './conditions.js';
 import { LIMITS } from './limits.js';
 import { absolutePathSchema, harnessSchema, instantSchema, nameSchema, sentenceSchema } from './primitives.js';
 import { readingSchema, usageWindowSchema } from './readings.js';
@@ -66,6 +67,9 @@ export const accountSchema = z.object({
   usage: accountUsageSchema.nullable(),
   planWeight: z.number(),
   eligible: z.boolean(),
+  condition: accountConditionSchema,
+  /** A plain hire of its harness would get it. That need not be rank 1. */
+  nextHire: z.boolean(),
   /** Per harness, from 1. */
   rank: z.number().int().nullable(),
   sparePerDay: z.number().nullable(),

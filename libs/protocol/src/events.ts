@@ -15,6 +15,7 @@ export interface FleetEvents {
   'task.capacity': MachineCapacity;
   'lead.wake': Wake;
   'round.finished': { id: string };
+  'settings.updated': { revision: number };
 }
 
 /** Every request on the `/agents` namespace is acknowledged with one of these, after any commit. */

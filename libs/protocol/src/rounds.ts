@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { recommendationSchema } from './accounts.js';
+import { concernSchema } from './conditions.js';
 import { leadSchema } from './leads.js';
 import { harnessSchema, instantSchema } from './primitives.js';
 import { waitingSchema } from './scheduling.js';
@@ -27,6 +28,8 @@ export const roundSchema = z.object({
   /** When the round before it ran. */
   since: instantSchema.nullable(),
   leads: z.array(leadSchema),
+  /** What the owner should act on, most urgent first. */
+  attention: z.array(concernSchema),
   atRisk: z.array(riskSchema),
   recommendations: z.array(recommendationSchema),
   waiting: z.array(roundTaskSchema.extend({ waiting: waitingSchema.nullable() })),

@@ -1,3 +1,4 @@
+import { inLocalTime, jsonInLocalTime } from '@leeway/protocol/clock-times';
 import { plainCopy, plainJson, plainLine } from './plain.js';
 import { clearProgress } from './progress.js';
 
@@ -12,16 +13,17 @@ export function print(lines: readonly string[]): void {
 
 /** One sentence, which may hold untrusted text. */
 export function say(sentence: string): void {
-  print([plainLine(sentence)]);
+  print([plainLine(inLocalTime(sentence, Date.now()))]);
 }
 
 /** The same on stderr, beside output that a script may be reading. */
 export function note(sentence: string): void {
   clearProgress();
-  process.stderr.write(`${plainLine(sentence)}\n`);
+  process.stderr.write(`${plainLine(inLocalTime(sentence, Date.now()))}\n`);
 }
 
-/** As JSON when asked; otherwise through the view, which sees only plain text. */
+/** As JSON when asked; otherwise through the view, which sees only plain text and local times. */
 export function show<Value>(value: Value, { json }: JsonOption, view: (value: Value) => string[]): void {
-  print(json ? [plainJson(value)] : view(plainCopy(value)));
+  if (json) print([plainJson(value)]);
+  else print(view(plainCopy(JSON.parse(jsonInLocalTime(JSON.stringify(value), Date.now())) as Value)));
 }

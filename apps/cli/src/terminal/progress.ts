@@ -1,3 +1,4 @@
+import { inLocalTime } from '@leeway/protocol/clock-times';
 import { plainLine } from './plain.js';
 
 const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
@@ -21,7 +22,8 @@ export async function withProgress<Result>(
   let frame = 0;
   let timer: NodeJS.Timeout | undefined;
   const draw = (): void => {
-    const line = `${FRAMES.charAt(frame++ % FRAMES.length)} ${plainLine(typeof words === 'string' ? words : words())}`;
+    const sentence = inLocalTime(typeof words === 'string' ? words : words(), Date.now());
+    const line = `${FRAMES.charAt(frame++ % FRAMES.length)} ${plainLine(sentence)}`;
     // Wrapping is off while it is written, so that a long line stays one line.
     process.stderr.write(`${CLEAR_LINE}\x1b[?7l${line}\x1b[?7h`);
     drawn = true;

@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import { connect } from '../connect.js';
 import { listByDefault } from '../options.js';
 import { currentScreen, table } from '../terminal/layout.js';
-import { print, say, show } from '../terminal/output.js';
+import { note, print, say, show } from '../terminal/output.js';
 import { plainLine } from '../terminal/plain.js';
 
 type Entry = [key: string, value: string];
@@ -37,9 +37,13 @@ function parseValue(text: string): unknown {
 
 async function change(key: string, value: unknown): Promise<void> {
   const patch = key.split('.').reduceRight((inner, name) => ({ [name]: inner }), value) as SettingsPatch;
-  const entries = entriesUnder(await (await connect()).changeSettings(patch), key);
+  const hub = await connect();
+  const entries = entriesUnder(await hub.changeSettings(patch), key);
   if (entries.length > 0) print(table(entries, currentScreen()));
   else say(`${key} is not set.`);
+  for (const { kind, subject, trouble, words } of (await hub.attention()).attention) {
+    if (kind === 'settings') note(`${subject}: ${trouble.toLowerCase()}. ${words}`);
+  }
 }
 
 export function define(command: Command): void {

@@ -31,8 +31,11 @@ export function roundView(round: Round, screen: Screen): string[] {
     ),
     ...nextHireLines(round.recommendations, screen),
     ...section(
-      'At risk',
-      round.atRisk.flatMap(({ words }) => paragraph(colours.yellow('  ! '), words, screen)),
+      'Needs attention',
+      round.attention.flatMap(({ tone, subject, trouble, words }) => {
+        const paint = tone === 'danger' ? colours.red : colours.yellow;
+        return [...paragraph(paint('  ! '), dotted(subject, trouble), screen), ...paragraph('    ', words, screen)];
+      }),
     ),
     ...section(
       'Leads',

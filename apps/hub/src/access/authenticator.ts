@@ -56,7 +56,7 @@ export class Authenticator {
       this.limiter.noteFailure(address, hash);
       throw new Refusal(
         'unauthorized',
-        'This hub does not know that token, or it was revoked. Ask its owner for a new one.',
+        'This hub does not know that token, or it was revoked. Ask its owner for a new one. Where the hub runs, restarting it makes one.',
       );
     }
     const { id: tokenId, kind, name, leadId, machineId, expiresAt } = row;

@@ -11,7 +11,7 @@ import { ACCOUNTS_CHANGED } from './account-signals.js';
 /** The settings that the ranking shows or depends on. */
 const rankedBy = ({ planWeights, fleet, usage }: Settings): object => ({ planWeights, fleet, usage });
 
-/** Tells subscribers which accounts changed. It ranks nothing: those who care will ask. */
+/** Tells subscribers that settings changed, and which accounts did. It ranks nothing: those who care will ask. */
 @Injectable()
 export class AccountNews {
   constructor(
@@ -20,7 +20,8 @@ export class AccountNews {
     signals: Signals,
   ) {
     signals.on(ACCOUNTS_CHANGED, ({ accountIds }) => this.tell(accountIds));
-    signals.on(SETTINGS_CHANGED, ({ before, settings }) => {
+    signals.on(SETTINGS_CHANGED, ({ before, settings, revision }) => {
+      subscribers.tellAll('settings.updated', { revision });
       if (isDeepStrictEqual(rankedBy(before), rankedBy(settings))) return;
       this.tell(ledger.all().flatMap(({ id, profiles }) => (profiles[0] ? id : [])));
     });

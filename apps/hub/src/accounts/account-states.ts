@@ -26,11 +26,12 @@ export function closedWords({ machine, closed }: Place): string | null {
   return closed && `${machine.name} is ${closed}`;
 }
 
-function outOfReach(places: Place[]): string | null {
+function outOfReach(places: Place[]): AccountState['outOfReach'] {
   const usable = places.filter(({ profile }) => profile.usable);
   if (usable.length === 0 || usable.some(({ closed }) => !closed)) return null;
-  if (usable.length > MOST_MACHINES_NAMED) return 'every machine that has it is unheard or draining';
-  return [...new Set(usable.map(closedWords))].sort().join(', ');
+  const state = usable.some(({ closed }) => closed === 'unheard') ? 'unheard' : 'draining';
+  if (usable.length > MOST_MACHINES_NAMED) return { state, words: 'every machine that has it is unheard or draining' };
+  return { state, words: [...new Set(usable.map(closedWords))].sort().join(', ') };
 }
 
 /** The account as it can be used from these places. Its quota and seats are the whole fleet's. */
@@ -51,6 +52,7 @@ export function stateOf(account: AccountRecord, places: Place[], nowMs: number):
     usable,
     trouble,
     machines: [...new Set(places.map(({ machine }) => machine.name))].sort(),
+    profiles: account.profiles,
     outOfReach: outOfReach(places),
     seats: account.seats.filter((seat) => isLive(seat, nowMs)).length,
     bookings: workingSeats(account, nowMs).map(({ choice, minutes, startedAt }) => ({

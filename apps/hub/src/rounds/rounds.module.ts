@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { AccountsModule } from '../accounts/accounts.module.js';
+import { AttentionModule } from '../attention/attention.module.js';
 import { LeadsModule } from '../leads/leads.module.js';
 import { SettingsModule } from '../settings/settings.module.js';
 import { SocketsModule } from '../sockets/sockets.module.js';
@@ -8,7 +9,7 @@ import { RoundsController } from './rounds.controller.js';
 import { RoundsService } from './rounds.service.js';
 
 @Module({
-  imports: [AccountsModule, LeadsModule, SettingsModule, SocketsModule, WakesModule],
+  imports: [AccountsModule, AttentionModule, LeadsModule, SettingsModule, SocketsModule, WakesModule],
   controllers: [RoundsController],
   providers: [RoundsService],
 })

@@ -2,6 +2,7 @@ import { Database } from '@leeway/database';
 import { MINUTE_MS, type Round } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
 import { RankingService } from '../accounts/ranking.service.js';
+import { AttentionService } from '../attention/attention.service.js';
 import { LeadsService } from '../leads/leads.service.js';
 import { Clock } from '../platform/clock.js';
 import { newId } from '../platform/ids.js';
@@ -24,6 +25,7 @@ export class RoundsService {
     private readonly database: Database,
     private readonly watch: Watch,
     private readonly risks: Risks,
+    private readonly attention: AttentionService,
     private readonly leads: LeadsService,
     private readonly ranking: RankingService,
     private readonly subscribers: Subscribers,
@@ -52,7 +54,11 @@ export class RoundsService {
 
   async latest(leadId: string | null): Promise<Round> {
     const row = await this.database.round.findUnique({ where: ONLY_ROW });
-    return row ? this.shownTo(leadId, row.glance as Round) : this.glance(undefined, leadId);
+    if (!row) return this.glance(undefined, leadId);
+    // Version 0.1 stored its rounds without `attention`.
+    const { attention = await this.attention.concerns(), ...round } = row.glance as Omit<Round, 'attention'> &
+      Partial<Round>;
+    return this.shownTo(leadId, { ...round, attention });
   }
 
   /** The fleet now, with what has ended since a time, or else since the latest round. */
@@ -66,6 +72,7 @@ export class RoundsService {
       ranAt: until.toISOString(),
       since: since?.toISOString() ?? null,
       leads: await this.leads.active(),
+      attention: await this.attention.concerns(),
       atRisk: await this.risks.inFleet(),
       recommendations,
       ...(await glanceAtTasks(this.database, { since, until }, leadId)),

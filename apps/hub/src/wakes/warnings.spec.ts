@@ -23,7 +23,7 @@ describe('a run-out', () => {
     const { wakes } = await lead.client.wakes('me', { waitSeconds: 60 });
     expect(wakes).toMatchObject([{ kind: 'run-out', accountId: workId, readAt: null }]);
     expect(wakes[0].text).toMatch(
-      /^Claude account "work" is on pace to run out of its week in 10\.3 h \(at \d\d:\d\d\), 4\.3 days before its reset: 84% used in the window's first 2\.3 days\. The next Claude hires should go to "spare"\.$/,
+      /^Claude account "work" is on pace to run out of its week in 10\.3 h \(at \d\d:\d\d UTC\), 4\.3 days before its reset: 84% used in the window's first 2\.3 days\. The next Claude hires should go to "spare"\.$/,
     );
   });
 

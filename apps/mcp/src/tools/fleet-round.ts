@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { recommendationSchema, roundSchema, type RoundTask } from '@leeway/protocol';
+import { concernSchema, recommendationSchema, roundSchema, type RoundTask } from '@leeway/protocol';
 import { waitingLine } from '@leeway/protocol/waiting-line';
 import { defineTool, LOOKS } from '../tool.js';
 
@@ -10,11 +10,12 @@ export const fleetRound = defineTool({
   name: 'fleet_round',
   title: 'Fleet round',
   description:
-    "The fleet at a glance: accounts at risk, where the next hires should go, each lead's seats, what waits and why, " +
+    "The fleet at a glance: what needs attention, accounts at risk, where the next hires should go, each lead's seats, what waits and why, " +
     'and what has finished or failed since the last round.',
   annotations: LOOKS,
   input: z.strictObject({}),
   output: z.object({
+    attention: z.array(concernSchema.pick({ subject: true, trouble: true, words: true })),
     atRisk: z.array(z.object({ account: z.string(), words: z.string() })),
     recommendations: z.array(recommendationSchema),
     leads: z.array(z.object({ name: z.string(), seats: z.array(z.string()) })),

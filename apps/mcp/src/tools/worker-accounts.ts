@@ -8,6 +8,7 @@ const rankedAccountSchema = accountSchema.pick({
   label: true,
   machines: true,
   eligible: true,
+  condition: true,
   rank: true,
   sparePerDay: true,
   runsOutAt: true,
