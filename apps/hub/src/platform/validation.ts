@@ -7,6 +7,11 @@ export class ValidationPipe extends StandardSchemaValidationPipe {
     super({ exceptionFactory: invalidRequest });
   }
 
+  /** Nest would silently drop a role called `constructor`. The JSON parser already refuses the keys that could do harm. */
+  protected override stripProtoKeys(): void {
+    return;
+  }
+
   override transform<Value>(value: Value, metadata: ArgumentMetadata): Promise<Value> {
     const checked = super.transform(metadata.type === 'body' && value === undefined ? ({} as Value) : value, metadata);
     if (metadata.type !== 'param') return checked;
