@@ -144,6 +144,30 @@ export class HubClient {
     return this.get(route`/v1/tasks/${taskId}/log`, query, signal);
   }
 
+  /** The patch of a task's changes, which is empty if it has none. */
+  async diff(taskId: string): Promise<string> {
+    const { status, text } = await this.transport({ method: 'GET', path: route`/v1/tasks/${taskId}/diff` });
+    if (status >= 400) throw new HubRefusal(JSON.parse(text) as Api.Problem);
+    return text;
+  }
+
+  /** Newest first: the task and the replies that share its worktree. */
+  tasksInWorktreeOf(taskId: string): Promise<Api.WorktreeTasks> {
+    return this.get(route`/v1/tasks/${taskId}/worktree`);
+  }
+
+  cleanWorktrees(request: Api.CleanRequest = {}): Promise<Api.Cleaning> {
+    return this.send('POST', '/v1/worktrees/clean', request);
+  }
+
+  putArtifact(id: string, chunk: Api.ArtifactChunk): Promise<Api.ArtifactReceipt> {
+    return this.send('PUT', route`/v1/artifacts/${id}`, chunk);
+  }
+
+  artifact(id: string, query: Api.ArtifactQuery): Promise<Api.ArtifactChunk> {
+    return this.get(route`/v1/artifacts/${id}`, query);
+  }
+
   startNow(taskId: string): Promise<Api.Task> {
     return this.send('POST', route`/v1/tasks/${taskId}/start-now`);
   }

@@ -56,5 +56,6 @@ export async function openRequest(
 
 function isFromHub({ status, contentType, text }: RawAnswer): boolean {
   if (status >= 300) return contentType.startsWith('application/problem+json');
+  if (contentType.startsWith('text/x-diff')) return true;
   return text === '' ? status === 204 : contentType.startsWith('application/json');
 }

@@ -15,6 +15,8 @@ export interface ConfigChange {
   maxPermission?: Config['maxPermission'];
   /** A folder names the project; null forgets it. */
   projects?: Record<string, string | null>;
+  /** Null takes a rule away. */
+  worktrees?: { project: string; copy?: string[] | null; setup?: string | null; check?: string | null };
 }
 
 type ListKey = 'allowedFolders' | 'allowedTools';
@@ -35,7 +37,7 @@ export async function editConfig(env: NodeJS.ProcessEnv, change: ConfigChange): 
     for (const item of remove) while (placeOf(item) >= 0) text = withoutItem(text, key, placeOf(item));
   };
 
-  const { projects } = parseConfig(text, env);
+  const { projects, worktrees } = parseConfig(text, env);
   editList('allowedFolders', change.allow, change.disallow);
   editList('allowedTools', change.allowTools, change.disallowTools);
   for (const key of ['allowCommands', 'maxPermission'] as const) {
@@ -43,6 +45,12 @@ export async function editConfig(env: NodeJS.ProcessEnv, change: ConfigChange): 
   }
   for (const [name, folder] of Object.entries(change.projects ?? {})) {
     if (folder !== null || Object.hasOwn(projects, name)) set(['projects', name], folder ?? undefined);
+    if (folder === null && Object.hasOwn(worktrees, name)) set(['worktrees', name], undefined);
+  }
+  const { project = '', ...rules } = change.worktrees ?? {};
+  for (const [rule, value] of Object.entries<unknown>(rules)) {
+    const removes = value === null && Object.hasOwn(worktrees, project);
+    if (removes || value != null) set(['worktrees', project, rule], value ?? undefined);
   }
 
   const edited = parseConfig(text, env);

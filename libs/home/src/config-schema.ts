@@ -1,7 +1,14 @@
 import { perHarness } from '@leeway/protocol/harnesses';
 import { LIMITS } from '@leeway/protocol/limits';
 import { DEFAULT_PERMISSION } from '@leeway/protocol/permissions';
-import { absolutePathSchema, nameSchema, pathSchema, permissionSchema } from '@leeway/protocol/primitives';
+import {
+  absolutePathSchema,
+  nameSchema,
+  pathSchema,
+  permissionSchema,
+  sentenceSchema,
+} from '@leeway/protocol/primitives';
+import { innerPathSchema } from '@leeway/protocol/workspaces';
 import { z } from 'zod';
 
 const CONFIG_VERSION = 1;
@@ -37,6 +44,17 @@ const endpointSchema = z
   }));
 export type Endpoint = z.infer<typeof endpointSchema>;
 
+const scriptSchema = sentenceSchema.regex(/\S/, 'expected a shell command');
+
+/** What a project's worktrees need beyond a checkout. Paths and commands start from the project's folder. */
+const worktreeRulesSchema = z.strictObject({
+  /** Files and folders that git does not track, such as `.env`. They are never committed. */
+  copy: z.array(innerPathSchema).max(MAX_FOLDERS).default([]),
+  setup: scriptSchema.optional(),
+  check: scriptSchema.optional(),
+});
+export type WorktreeRules = z.infer<typeof worktreeRulesSchema>;
+
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- the config's type is inferred from it
 export function configSchema(homeFolder: string) {
   // Otherwise a path stays as it is spelt: Claude Code finds a profile's login by that spelling.
@@ -55,6 +73,8 @@ export function configSchema(homeFolder: string) {
       allowedTools: z.array(z.string().regex(TOOL_RULE, 'expected a rule such as Bash(npm test *)')).default([]),
       maxPermission: permissionSchema.default(DEFAULT_PERMISSION),
       projects: atMost(MAX_FOLDERS, z.record(nameSchema, folder)).default({}),
+      /** By project. */
+      worktrees: z.record(nameSchema, worktreeRulesSchema).default({}),
       profiles: z.strictObject(perHarness(() => folders)).prefault({}),
       programs: z.strictObject(perHarness((name) => path.default(name))).prefault({}),
       passEnv: z.array(z.string().regex(/^[A-Za-z_]\w*$/, 'expected the name of a variable')).default([]),
@@ -77,6 +97,10 @@ export function configSchema(homeFolder: string) {
           models: z.strictObject(perHarness(() => nameSchema.optional())).default({}),
         })
         .prefault({}),
+    })
+    .refine(({ worktrees, projects }) => Object.keys(worktrees).every((name) => Object.hasOwn(projects, name)), {
+      path: ['worktrees'],
+      error: 'expected only the names of projects',
     })
     .refine(({ planner, endpoints }) => planner.endpoint === undefined || Object.hasOwn(endpoints, planner.endpoint), {
       path: ['planner', 'endpoint'],

@@ -13,6 +13,8 @@ export interface HomePaths {
   hubFolder: string;
   agentFolder: string;
   agentSocket: string;
+  /** Tasks' worktrees, outside the repositories that they come from. */
+  worktrees: string;
 }
 
 export function homePaths(env: NodeJS.ProcessEnv): HomePaths {
@@ -25,5 +27,6 @@ export function homePaths(env: NodeJS.ProcessEnv): HomePaths {
     hubFolder: join(root, 'hub'),
     agentFolder: join(root, 'agent'),
     agentSocket: join(root, 'agent.sock'),
+    worktrees: join(root, 'worktrees'),
   };
 }

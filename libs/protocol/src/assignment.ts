@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { harnessSchema, permissionSchema } from './primitives.js';
 import { estimateSchema } from './scheduling.js';
+import { worktreeOrderSchema } from './workspaces.js';
 
 const promptShape = { model: z.string().nullable(), prompt: z.string() };
 
@@ -55,6 +56,8 @@ export const assignmentSchema = z.object({
   /** The prerequisites that the hub has not yet seen succeed. */
   after: prerequisitesSchema,
   worktree: z.boolean(),
+  /** With `worktree`, from a hub that carries changes. */
+  worktreeOrder: worktreeOrderSchema.optional(),
   timeoutSeconds: z.number().nullable(),
   memoryLimitMiB: z.number().nullable(),
   handOn: handOnSchema.nullable(),

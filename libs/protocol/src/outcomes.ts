@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { LIMITS } from './limits.js';
 import { instantSchema, nameSchema, sentenceSchema, textSchema } from './primitives.js';
+import { worktreeReportSchema } from './workspaces.js';
 
 export const outcomeKindSchema = z.enum([
   'done',
@@ -52,5 +53,6 @@ export const outcomeSchema = z.object({
   /** The trouble was not the task's, but that of its account, of its profile on this machine, or of `limit.model` there. */
   setAside: z.enum(['account', 'profile', 'model']).optional(),
   tokens: tokenUseSchema.optional(),
+  worktree: worktreeReportSchema.optional(),
 });
 export type Outcome = z.infer<typeof outcomeSchema>;

@@ -10,6 +10,7 @@ import {
   textSchema,
 } from './primitives.js';
 import { declaredEstimateSchema } from './scheduling.js';
+import { baseSchema, innerPathSchema } from './workspaces.js';
 
 /** Measured as it travels, so that whatever is accepted also fits a socket message. */
 function fitsPromptLimit(value: string | string[]): boolean {
@@ -42,6 +43,10 @@ const taskFields = z.strictObject({
   estimate: declaredEstimateSchema.optional(),
   permission: permissionSchema.optional(),
   worktree: z.boolean().optional(),
+  /** What its worktree starts from. Without one, the HEAD of the machine that runs it. */
+  base: baseSchema.optional(),
+  /** Where in a project's worktree it works. */
+  subfolder: innerPathSchema.optional(),
   timeoutSeconds: z
     .number()
     .int()
@@ -62,6 +67,8 @@ function checkCombination(task: Omit<z.infer<typeof taskFields>, 'after'>, conte
   if (!task.prompt === !task.command) refuse('prompt', 'give either prompt or command');
   if (!task.cwd === !task.project) refuse('cwd', 'give either cwd or project');
   if (task.endpoint && (task.harness ?? task.account)) refuse('endpoint', 'cannot go with harness or account');
+  if (task.base && !task.worktree) refuse('base', 'needs worktree');
+  if (task.subfolder && !(task.worktree && task.project)) refuse('subfolder', 'needs worktree and project');
   for (const field of PROMPT_ONLY_FIELDS) {
     if (task.command && task[field]) refuse(field, 'applies to a prompt, not to a command');
   }

@@ -3,6 +3,7 @@ import { accountChoiceSchema } from './hires.js';
 import { outcomeKindSchema } from './outcomes.js';
 import { idSchema, instantSchema, nameSchema, pageQuerySchema, pageShape } from './primitives.js';
 import { costSchema, estimateSchema, machineCapacitySchema, waitingSchema } from './scheduling.js';
+import { changesSchema, checkSchema, worktreeSchema } from './workspaces.js';
 
 export const taskStatusSchema = z.enum(['queued', 'running', 'done', 'failed', 'stopped', 'skipped', 'lost']);
 export type TaskStatus = z.infer<typeof taskStatusSchema>;
@@ -44,6 +45,10 @@ export const taskSchema = z.object({
   exitCode: z.number().int().nullable(),
   result: z.string().nullable(),
   deniedTools: z.array(z.string()),
+  /** Null unless it works in a worktree. */
+  worktree: worktreeSchema.nullable(),
+  changes: changesSchema.nullable(),
+  check: checkSchema.nullable(),
   attempts: z.array(attemptSchema),
   createdAt: instantSchema,
   startedAt: instantSchema.nullable(),
@@ -59,6 +64,10 @@ export const taskDetailSchema = taskSchema.extend({
   command: z.array(z.string()).nullable(),
 });
 export type TaskDetail = z.infer<typeof taskDetailSchema>;
+
+/** Newest first: the tasks that share a worktree. */
+export const worktreeTasksSchema = z.object({ tasks: z.array(taskSchema) });
+export type WorktreeTasks = z.infer<typeof worktreeTasksSchema>;
 
 export const batchSchema = z.object({ id: z.string(), tasks: z.array(taskSchema) });
 export type Batch = z.infer<typeof batchSchema>;

@@ -8,7 +8,15 @@ export interface TaskSpec
     Requirements,
     Pick<
       Api.TaskRequest,
-      'model' | 'account' | 'role' | 'worktree' | 'timeoutSeconds' | 'memoryLimitMiB' | 'repeatable'
+      | 'model'
+      | 'account'
+      | 'role'
+      | 'worktree'
+      | 'base'
+      | 'subfolder'
+      | 'timeoutSeconds'
+      | 'memoryLimitMiB'
+      | 'repeatable'
     > {
   private: boolean;
   /** Its lead's own machine. */
@@ -25,6 +33,7 @@ export type AttemptRow = Narrowed<
     outcome: Api.OutcomeKind | null;
     accountChoice: Api.AccountChoice | null;
     peak: Api.Cost | null;
+    worktree: Api.WorktreeReport | null;
     waiting: Api.Waiting | null;
   }
 >;

@@ -1,4 +1,5 @@
 import type { Attempt, Task } from '@leeway/protocol';
+import { presentWorktree } from '../worktrees/worktree-view.js';
 import { type AttemptRow, runsOf, type TaskRow } from './task-row.js';
 
 export function presentTask(task: TaskRow): Task {
@@ -20,6 +21,7 @@ export function presentTask(task: TaskRow): Task {
     exitCode: task.exitCode,
     result: task.result,
     deniedTools: task.deniedTools,
+    ...presentWorktree(task),
     attempts: runsOf(task).map(presentAttempt),
     createdAt: task.createdAt.toISOString(),
     startedAt: task.startedAt?.toISOString() ?? null,
