@@ -14,8 +14,8 @@ export function reportFailure(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : MISUSE;
   if (error instanceof HubRefusal) {
     console.error(plainText(inLocalTime(error.message, Date.now())));
-    for (const { label, reason } of error.problem.accounts ?? []) {
-      if (!error.message.includes(reason)) note(`  ${label}: ${reason}`);
+    for (const { label, name = label, reason } of error.problem.accounts ?? []) {
+      if (!error.message.includes(reason)) note(`  ${name}: ${reason}`);
     }
     return error.problem.code === 'invalid_request' ? MISUSE : FAILURE;
   }

@@ -40,7 +40,7 @@ export type AccountOptions = Pick<HireRequest, 'account' | 'role' | 'model'>;
 
 export function addAccountOptions(command: Command): Command {
   return command
-    .option('--account <label>', 'use this account or none')
+    .option('--account <name>', 'use this account or none')
     .option('--role <name>', "take a role's harness, model and account")
     .option('--model <name>', 'use this model');
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Task, taskStatusSchema } from '@leeway/protocol';
+import { accountNameOf, type Task, taskStatusSchema } from '@leeway/protocol';
 import { waitingLine } from '@leeway/protocol/waiting-line';
 
 export const taskSummarySchema = z.object({
@@ -19,7 +19,7 @@ export function summarise(task: Task): TaskSummary {
     title: task.title,
     status: task.status,
     machine: task.machine ?? undefined,
-    account: task.accountChoice?.account,
+    account: task.accountChoice ? accountNameOf(task.accountChoice) : undefined,
     reason: task.waiting ? waitingLine(task.waiting, Date.now()) : (task.reason ?? undefined),
   };
 }

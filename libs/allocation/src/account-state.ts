@@ -7,6 +7,7 @@ import type { LearnedCost } from './cost.js';
 export interface AccountState {
   id: string;
   harness: HarnessName;
+  name: string;
   label: string;
   email: string | null;
   plan: string | null;

@@ -22,6 +22,7 @@ export const reading = (windows, hoursAgo = 0, flags = {}) => ({ observedAt: inH
 export const account = (label, windows, rest = {}) => ({
   id: `id-${label}`,
   harness: 'claude',
+  name: label,
   label,
   email: null,
   plan: 'max_5x',

@@ -151,10 +151,10 @@ describe('with no harness named', () => {
 
 describe('who decides', () => {
   const accounts = [
-    { id: 'c1', harness: 'claude', label: 'default' },
-    { id: 'c2', harness: 'claude', label: 'work', profiles: [{ label: 'office' }] },
-    { id: 'x1', harness: 'codex', label: 'default' },
-    { id: 'x2', harness: 'codex', label: 'gpt' },
+    { id: 'c1', harness: 'claude', name: 'ada', label: 'default' },
+    { id: 'c2', harness: 'claude', name: 'work', label: 'work', profiles: [{ label: 'office' }] },
+    { id: 'x1', harness: 'codex', name: 'ada-codex', label: 'default' },
+    { id: 'x2', harness: 'codex', name: 'Side', label: 'gpt' },
   ];
   const resolved = (request, fleetDefault = {}) =>
     resolveWant(request, accounts, {
@@ -170,6 +170,8 @@ describe('who decides', () => {
     [{ harness: 'codex' }, { account: 'work' }, { harness: 'codex' }],
     [{ account: 'gpt' }, { harness: 'claude', model: 'opus' }, { harness: 'codex', named: named('x2', 'the request') }],
     [{ account: 'default' }, { harness: 'codex' }, { harness: 'codex', named: named('x1', 'the request') }],
+    [{ account: 'ada-codex' }, { harness: 'claude' }, { harness: 'codex', named: named('x1', 'the request') }],
+    [{ account: 'side' }, {}, { harness: 'codex', named: named('x2', 'the request') }],
     [{ account: 'office' }, {}, { harness: 'claude', named: named('c2', 'the request') }],
     [{ model: 'opus' }, { harness: 'codex' }, { harness: 'claude', model: 'opus' }],
   ])('%j under the fleet default %j is %j', (request, fleetDefault, want) => {
@@ -185,7 +187,7 @@ describe('who decides', () => {
   });
 
   it('tells two accounts of one label apart by harness, and says how', () => {
-    expect(resolved({ account: 'default' }).detail).toContain('claude:default, codex:default');
+    expect(resolved({ account: 'default' }).detail).toContain('ada (claude), ada-codex (codex)');
     expect(resolved({ account: 'codex:default' })).toMatchObject({ harness: 'codex' });
   });
 });

@@ -73,7 +73,7 @@ export function choose(standings: readonly Standing[], want: Want, context: Choi
 function detourWords({ grade, standing: { account } }: Verdict): string {
   return grade === 'ruled-out' || grade === 'overage'
     ? `no ${account.harness} account has room`
-    : `${account.harness}'s best account, ${account.label}, is on pace to run out of its week`;
+    : `${account.harness}'s best account, ${account.name}, is on pace to run out of its week`;
 }
 
 /** What speaks against an account, if anything. */
@@ -100,7 +100,7 @@ export function explain({ want, verdicts, scope, detour }: Choice, verdict: Verd
 
   const top = verdicts.find(({ standing }) => standing.rank === 1 && standing.account.harness === account.harness);
   const against = top && top !== verdict ? drawback(top) : null;
-  if (top && against) clauses.push(`passed over rank 1, ${top.standing.account.label} (${against})`);
+  if (top && against) clauses.push(`passed over rank 1, ${top.standing.account.name} (${against})`);
   if (account.harness === verdicts[0]?.standing.account.harness) clauses.push(detour);
   return clauses.filter((words) => words !== null).join('; ');
 }

@@ -5,6 +5,7 @@ export * from './choice.js';
 export * from './cost.js';
 export * from './forecast/index.js';
 export * from './models.js';
+export * from './names.js';
 export { fenceAround, type Obstacle } from './obstacles.js';
 export * from './order.js';
 export * from './polling.js';

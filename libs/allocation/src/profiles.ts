@@ -2,6 +2,7 @@ import type { ProfileReport, Usage } from '@leeway/protocol';
 import { DEFAULT_SETTINGS } from '@leeway/protocol/default-settings';
 import { type AccountState, type AllocationSettings, DEFAULT_POLICY } from './account-state.js';
 import { NOTHING_LEARNED } from './cost.js';
+import { defaultName, nameKey } from './names.js';
 import { lowest } from './order.js';
 import { usageOf } from './usage.js';
 
@@ -25,16 +26,21 @@ export function localUsage(
   { machine, nowMs, settings = DEFAULT_SETTINGS }: { machine: string; nowMs: number; settings?: AllocationSettings },
 ): Usage {
   const accounts = new Map<string, AccountState>();
+  const taken = new Map<string, string>();
   for (const { harness, label, identity } of profiles) {
     const id = accountKey({ harness, label, identity }, machine);
     if (accounts.has(id)) continue;
     const own = profiles.filter((profile) => accountKey(profile, machine) === id);
     const readings = own.flatMap(({ usage }) => usage ?? []);
+    const email = own.find((profile) => profile.email)?.email ?? null;
+    const name = defaultName({ harness, label, email }, taken);
+    taken.set(nameKey(name), harness);
     accounts.set(id, {
       id,
       harness,
+      name,
       label,
-      email: own.find(({ email }) => email)?.email ?? null,
+      email,
       plan: own.find(({ plan }) => plan)?.plan ?? null,
       machines: [machine],
       ...conditionOf(own),

@@ -1,4 +1,5 @@
 import { durationWords, MINUTE_MS } from '@leeway/protocol/durations';
+import { spareWords } from '@leeway/protocol/account-words';
 import { mayUseOverage } from './obstacles.js';
 import type { Standing } from './standing.js';
 import { windowName, type WindowNow } from './windows.js';
@@ -6,8 +7,6 @@ import { clause, clockWords, countWords, percentWords } from './words.js';
 
 /** Three missed polls. */
 export const STALE_AFTER_MS = 15 * MINUTE_MS;
-
-const spareWords = (perDay: number): string => `${perDay > 0 ? '+' : ''}${perDay.toFixed(2)}`;
 
 function usedWords(window: WindowNow): string {
   const name = windowName(window);
@@ -17,7 +16,8 @@ function usedWords(window: WindowNow): string {
 }
 
 function runOutWords({ runsOutAtMs }: WindowNow, nowMs: number): string {
-  return runsOutAtMs === null ? '' : `, on pace to run out in ${durationWords(runsOutAtMs - nowMs)}`;
+  if (runsOutAtMs === null) return '';
+  return runsOutAtMs <= nowMs ? ', used up' : `, on pace to run out in ${durationWords(runsOutAtMs - nowMs)}`;
 }
 
 /** Every number that the formula takes from the window. */

@@ -12,7 +12,7 @@ export interface Shortfall {
   /** For a waiting line: "Starts when work's session resets at 14:00". It holds no figure that drifts. */
   words: string;
   retryAt?: string;
-  accounts: { id: string; label: string; reason: string }[];
+  accounts: { id: string; name: string; label: string; reason: string }[];
 }
 
 const liftsAtMs = ({ obstacle }: RuledOut): number => obstacle.lifts?.atMs ?? Infinity;
@@ -20,11 +20,12 @@ const liftsAtMs = ({ obstacle }: RuledOut): number => obstacle.lifts?.atMs ?? In
 function waitingWords(verdict: RuledOut, nowMs: number): string {
   const { account } = verdict.standing;
   const { lifts, kind, words } = verdict.obstacle;
-  if (kind === 'held') return `${account.label} is ${words}. Release it with: leeway release ${account.id}`;
-  if (kind !== 'quota') return `${account.label} cannot take it: ${words}`;
-  if (!lifts) return `Starts when ${account.label} has room`;
+  if (kind === 'held')
+    return `${account.name} is ${words}. Release it with: leeway release ${/^\w[\w.@+-]*$/.test(account.name) ? account.name : account.id}`;
+  if (kind !== 'quota') return `${account.name} cannot take it: ${words}`;
+  if (!lifts) return `Starts when ${account.name} has room`;
   const sooner = account.bookings.length > 0 && !verdict.standing.obstacle ? ', or sooner if its seats leave room' : '';
-  return `Starts when ${account.label}'s ${lifts.event} ${clockWords(lifts.atMs, nowMs)}${sooner}`;
+  return `Starts when ${account.name}'s ${lifts.event} ${clockWords(lifts.atMs, nowMs)}${sooner}`;
 }
 
 /** For a choice in which every account is ruled out. */
@@ -41,6 +42,7 @@ export function shortfallOf({ want, verdicts }: Choice, nowMs: number): Shortfal
     retryAt: next?.obstacle.lifts && isoTime(next.obstacle.lifts.atMs),
     accounts: ruledOut.map(({ standing: { account }, obstacle }) => ({
       id: account.id,
+      name: account.name,
       label: account.label,
       reason: obstacle.words,
     })),
@@ -52,7 +54,7 @@ const MOST_ACCOUNTS_IN_A_SENTENCE = 8;
 /** The whole refusal as one text, for a caller that cannot wait. */
 export function shortfallWords({ words, accounts }: Shortfall): string {
   const unsaid = accounts.filter(({ reason }) => !words.includes(reason));
-  const listed = unsaid.slice(0, MOST_ACCOUNTS_IN_A_SENTENCE).map(({ label, reason }) => `${label}: ${reason}`);
+  const listed = unsaid.slice(0, MOST_ACCOUNTS_IN_A_SENTENCE).map(({ name, reason }) => `${name}: ${reason}`);
   const more = unsaid.length > listed.length ? [`And ${unsaid.length - listed.length} more`] : [];
   return [...listed, ...more, words].join('. ');
 }

@@ -69,7 +69,7 @@ const rankOrder = byKeys(({ account, obstacle, spareAfterBookings }: Standing) =
   obstacle !== null,
   -(spareAfterBookings?.perDay ?? -Infinity),
   account.bookings.length,
-  account.label,
+  account.name,
   account.id,
 ]);
 

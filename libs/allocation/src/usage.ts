@@ -3,6 +3,7 @@ import { MINUTE_MS, SECOND_MS } from '@leeway/protocol/durations';
 import type { AccountState, AllocationSettings } from './account-state.js';
 import { type Choice, choose, explain } from './choice.js';
 import { accountCondition } from './condition.js';
+import { headlineOf } from './headline.js';
 import { fenceAround, type Obstacle } from './obstacles.js';
 import { byKeys, lowest } from './order.js';
 import { reasonFor, STALE_AFTER_MS } from './reasons.js';
@@ -49,6 +50,7 @@ function describeAccount(standing: Standing, recommendations: Recommendation[], 
   return {
     id: account.id,
     harness: account.harness,
+    name: account.name,
     label: account.label,
     email: account.email,
     plan: account.plan,
@@ -71,6 +73,7 @@ function describeAccount(standing: Standing, recommendations: Recommendation[], 
     sparePerDay: spare && rounded(spare.perDay),
     spareAfterBookings: spareAfterBookings && rounded(spareAfterBookings.perDay),
     runsOutAt: isoTime(lowest(allModel, ({ runsOutAtMs }) => runsOutAtMs ?? Infinity)?.runsOutAtMs ?? null),
+    headline: headlineOf(standing, nowMs),
     reason: reasonFor(standing, nowMs),
   };
 }
@@ -92,10 +95,16 @@ function recommend(standings: Standing[], settings: AllocationSettings, nowMs: n
     const choice = choiceFor(harness);
     const [best] = choice.verdicts;
     if (!best || best.grade === 'ruled-out') {
-      return { harness, account: null, accountId: null, reason: shortfallWords(shortfallOf(choice, nowMs)) };
+      return {
+        harness,
+        account: null,
+        accountName: null,
+        accountId: null,
+        reason: shortfallWords(shortfallOf(choice, nowMs)),
+      };
     }
-    const { label, id } = best.standing.account;
-    return { harness, account: label, accountId: id, reason: explain(choice, best, nowMs) };
+    const { name, label, id } = best.standing.account;
+    return { harness, account: label, accountName: name, accountId: id, reason: explain(choice, best, nowMs) };
   });
 }
 

@@ -1,6 +1,7 @@
 import type { HarnessName, HireDefaults, ProblemCode } from '@leeway/protocol';
 import type { AllocationSettings } from './account-state.js';
 import { harnessOfModel } from './models.js';
+import { nameKey } from './names.js';
 
 /** What is asked of an account, once the role and the fleet default have had their say. */
 export interface Want {
@@ -15,6 +16,7 @@ export interface Want {
 export interface Nameable {
   id: string;
   harness: HarnessName;
+  name: string;
   label: string;
   /** Its profiles' labels, which may differ from machine to machine. */
   profiles?: readonly { label: string }[];
@@ -27,27 +29,26 @@ export interface BadWant {
   detail: string;
 }
 
-/** Most machines have two accounts labelled `default`, one of each harness. */
-function withHarness({ harness, label }: Nameable): string {
-  return `${harness}:${label}`;
-}
-
-export function accountsCalled<Each extends Nameable>(accounts: readonly Each[], name: string): Each[] {
+function accountsLabelled<Each extends Nameable>(accounts: readonly Each[], text: string): Each[] {
   const tests: ((account: Each) => boolean)[] = [
-    ({ id }) => id === name,
-    ({ label }) => label === name,
-    (account) => withHarness(account) === name,
-    ({ profiles = [] }) => profiles.some(({ label }) => label === name),
+    ({ label }) => label === text,
+    ({ harness, label }) => `${harness}:${label}` === text,
+    ({ profiles = [] }) => profiles.some(({ label }) => label === text),
   ];
   return tests.map((test) => accounts.filter(test)).find((found) => found.length > 0) ?? [];
 }
 
-export function ambiguity(name: string, accounts: readonly Nameable[]): BadWant {
-  const differByHarness = new Set(accounts.map(withHarness)).size === accounts.length;
-  const names = accounts
-    .slice(0, 10)
-    .map((each) => (differByHarness ? withHarness(each) : `${each.id} (${each.harness})`));
-  const detail = `${accounts.length} accounts are labelled "${name}". Name one of: ${names.join(', ')}.`;
+/** An id or a name means one account. A label may mean several. */
+export function accountsCalled<Each extends Nameable>(accounts: readonly Each[], text: string): Each[] {
+  const exact = accounts.find(({ id }) => id === text) ?? accounts.find(({ name }) => name === text);
+  if (exact) return [exact];
+  const labelled = accountsLabelled(accounts, text);
+  return labelled.length > 0 ? labelled : accounts.filter(({ name }) => nameKey(name) === nameKey(text));
+}
+
+export function ambiguity(label: string, accounts: readonly Nameable[]): BadWant {
+  const names = accounts.slice(0, 10).map(({ name, harness }) => `${name} (${harness})`);
+  const detail = `${accounts.length} accounts are labelled "${label}". Name one of: ${names.join(', ')}.`;
   return { code: 'ambiguous_account', detail };
 }
 
@@ -93,7 +94,7 @@ export function resolveWant(
     if (found.length > 1) return ambiguity(layer.account, found);
     if (!account) {
       const missing = `There is no ${harness ? `${harness} ` : ''}account "${layer.account}" (named by ${layer.by})`;
-      return { code: 'account_unavailable', detail: `${missing}. See the accounts with: leeway usage` };
+      return { code: 'account_unavailable', detail: `${missing}. See the accounts with: leeway accounts` };
     }
     want.named = { accountId: account.id, by: layer.by };
     want.harness = account.harness;
@@ -103,6 +104,6 @@ export function resolveWant(
 
 function soleHarness(accounts: readonly Nameable[], name: string | undefined): HarnessName | undefined {
   if (name === undefined) return undefined;
-  const [first, ...others] = accountsCalled(accounts, name);
+  const [first, ...others] = [...accountsCalled(accounts, name), ...accountsLabelled(accounts, name)];
   return others.every(({ harness }) => harness === first?.harness) ? first?.harness : undefined;
 }

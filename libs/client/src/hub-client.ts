@@ -1,4 +1,5 @@
 import type * as Api from '@leeway/protocol';
+import { allNamed, named } from './older-hub.js';
 import { HubRefusal, type HubRequest, type Transport } from './transport.js';
 
 type Query = Record<string, string | number | boolean | undefined>;
@@ -75,27 +76,31 @@ export class HubClient {
   }
 
   workerAccounts(query: Api.AccountsQuery = {}): Promise<Api.WorkerAccounts> {
-    return this.get('/v1/worker-accounts', query);
+    return this.get<Api.WorkerAccounts>('/v1/worker-accounts', query).then(allNamed);
   }
 
   usage(query: Api.AccountsQuery = {}): Promise<Api.Usage> {
-    return this.get('/v1/usage', query);
+    return this.get<Api.Usage>('/v1/usage', query).then(allNamed);
   }
 
-  hold(idOrLabel: string, request: Api.HoldRequest = {}): Promise<Api.Account> {
-    return this.send('PUT', route`/v1/worker-accounts/${idOrLabel}/hold`, request);
+  renameAccount(idOrName: string, name: string): Promise<Api.Account> {
+    return this.send('PATCH', route`/v1/worker-accounts/${idOrName}`, { name });
   }
 
-  release(idOrLabel: string): Promise<Api.Account> {
-    return this.send('DELETE', route`/v1/worker-accounts/${idOrLabel}/hold`);
+  hold(idOrName: string, request: Api.HoldRequest = {}): Promise<Api.Account> {
+    return this.send<Api.Account>('PUT', route`/v1/worker-accounts/${idOrName}/hold`, request).then(named);
   }
 
-  changePolicy(idOrLabel: string, patch: Api.AccountPolicyPatch): Promise<Api.Account> {
-    return this.send('PATCH', route`/v1/worker-accounts/${idOrLabel}/policy`, patch);
+  release(idOrName: string): Promise<Api.Account> {
+    return this.send<Api.Account>('DELETE', route`/v1/worker-accounts/${idOrName}/hold`).then(named);
   }
 
-  history(idOrLabel: string): Promise<Api.AccountHistory> {
-    return this.get(route`/v1/worker-accounts/${idOrLabel}/history`);
+  changePolicy(idOrName: string, patch: Api.AccountPolicyPatch): Promise<Api.Account> {
+    return this.send<Api.Account>('PATCH', route`/v1/worker-accounts/${idOrName}/policy`, patch).then(named);
+  }
+
+  history(idOrName: string): Promise<Api.AccountHistory> {
+    return this.get(route`/v1/worker-accounts/${idOrName}/history`);
   }
 
   hires(page: Page = {}): Promise<Api.HireList> {

@@ -19,6 +19,14 @@ export type AccountPolicy = z.infer<typeof accountPolicySchema>;
 export const accountPolicyPatchSchema = accountPolicySchema.partial();
 export type AccountPolicyPatch = z.infer<typeof accountPolicyPatchSchema>;
 
+export const accountPatchSchema = z.strictObject({
+  name: nameSchema
+    .max(LIMITS.accountNameCharacters)
+    .regex(/^[^\p{Cc}\p{Bidi_Control}]*$/u, 'must be one line of text')
+    .regex(/[^.]/, 'must be more than dots'),
+});
+export type AccountPatch = z.infer<typeof accountPatchSchema>;
+
 export const holdRequestSchema = z.strictObject({ reason: sentenceSchema.optional() });
 export type HoldRequest = z.infer<typeof holdRequestSchema>;
 
@@ -48,9 +56,26 @@ const accountUsageSchema = readingSchema.extend({
 export const benchSchema = z.object({ model: z.string().nullable(), until: instantSchema });
 export type Bench = z.infer<typeof benchSchema>;
 
+/** What an account's pace means, with its bookings counted. `headlineWords` says it. */
+export const headlineSchema = z.discriminatedUnion('kind', [
+  /** `at` is when it can work again, if that is known. */
+  z.object({ kind: z.literal('used-up'), at: instantSchema.nullable() }),
+  z.object({ kind: z.literal('runs-out'), at: instantSchema }),
+  /** About `percent` of its longest window will be unused when that resets, `at`. */
+  z.object({ kind: z.literal('expires'), percent: z.number(), at: instantSchema }),
+  z.object({ kind: z.literal('on-pace') }),
+  /** `percent` of its longest window is left, and too little of that has run to give a pace. */
+  z.object({ kind: z.literal('too-early'), percent: z.number() }),
+  z.object({ kind: z.literal('unknown') }),
+]);
+export type Headline = z.infer<typeof headlineSchema>;
+
 export const accountSchema = z.object({
   id: z.string(),
   harness: harnessSchema,
+  /** What a person calls it. Unique in the fleet. */
+  name: z.string(),
+  /** The label of one of its profiles, which other accounts may share. */
   label: z.string(),
   email: z.string().nullable(),
   plan: z.string().nullable(),
@@ -76,6 +101,7 @@ export const accountSchema = z.object({
   /** What `rank` follows. Equal to `sparePerDay` while nothing is booked. */
   spareAfterBookings: z.number().nullable(),
   runsOutAt: instantSchema.nullable(),
+  headline: headlineSchema,
   reason: z.string(),
 });
 export type Account = z.infer<typeof accountSchema>;
@@ -83,7 +109,9 @@ export type Account = z.infer<typeof accountSchema>;
 /** Where the next hire of one harness should go. With no eligible account, `reason` says why. */
 export const recommendationSchema = z.object({
   harness: harnessSchema,
+  /** Its label. */
   account: z.string().nullable(),
+  accountName: z.string().nullish(),
   accountId: z.string().nullable(),
   reason: z.string(),
 });

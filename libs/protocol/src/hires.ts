@@ -3,7 +3,7 @@ import { absolutePathSchema, harnessSchema, instantSchema, nameSchema, pageShape
 
 export const hireRequestSchema = z.strictObject({
   harness: harnessSchema.optional(),
-  /** A label or an id. A named account is used or refused, never swapped. */
+  /** A name, label or id. A named account is used or refused, never swapped. */
   account: nameSchema.optional(),
   role: nameSchema.optional(),
   model: nameSchema.optional(),
@@ -17,7 +17,10 @@ export type HireRequest = z.infer<typeof hireRequestSchema>;
 
 export const accountChoiceSchema = z.object({
   harness: harnessSchema,
+  /** Its label. People are shown `accountNameOf(choice)`. */
   account: z.string(),
+  /** Its name when it was chosen. Missing from a choice made by 0.1.0. */
+  accountName: z.string().optional(),
   accountId: z.string(),
   machine: z.string(),
   /** The profile's folder on that machine, or null if the machine did not report one. */

@@ -1,4 +1,5 @@
 export * from './access.js';
+export * from './account-words.js';
 export * from './accounts.js';
 export * from './agent-features.js';
 export * from './assignment.js';

@@ -17,6 +17,7 @@ export const LIMITS = {
   listedFiles: 200,
   checkOutputCharacters: 4000,
   worktreeNotes: 20,
+  accountNameCharacters: 80,
   nameCharacters: 100,
   titleCharacters: 200,
   sentenceCharacters: 1000,

@@ -41,6 +41,8 @@ export const problemSchema = z.object({
   /** When asking again may succeed, such as the next reset. */
   retryAt: z.string().optional(),
   /** Why each account was ruled out, when a hire finds none. */
-  accounts: z.array(z.object({ id: z.string(), label: z.string(), reason: z.string() })).optional(),
+  accounts: z
+    .array(z.object({ id: z.string(), name: z.string().optional(), label: z.string(), reason: z.string() }))
+    .optional(),
 });
 export type Problem = z.infer<typeof problemSchema>;

@@ -9,6 +9,7 @@ import { taskSchema } from './tasks.js';
 export const riskSchema = z.object({
   accountId: z.string(),
   account: z.string(),
+  accountName: z.string().optional(),
   harness: harnessSchema,
   windowId: z.string(),
   kind: z.enum(['run-out', 'ran-out']),

@@ -114,6 +114,7 @@ export type LogSlice = z.infer<typeof logSliceSchema>;
 export const candidateSchema = z.object({
   machine: z.string(),
   account: z.string().nullable(),
+  accountName: z.string().optional(),
   accountId: z.string().nullable(),
   verdict: z.enum(['chosen', 'possible', 'ruled-out']),
   reason: z.string(),

@@ -45,6 +45,7 @@ class SimulatedAccount {
     this.state = {
       id,
       harness: 'claude',
+      name: id,
       label: id,
       email: null,
       plan: plans.find(([, weight]) => weight === planWeight)?.[0] ?? null,

@@ -1,4 +1,5 @@
 import type { Hire, HireRequest } from '@leeway/protocol';
+import { accountNameOf } from '@leeway/protocol/account-words';
 import { type Command, Option } from 'commander';
 import { connect } from '../connect.js';
 import { addAccountOptions, harnessOption, jsonOption, numberFrom } from '../options.js';
@@ -19,7 +20,7 @@ export const examples = ['leeway hire', 'leeway hire --harness codex --minutes 9
 function hireView({ id, expiresAt, accountChoice: choice }: Hire): string[] {
   const screen = currentScreen();
   const rows = [
-    ['Account', dotted(`${choice.account} on ${choice.machine}`, choice.harness, choice.model)],
+    ['Account', dotted(`${accountNameOf(choice)} on ${choice.machine}`, choice.harness, choice.model)],
     ['Profile', choice.profile ?? choice.profileLabel],
     ['Why', choice.reason],
     ['Seat', dotted(id, expiresAt && `ends ${fromNow(expiresAt, screen.nowMs)} unless renewed`)],

@@ -8,13 +8,13 @@ export const examples = ['leeway hold work', 'leeway hold work --reason "Saved f
 
 export function define(command: Command): void {
   command
-    .argument('<account>', 'its label or id')
+    .argument('<account>', 'its name')
     .option('--reason <text>', 'shown wherever the account is')
     .addOption(jsonOption())
     .action(async (name: string, options: JsonOption & { reason?: string }) => {
       const account = await (await connect()).hold(name, { reason: options.reason });
-      show(account, options, ({ label }) => [
-        `Held ${label}: no new work goes to it, and what runs there goes on.`,
+      show(account, options, (held) => [
+        `Held ${held.name}: no new work goes to it, and what runs there goes on.`,
         `To undo: ${shellLine(['leeway', 'release', name])}`,
       ]);
     });

@@ -32,7 +32,7 @@ function policyWords({ policy: { keepBackPercent, folders, allowOverage } }: Acc
 
 async function accountsNamed(hub: HubClient, name: string | undefined): Promise<Account[]> {
   const accounts = (await hub.workerAccounts()).accounts.filter(
-    ({ id, label }) => !name || name === id || name === label,
+    (account) => !name || [account.id, account.name, account.label].includes(name),
   );
   if (accounts.length > 0) return accounts;
   throw new UserError(`There is no account${name ? ` called ${name}` : ''}. leeway usage lists those that were found.`);
@@ -40,7 +40,7 @@ async function accountsNamed(hub: HubClient, name: string | undefined): Promise<
 
 export function define(command: Command): void {
   command
-    .argument('[account]', 'its label or id')
+    .argument('[account]', 'its name')
     .option('--keep-back <percent>', 'the share of each window that hires leave for you', numberFrom(0, 100))
     .option('--folder <path>', 'serve only work in this folder (repeatable)', collect)
     .addOption(new Option('--any-folder', 'serve work anywhere').conflicts('folder'))
@@ -59,7 +59,7 @@ export function define(command: Command): void {
       const accounts = changes && name ? [await hub.changePolicy(name, patch)] : await accountsNamed(hub, name);
       show({ accounts }, options, (plain) =>
         table(
-          plain.accounts.map((account) => [account.label, account.harness, policyWords(account)]),
+          plain.accounts.map((account) => [account.name, account.harness, policyWords(account)]),
           currentScreen(),
         ),
       );

@@ -7,12 +7,12 @@ export const examples = ['leeway release work'];
 
 export function define(command: Command): void {
   command
-    .argument('<account>', 'its label or id')
+    .argument('<account>', 'its name')
     .addOption(jsonOption())
-    .action(async (name: string, options: JsonOption) => {
-      const account = await (await connect()).release(name);
-      show(account, options, ({ label, rank, reason }) => [
-        rank ? `Released ${label}, which now ranks ${rank}.` : `Released ${label}, but it is not eligible: ${reason}`,
+    .action(async (given: string, options: JsonOption) => {
+      const account = await (await connect()).release(given);
+      show(account, options, ({ name, rank, reason }) => [
+        rank ? `Released ${name}, which now ranks ${rank}.` : `Released ${name}, but it is not eligible: ${reason}`,
       ]);
     });
 }

@@ -1,10 +1,11 @@
 import type { Hire, Lead, Wake } from '@leeway/protocol';
+import { accountNameOf } from '@leeway/protocol/account-words';
 import { colours } from '../terminal/colours.js';
 import { clip, paragraph, type Screen, table } from '../terminal/layout.js';
 import { ago, counted, dotted, fromNow } from '../terminal/words.js';
 
 export function leadWords({ seats, unreadWakes, private: isPrivate }: Lead): string {
-  const accounts = [...new Set(seats.map(({ accountChoice }) => accountChoice.account))];
+  const accounts = [...new Set(seats.map(({ accountChoice }) => accountNameOf(accountChoice)))];
   return dotted(
     seats.length > 0 ? `${counted(seats.length, 'seat')} on ${accounts.join(', ')}` : 'no seats',
     unreadWakes > 0 && colours.yellow(counted(unreadWakes, 'unread wake')),

@@ -1,4 +1,5 @@
 import type { Candidate, Placement, Task } from '@leeway/protocol';
+import { accountNameOf } from '@leeway/protocol/account-words';
 import { waitingLine } from '@leeway/protocol/waiting-line';
 import { colours } from '../terminal/colours.js';
 import { clip, paragraph, type Screen, table } from '../terminal/layout.js';
@@ -21,7 +22,7 @@ function candidateLines(candidates: Candidate[], screen: Screen): string[] {
 }
 
 export function dryRunView({ machine, accountChoice, waiting, candidates }: Placement, screen: Screen): string[] {
-  const account = accountChoice ? `, with the ${accountChoice.harness} account ${accountChoice.account}` : '';
+  const account = accountChoice ? `, with the ${accountChoice.harness} account ${accountNameOf(accountChoice)}` : '';
   const verdict = waiting
     ? `It would wait: ${waitingLine(waiting, screen.nowMs)}`
     : machine
@@ -41,7 +42,7 @@ export function whyView({ task, placement }: { task: Task; placement: Placement 
   const attempts = task.attempts.map(({ number, machine, accountChoice, outcome, reason, startedAt }) => [
     `Attempt ${number}`,
     dotted(
-      accountChoice ? `${accountChoice.account}@${machine}` : machine,
+      accountChoice ? `${accountNameOf(accountChoice)}@${machine}` : machine,
       outcome ?? (startedAt ? 'running' : 'not started'),
       reason,
     ),

@@ -1,4 +1,5 @@
 import type { MachineCapacity, Task, TaskList, TaskStatus } from '@leeway/protocol';
+import { accountNameOf } from '@leeway/protocol/account-words';
 import { durationWords } from '@leeway/protocol/durations';
 import { hasEnded } from '@leeway/protocol/task-status';
 import { waitingLine } from '@leeway/protocol/waiting-line';
@@ -33,7 +34,7 @@ function remark(task: Task, nowMs: number): string {
 
 export function taskLines(task: Task, screen: Screen): string[] {
   const start = `${task.id}  ${STATUS_COLOURS[task.status](pad(task.status, 7))}  `;
-  const place = [task.accountChoice?.account, task.machine].filter(Boolean).join('@');
+  const place = [task.accountChoice && accountNameOf(task.accountChoice), task.machine].filter(Boolean).join('@');
   const right = dotted(clip(place, 22), task.status !== 'queued' && timing(task, screen.nowMs));
   const title = clip(task.title, Math.max(12, screen.columns - widthOf(start) - widthOf(right) - 2));
   const words = remark(task, screen.nowMs);

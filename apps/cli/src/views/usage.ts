@@ -1,5 +1,6 @@
 import type { PacedAccount, Recommendation, Usage } from '@leeway/protocol';
 import { HARNESS_NAMES, HARNESSES } from '@leeway/protocol/harnesses';
+import { accountNameOf } from '@leeway/protocol/account-words';
 import { durationWords } from '@leeway/protocol/durations';
 import { colours } from '../terminal/colours.js';
 import { clip, paragraph, type Screen, spread } from '../terminal/layout.js';
@@ -30,7 +31,7 @@ function readingAge({ usage }: PacedAccount): string {
 function heading(account: PacedAccount, screen: Screen): string {
   const age = readingAge(account);
   const right = `${(account.usage?.stale ? colours.yellow : colours.dim)(age)}  ${standing(account)}`;
-  const label = clip(account.label, Math.min(24, screen.columns - widthOf(right) - 6));
+  const label = clip(account.name, Math.min(24, screen.columns - widthOf(right) - 6));
   const name = `${String(account.rank ?? '-').padStart(2)}  ${colours.bold(label)}  `;
   const { plan, seats, machines } = account;
   const where = machines.length > 3 ? counted(machines.length, 'machine') : machines.join(', ');
@@ -49,8 +50,12 @@ function accountLines(account: PacedAccount, screen: Screen): string[] {
 }
 
 export function nextHireLines(recommendations: Recommendation[], screen: Screen): string[] {
-  return recommendations.flatMap(({ harness, account, reason }) =>
-    paragraph(`Next ${HARNESSES[harness].title} hire: `, account ? colours.bold(account) : `none. ${reason}`, screen),
+  return recommendations.flatMap(({ harness, reason, ...next }) =>
+    paragraph(
+      `Next ${HARNESSES[harness].title} hire: `,
+      next.account ? colours.bold(accountNameOf(next) ?? '') : `none. ${reason}`,
+      screen,
+    ),
   );
 }
 

@@ -8,6 +8,7 @@ import { HubConfig } from '../platform/hub-config.js';
 import { Refusal } from '../platform/refusal.js';
 import { Signals, SIGNALS_MISSED } from '../platform/signals.js';
 import { AccountIndex } from './account-index.js';
+import { nameAccounts, UNNAMED } from './account-names.js';
 import { type AccountChange, loadAccounts, storeAccounts } from './account-rows.js';
 import { ACCOUNTS_CHANGED } from './account-signals.js';
 import { Draft } from './draft.js';
@@ -38,8 +39,10 @@ export class AccountLedger extends AccountIndex implements OnModuleInit {
     signals.on(SIGNALS_MISSED, () => this.fresh());
   }
 
-  onModuleInit(): Promise<void> {
-    return this.catchUp(this.database);
+  async onModuleInit(): Promise<void> {
+    await this.catchUp(this.database);
+    if (this.all().some(({ name, profiles }) => name === UNNAMED && profiles.length > 0))
+      await this.write(nameAccounts);
   }
 
   /** Takes in whatever other hubs had committed when it was called. Callers share one query. */
@@ -53,12 +56,12 @@ export class AccountLedger extends AccountIndex implements OnModuleInit {
   }
 
   /** An account that some machine has, or a refusal. */
-  find(idOrLabel: string): AccountRecord {
+  find(idOrName: string): AccountRecord {
     const present = this.all().filter(({ profiles }) => profiles.length > 0);
-    const found = accountsCalled(present, idOrLabel);
-    if (found.length > 1) throw new Refusal('ambiguous_account', ambiguity(idOrLabel, found).detail);
+    const found = accountsCalled(present, idOrName);
+    if (found.length > 1) throw new Refusal('ambiguous_account', ambiguity(idOrName, found).detail);
     if (found[0]) return found[0];
-    throw new Refusal('not_found', `No account is called ${idOrLabel}. List them with: leeway usage`);
+    throw new Refusal('not_found', `No account is called ${idOrName}. List them with: leeway accounts`);
   }
 
   /** One transaction. Never call it from inside another. */

@@ -26,9 +26,9 @@ export async function storeAccounts(tx: Transaction, changes: AccountChange[]): 
     INSERT INTO public."Account"
     SELECT * FROM jsonb_populate_recordset(NULL::public."Account", ${JSON.stringify(accounts)}::jsonb)
     ON CONFLICT (id) DO UPDATE SET
-      label = excluded.label, email = excluded.email, plan = excluded.plan, reading = excluded.reading,
-      hold = excluded.hold, policy = excluded.policy, benches = excluded.benches, cost = excluded.cost,
-      poll = excluded.poll, revision = excluded.revision`;
+      name = excluded.name, label = excluded.label, email = excluded.email, plan = excluded.plan,
+      reading = excluded.reading, hold = excluded.hold, policy = excluded.policy, benches = excluded.benches,
+      cost = excluded.cost, poll = excluded.poll, revision = excluded.revision`;
   await storeProfiles(tx, changes);
   await storeSeats(tx, changes);
 }

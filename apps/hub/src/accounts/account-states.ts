@@ -36,11 +36,12 @@ function outOfReach(places: Place[]): AccountState['outOfReach'] {
 
 /** The account as it can be used from these places. Its quota and seats are the whole fleet's. */
 export function stateOf(account: AccountRecord, places: Place[], nowMs: number): AccountState {
-  const { id, harness, label, email, plan, reading, hold, policy, benches, cost } = account;
+  const { id, harness, name, label, email, plan, reading, hold, policy, benches, cost } = account;
   const { usable, trouble } = conditionOf(places.map(({ profile }) => profile));
   return {
     id,
     harness,
+    name,
     label,
     email,
     plan,

@@ -27,19 +27,28 @@ export class AccountsController {
     return this.ranking.json('usage', machine);
   }
 
+  @Patch('worker-accounts/:id')
+  @Endpoint({ summary: 'Rename an account', allow: OWNER, answer: Api.accountSchema })
+  rename(
+    @Param('id', { schema: Api.idSchema }) idOrName: string,
+    @Body({ schema: Api.accountPatchSchema }) { name }: Api.AccountPatch,
+  ): Promise<Api.Account> {
+    return this.accounts.rename(idOrName, name);
+  }
+
   @Put('worker-accounts/:id/hold')
   @Endpoint({ summary: 'Set an account aside', allow: OWNER, answer: Api.accountSchema })
   hold(
-    @Param('id', { schema: Api.idSchema }) idOrLabel: string,
+    @Param('id', { schema: Api.idSchema }) idOrName: string,
     @Body({ schema: Api.holdRequestSchema }) request: Api.HoldRequest,
   ): Promise<Api.Account> {
-    return this.accounts.hold(idOrLabel, request);
+    return this.accounts.hold(idOrName, request);
   }
 
   @Delete('worker-accounts/:id/hold')
   @Endpoint({ summary: 'Release a held account', allow: OWNER, answer: Api.accountSchema })
-  release(@Param('id', { schema: Api.idSchema }) idOrLabel: string): Promise<Api.Account> {
-    return this.accounts.release(idOrLabel);
+  release(@Param('id', { schema: Api.idSchema }) idOrName: string): Promise<Api.Account> {
+    return this.accounts.release(idOrName);
   }
 
   @Patch('worker-accounts/:id/policy')
@@ -49,9 +58,9 @@ export class AccountsController {
     answer: Api.accountSchema,
   })
   changePolicy(
-    @Param('id', { schema: Api.idSchema }) idOrLabel: string,
+    @Param('id', { schema: Api.idSchema }) idOrName: string,
     @Body({ schema: Api.accountPolicyPatchSchema }) patch: Api.AccountPolicyPatch,
   ): Promise<Api.Account> {
-    return this.accounts.changePolicy(idOrLabel, patch);
+    return this.accounts.changePolicy(idOrName, patch);
   }
 }

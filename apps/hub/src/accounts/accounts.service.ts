@@ -4,6 +4,8 @@ import { Injectable } from '@nestjs/common';
 import { posix } from 'node:path';
 import { Refusal } from '../platform/refusal.js';
 import { AccountLedger } from './account-ledger.js';
+import { rename } from './account-names.js';
+import type { Draft } from './draft.js';
 import { RankingService } from './ranking.service.js';
 import type { AccountRecord } from './records.js';
 
@@ -15,28 +17,36 @@ export class AccountsService {
     private readonly ranking: RankingService,
   ) {}
 
-  hold(idOrLabel: string, { reason }: HoldRequest): Promise<Account> {
-    return this.change(idOrLabel, () => ({ hold: { reason: reason?.trim() || null } }));
+  rename(idOrName: string, name: string): Promise<Account> {
+    return this.write(idOrName, (draft, id) => rename(draft, id, name));
   }
 
-  release(idOrLabel: string): Promise<Account> {
-    return this.change(idOrLabel, () => ({ hold: null }));
+  hold(idOrName: string, { reason }: HoldRequest): Promise<Account> {
+    return this.change(idOrName, () => ({ hold: { reason: reason?.trim() || null } }));
   }
 
-  changePolicy(idOrLabel: string, patch: AccountPolicyPatch): Promise<Account> {
-    return this.change(idOrLabel, ({ policy }) => ({
+  release(idOrName: string): Promise<Account> {
+    return this.change(idOrName, () => ({ hold: null }));
+  }
+
+  changePolicy(idOrName: string, patch: AccountPolicyPatch): Promise<Account> {
+    return this.change(idOrName, ({ policy }) => ({
       policy: { ...policy, ...patch, folders: patch.folders?.map((folder) => posix.resolve(folder)) ?? policy.folders },
     }));
   }
 
-  private async change(idOrLabel: string, patch: (account: AccountRecord) => Partial<AccountRecord>): Promise<Account> {
+  private change(idOrName: string, patch: (account: AccountRecord) => Partial<AccountRecord>): Promise<Account> {
+    return this.write(idOrName, (draft, id) => draft.change(id, patch));
+  }
+
+  private async write(idOrName: string, edit: (draft: Draft, id: string) => void): Promise<Account> {
     const changedId = await this.ledger.write((draft) => {
-      const { id } = this.ledger.find(idOrLabel);
-      draft.change(id, patch);
+      const { id } = this.ledger.find(idOrName);
+      edit(draft, id);
       return id;
     });
     const account = withoutPace(await this.ranking.usage()).accounts.find(({ id }) => id === changedId);
-    if (!account) throw new Refusal('not_found', `No linked machine has ${idOrLabel} any more.`);
+    if (!account) throw new Refusal('not_found', `No linked machine has ${idOrName} any more.`);
     return account;
   }
 }

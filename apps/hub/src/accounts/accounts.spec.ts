@@ -105,7 +105,40 @@ describe('reports', () => {
     await machineWith('first', profile('twin', null, { identity: 'org-a:user' }));
     await machineWith('second', profile('twin', null, { identity: 'org-b:user' }));
     expect((await hub.owner.workerAccounts()).accounts).toHaveLength(2);
+    await hub.owner.renameAccount('twin', 'first twin');
     await expect(hub.owner.hold('twin')).rejects.toMatchObject(refusal('ambiguous_account'));
+  });
+
+  it('give each account a name of its own, which outlasts its label and its absence', async () => {
+    const ada = { email: 'ada@acme.test', identity: 'org:ada' };
+    const names = async () => (await hub.owner.workerAccounts()).accounts.map(({ name }) => name).sort();
+    const desk = await machineWith('desk', profile('default', null, ada));
+    await machineWith('laptop', profile('default', null, { ...ada, harness: 'codex' }));
+    expect(await names()).toEqual(['ada', 'ada-codex']);
+
+    await desk.post();
+    await machineWith('third', profile('default', null, { ...ada, identity: 'other:ada' }));
+    await desk.post(profile('moved', null, ada));
+    expect(await names()).toEqual(['ada', 'ada-acme', 'ada-codex']);
+    expect(await hub.owner.hold('ada')).toMatchObject({ label: 'moved', held: true });
+  });
+
+  it("pass a new profile's name on to the account that it signs in to", async () => {
+    const desk = await machineWith('desk', profile('fresh', null, { identity: null, email: null, usable: false }));
+    await desk.post(profile('fresh', [week(1)]));
+    expect(await account('fresh')).toMatchObject({ name: 'fresh', usable: true });
+  });
+
+  it('leave the naming to the owner, who cannot give two accounts one name', async () => {
+    await machineWith('desk', profile('one', [week(1)]), profile('two', [week(1)]));
+    await hub.owner.hire({ account: 'one' });
+    expect(await hub.owner.renameAccount('one', ' Büro 1 ')).toMatchObject({ name: 'Büro 1', label: 'one' });
+    expect((await hub.owner.hires()).hires).toMatchObject([{ accountChoice: { accountName: 'Büro 1' } }]);
+    expect((await hub.owner.hire({ account: 'Büro 1' })).accountChoice).toMatchObject({ account: 'one' });
+    await expect(hub.owner.renameAccount('two', 'büro 1')).rejects.toMatchObject(refusal('name_taken'));
+    for (const bad of ['', '..', 'a\nb']) {
+      await expect(hub.owner.renameAccount('two', bad)).rejects.toMatchObject(refusal('invalid_request'));
+    }
   });
 
   it("correct a machine's clock by sentAt", async () => {

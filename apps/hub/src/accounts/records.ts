@@ -6,7 +6,8 @@ export type ProfileRecord = Readonly<Omit<Rows.Profile, 'harness'> & { harness: 
 
 export type SeatRecord = Readonly<Omit<Rows.Seat, 'kind' | 'choice'> & { kind: Hire['kind']; choice: AccountChoice }>;
 
-type StoredState = 'id' | 'harness' | 'label' | 'email' | 'plan' | 'reading' | 'hold' | 'policy' | 'benches' | 'cost';
+type StoredState =
+  'id' | 'harness' | 'name' | 'label' | 'email' | 'plan' | 'reading' | 'hold' | 'policy' | 'benches' | 'cost';
 
 /** An account as it is stored. A change makes a new record, so an unchanged part keeps its identity. */
 export interface AccountRecord extends Readonly<Pick<AccountState, StoredState>> {

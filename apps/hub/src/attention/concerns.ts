@@ -69,8 +69,8 @@ function hireConcerns({ harness, accountId, reason }: Recommendation, { accounts
 }
 
 function accountConcerns(account: Account, { accounts, risks }: FleetState): Concern[] {
-  const { id, harness, label, condition, nextHire, reason } = account;
-  const about = { kind: 'account', subject: `${HARNESSES[harness].title} ${label}`, accountId: id } as const;
+  const { id, harness, name, condition, nextHire, reason } = account;
+  const about = { kind: 'account', subject: `${HARNESSES[harness].title} ${name}`, accountId: id } as const;
   const warned = risks.filter(({ accountId }) => accountId === id);
   if (warned.length > 0) {
     return warned.map(({ kind, words }) =>

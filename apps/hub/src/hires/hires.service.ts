@@ -1,6 +1,7 @@
 import { byKeys, shortfallWords } from '@leeway/allocation';
 import {
   type AccountChoice,
+  accountNameOf,
   type Hire,
   type HireList,
   type HireRequest,
@@ -75,12 +76,13 @@ export class HiresService {
 }
 
 /** Bookings bound the seats on an account that has a reading. On one without, only this stops a loop that hires. */
-function refuseIfCrowded(draft: Draft, { accountId, account }: AccountChoice): void {
-  const hires = draft.get(accountId)?.seats.filter((seat) => seat.kind === 'hire' && isLive(seat, draft.nowMs)) ?? [];
+function refuseIfCrowded(draft: Draft, choice: AccountChoice): void {
+  const hires =
+    draft.get(choice.accountId)?.seats.filter((seat) => seat.kind === 'hire' && isLive(seat, draft.nowMs)) ?? [];
   if (hires.length < LIMITS.hiresPerAccount) return;
   throw new Refusal(
     'queue_full',
-    `${account} has ${LIMITS.hiresPerAccount} live hires, the most it may. End some first.`,
+    `${accountNameOf(choice)} has ${LIMITS.hiresPerAccount} live hires, the most it may. End some first.`,
   );
 }
 

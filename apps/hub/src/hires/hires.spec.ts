@@ -92,6 +92,7 @@ describe('a hire', () => {
   it('tells two accounts of one label apart by machine or id', async () => {
     await machineWith('desk', profile('same', null, { identity: 'org:a' }));
     await machineWith('laptop', profile('same', null, { identity: 'org:b' }));
+    await hub.owner.renameAccount('same', 'desk-same');
     await expect(hired({ account: 'same' })).rejects.toMatchObject(refusal('ambiguous_account'));
     const { accountId } = await hired({ account: 'same', machine: 'laptop' });
     expect(await hired({ account: accountId })).toMatchObject({ account: 'same', machine: 'laptop' });

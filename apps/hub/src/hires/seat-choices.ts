@@ -123,6 +123,7 @@ function optionsOn(
       choice: {
         harness: account.harness,
         account: account.label,
+        accountName: account.name,
         accountId: account.id,
         machine: machine.name,
         profile: profile.folder,

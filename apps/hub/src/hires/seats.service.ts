@@ -57,6 +57,7 @@ export class SeatsService {
       const choice = {
         harness,
         account: account.label,
+        accountName: account.name,
         accountId: account.id,
         machine: this.directory.get(machineId)?.name ?? machineId,
         profile: profile.folder,

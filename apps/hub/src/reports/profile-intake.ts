@@ -3,6 +3,7 @@ import type { ProfileReport } from '@leeway/protocol';
 import { isDeepStrictEqual } from 'node:util';
 import { accountIdOf } from '../accounts/account-id.js';
 import type { AccountLookup } from '../accounts/account-index.js';
+import { nameAccounts, UNNAMED } from '../accounts/account-names.js';
 import type { Draft } from '../accounts/draft.js';
 import { type AccountRecord, profileKey, type ProfileRecord } from '../accounts/records.js';
 
@@ -45,6 +46,7 @@ export function compareProfiles(accounts: AccountLookup, machineId: string, repo
 export function applyProfiles(draft: Draft, { reported, gone }: ProfileChanges): void {
   const changed = reported.filter(({ profile, before }) => profile !== before);
   const removed = [...gone, ...changed.flatMap(({ before }) => before ?? [])];
+  const arrived = changed.some(({ profile, before }) => profile.accountId !== before?.accountId);
   for (const profile of removed) draft.removeProfile(profile);
 
   for (const { profile } of changed) {
@@ -57,6 +59,7 @@ export function applyProfiles(draft: Draft, { reported, gone }: ProfileChanges):
     }));
   }
   for (const { accountId } of [...removed, ...changed.map(({ profile }) => profile)]) draft.change(accountId, relabel);
+  if (arrived) nameAccounts(draft);
 }
 
 /** An account keeps its label for as long as any of its profiles has it. */
@@ -68,6 +71,7 @@ function newAccount({ accountId, harness, label }: ProfileRecord): AccountRecord
   return {
     id: accountId,
     harness,
+    name: UNNAMED,
     label,
     email: null,
     plan: null,

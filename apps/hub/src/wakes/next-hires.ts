@@ -1,4 +1,4 @@
-import { type Account, HARNESS_NAMES, HARNESSES, type PacedAccount } from '@leeway/protocol';
+import { HARNESS_NAMES, HARNESSES, type PacedAccount } from '@leeway/protocol';
 import { quoted } from './quoted.js';
 import type { Risk } from './risk.js';
 
@@ -18,8 +18,6 @@ export interface Alternatives {
   candidates: readonly PacedAccount[];
   /** The candidates' own risks, which may rest on a burn that the ranking does not see. */
   risks: readonly Risk[];
-  /** Whether a label alone would not tell a hire which account is meant. */
-  isAmbiguous(account: Account): boolean;
 }
 
 /** Where work should go instead of the account at risk. */
@@ -28,14 +26,8 @@ export function nextHiresWords({ account: { harness }, cycle }: Risk, alternativ
   const isRunningOut = ({ id, usage }: PacedAccount): boolean =>
     usage?.windows.some(({ model, pace }) => bounds(model) && pace.runsOutAt !== null) === true ||
     alternatives.risks.some((risk) => risk.cycle.accountId === id && bounds(risk.cycle.model));
-  const named = (account: PacedAccount): string => {
-    const notes = [
-      alternatives.isAmbiguous(account) && `id ${account.id}`,
-      account.sparePerDay === null && 'usage unknown',
-    ];
-    const note = notes.filter(Boolean).join(', ');
-    return note ? `${quoted(account.label)} (${note})` : quoted(account.label);
-  };
+  const named = (account: PacedAccount): string =>
+    quoted(account.name) + (account.sparePerDay === null ? ' (usage unknown)' : '');
 
   const name = HARNESSES[harness].title;
   const others = alternatives.candidates.filter(({ id }) => id !== cycle.accountId);

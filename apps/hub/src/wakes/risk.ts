@@ -2,7 +2,7 @@ import { type RunOut, runOutToWarnOf } from '@leeway/allocation';
 import type { Account, UsageSettings } from '@leeway/protocol';
 import type { StoredCycle } from '../history/cycle-row.js';
 
-export type Named = Pick<Account, 'harness' | 'label'>;
+export type Named = Pick<Account, 'harness' | 'name' | 'label'>;
 
 export type Risk = { account: Named; cycle: StoredCycle } & ({ kind: 'run-out'; runOut: RunOut } | { kind: 'ran-out' });
 

@@ -42,8 +42,6 @@ export class Risks {
     return {
       candidates,
       risks: this.among(await this.history.latestCycles(candidates.map(({ id }) => id))),
-      isAmbiguous: ({ id, harness, label }) =>
-        accounts.some((other) => other.id !== id && other.harness === harness && other.label === label),
     };
   }
 
@@ -57,6 +55,7 @@ export class Risks {
       .map((risk) => ({
         accountId: risk.cycle.accountId,
         account: risk.account.label,
+        accountName: risk.account.name,
         harness: risk.account.harness,
         windowId: risk.cycle.windowId,
         kind: risk.kind,

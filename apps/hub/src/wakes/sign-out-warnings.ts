@@ -22,7 +22,7 @@ export class SignOutWarnings {
   async check(accountIds: string[]): Promise<void> {
     const profiles = accountIds
       .flatMap((id) => this.ledger.get(id) ?? [])
-      .flatMap(({ id: accountId, harness, profiles }) =>
+      .flatMap(({ id: accountId, harness, name, profiles }) =>
         profiles.map(({ machineId, label, signedOut }) => {
           // Not by account, since the profile may sign in to another.
           const key = `signed-out:${machineId}:${harness}:${label}`;
@@ -30,6 +30,7 @@ export class SignOutWarnings {
             key,
             accountId,
             harness,
+            name,
             label,
             signedOut,
             machine: this.machines.get(machineId)?.name ?? machineId,

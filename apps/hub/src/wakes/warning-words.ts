@@ -5,8 +5,8 @@ import type { StoredCycle } from '../history/cycle-row.js';
 import { quoted } from './quoted.js';
 import type { Named, Risk } from './risk.js';
 
-function accountWords({ harness, label }: Named): string {
-  return `${HARNESSES[harness].title} account ${quoted(label)}`;
+function accountWords({ harness, name }: Named): string {
+  return `${HARNESSES[harness].title} account ${quoted(name)}`;
 }
 
 function windowWords({ windowMinutes, model }: StoredCycle): string {
@@ -37,6 +37,6 @@ export function recoveredWords(account: Named, cycle: StoredCycle, isRead: boole
 }
 
 export function signedOutWords(profile: Named, machine: string): string {
-  const name = `${HARNESSES[profile.harness].title} profile ${quoted(profile.label)}`;
-  return `${name} on ${quoted(machine)} is signed out. Work on it will fail until the owner signs in again there.`;
+  const where = `on ${quoted(machine)} (profile ${quoted(profile.label)})`;
+  return `${accountWords(profile)} is signed out ${where}. Work on it will fail until the owner signs in again there.`;
 }

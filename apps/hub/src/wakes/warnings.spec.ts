@@ -182,7 +182,7 @@ it('tells those who use a profile each time that it is signed out', async () => 
     read('work', [], { identity: null, usable: false, signedOut: true, usage: null, reason: 'Signed out' });
   await signOut();
   expect((await seated.client.wakes('me', { waitSeconds: 60 })).wakes[0].text).toContain(
-    'Claude profile "work" on "laptop" is signed out',
+    'Claude account "work" is signed out on "laptop" (profile "work")',
   );
   expect(await seated.kindsAfterRound()).toEqual(['signed-out']);
   await read('work', window(1));

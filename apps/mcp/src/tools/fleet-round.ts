@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { concernSchema, recommendationSchema, roundSchema, type RoundTask } from '@leeway/protocol';
+import { accountNameOf, concernSchema, recommendationSchema, roundSchema, type RoundTask } from '@leeway/protocol';
 import { waitingLine } from '@leeway/protocol/waiting-line';
 import { defineTool, LOOKS } from '../tool.js';
 
@@ -16,7 +16,7 @@ export const fleetRound = defineTool({
   input: z.strictObject({}),
   output: z.object({
     attention: z.array(concernSchema.pick({ subject: true, trouble: true, words: true })),
-    atRisk: z.array(z.object({ account: z.string(), words: z.string() })),
+    atRisk: z.array(z.object({ account: z.string(), accountName: z.string().optional(), words: z.string() })),
     recommendations: z.array(recommendationSchema),
     leads: z.array(z.object({ name: z.string(), seats: z.array(z.string()) })),
     totals: roundSchema.shape.totals,
@@ -33,7 +33,7 @@ export const fleetRound = defineTool({
     }));
     const leads = round.leads
       .filter(({ seats }) => seats.length > 0)
-      .map(({ name, seats }) => ({ name, seats: seats.map(({ accountChoice }) => accountChoice.account) }));
+      .map(({ name, seats }) => ({ name, seats: seats.map(({ accountChoice }) => accountNameOf(accountChoice)) }));
     return { ...round, leads, waiting: first(waiting), finished: first(round.finished), failed: first(round.failed) };
   },
 });

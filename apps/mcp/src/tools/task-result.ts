@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { attemptSchema, idSchema } from '@leeway/protocol';
+import { accountNameOf, attemptSchema, idSchema } from '@leeway/protocol';
 import { summarise, taskSummarySchema } from '../task-summary.js';
 import { defineTool, LOOKS } from '../tool.js';
 
@@ -25,7 +25,10 @@ export const taskResult = defineTool({
     const task = await hub.task(id);
     const { result, exitCode, cwd, deniedTools } = task;
     const said = result === null ? { logTail: (await hub.log(id, { tail: LOG_TAIL_BYTES })).text } : { result };
-    const attempts = task.attempts.map((attempt) => ({ ...attempt, account: attempt.accountChoice?.account }));
+    const attempts = task.attempts.map((attempt) => ({
+      ...attempt,
+      account: attempt.accountChoice ? accountNameOf(attempt.accountChoice) : undefined,
+    }));
     return { ...summarise(task), ...said, exitCode, cwd, deniedTools, attempts };
   },
 });

@@ -5,6 +5,7 @@ import { defineTool, LOOKS } from '../tool.js';
 const rankedAccountSchema = accountSchema.pick({
   id: true,
   harness: true,
+  name: true,
   label: true,
   machines: true,
   eligible: true,

@@ -1,0 +1,13 @@
+import type { Account, WorkerAccounts } from '@leeway/protocol';
+
+type FromAnyHub = Omit<Account, 'name' | 'headline'> & Partial<Account>;
+
+/** A 0.1.0 hub gives an account neither a name nor a headline. */
+export function named<Each extends FromAnyHub>(account: Each): Each & Account {
+  const { name = account.label, runsOutAt: at } = account;
+  return { ...account, name, headline: account.headline ?? (at ? { kind: 'runs-out', at } : { kind: 'unknown' }) };
+}
+
+export function allNamed<Ranking extends WorkerAccounts>(ranking: Ranking): Ranking {
+  return { ...ranking, accounts: ranking.accounts.map(named) };
+}

@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "Account" ADD COLUMN     "name" TEXT NOT NULL DEFAULT '';
