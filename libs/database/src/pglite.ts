@@ -1,7 +1,11 @@
 import { PGlite } from '@electric-sql/pglite';
 import { NodeFS } from '@electric-sql/pglite/nodefs';
 import fs from 'node:fs';
+import { dirname, join } from 'node:path';
+import pLimit from 'p-limit';
+import { extract } from 'tar';
 
+const FLUSHES_AT_ONCE = 16;
 const SETTINGS = {
   fsync: 'on',
   wal_sync_method: 'fsync',
@@ -33,29 +37,32 @@ class SyncingFileSystem extends NodeFS {
 export async function openDurablePglite(folder: string, emptyCopy: string): Promise<PGlite> {
   // Only a start that was killed while unpacking leaves this marker, and then nothing was ever stored.
   const unpacking = `${folder}.unpacking`;
-  const isNew = fs.existsSync(unpacking) || !fs.existsSync(folder);
-  if (isNew) {
+  if (fs.existsSync(unpacking) || !fs.existsSync(folder)) {
     fs.writeFileSync(unpacking, '');
-    fs.rmSync(folder, { recursive: true, force: true });
+    await unpack(emptyCopy, folder);
+    fs.rmSync(unpacking);
+    // So that a power cut cannot bring the marker back over real data.
+    await flush(dirname(folder));
   }
-  const pglite = await PGlite.create({
+  return PGlite.create({
     fs: new SyncingFileSystem(folder),
-    loadDataDir: isNew ? new Blob([fs.readFileSync(emptyCopy)], { type: 'application/gzip' }) : undefined,
     startParams: [
       ...PGlite.defaultStartParams.filter((parameter) => parameter !== '-F'),
       ...Object.entries(SETTINGS).flatMap(([name, value]) => ['-c', `${name}=${value}`]),
     ],
   });
-  if (isNew) {
-    fs.rmSync(unpacking);
-    syncFolder(`${folder}/..`);
-  }
-  return pglite;
 }
 
-/** So that a power cut cannot bring the marker back over real data. */
-function syncFolder(folder: string): void {
-  const descriptor = fs.openSync(folder, 'r');
-  fs.fsyncSync(descriptor);
-  fs.closeSync(descriptor);
+/** PGlite can unpack one too, but in memory that it never gives back. */
+async function unpack(archive: string, folder: string): Promise<void> {
+  fs.rmSync(folder, { recursive: true, force: true });
+  fs.mkdirSync(folder, { mode: 0o700 });
+  extract({ file: archive, cwd: folder, sync: true, strict: true, preserveOwner: false, maxReadSize: 2 ** 14 });
+  const paths = ['.', ...fs.readdirSync(folder, { recursive: true, encoding: 'utf8' })];
+  await pLimit(FLUSHES_AT_ONCE).map(paths, (path) => flush(join(folder, path)));
+}
+
+async function flush(path: string): Promise<void> {
+  const file = await fs.promises.open(path, 'r');
+  await file.sync().finally(() => file.close());
 }
