@@ -1,10 +1,11 @@
 // Builds `dist`: one self-contained bundle, so that an install needs no other package.
 import { execFileSync } from 'node:child_process';
 import { cp, rm, writeFile } from 'node:fs/promises';
-import { build as buildPage } from 'vite';
 import { buildBundles } from './bundles.mjs';
+import { buildConsole } from './console-page.mjs';
 import { emptyDatabase } from './empty-database.mjs';
 import { licencesOf } from './licences.mjs';
+import { writeSbom } from './sbom.mjs';
 
 const LOCK_PLATFORMS = ['darwin-arm64', 'darwin-x64', 'linux-arm64', 'linux-x64'];
 
@@ -31,8 +32,10 @@ async function copyAssets() {
 
 generatePrismaClient();
 await rm('dist', { recursive: true, force: true });
-const bundledFiles = await buildBundles();
-await buildPage({ root: 'apps/console' });
+const bundles = await buildBundles();
+const consoleFiles = await buildConsole();
 await copyAssets();
+const bundledFiles = [...bundles.flatMap(({ inputs }) => Object.keys(inputs)), ...consoleFiles];
 await writeFile('dist/licences.txt', await licencesOf(bundledFiles));
+await writeSbom(bundles, consoleFiles, 'dist/sbom.cdx.json');
 await writeFile('dist/.built', '');

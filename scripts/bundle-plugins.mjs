@@ -11,10 +11,6 @@ export const nestDecorators = {
       const { code } = await transform(await readFile(path, 'utf8'), { ...swcOptions, filename: path });
       return { contents: code, loader: 'js' };
     });
-    // Splitting moves Nest's files into a chunk that runs ahead of the index file that loads this for them.
-    bundler.onLoad({ filter: /@nestjs\/common\/decorators\/.*\.js$/ }, async ({ path }) => ({
-      contents: `import 'reflect-metadata';${await readFile(path, 'utf8')}`,
-    }));
   },
 };
 
@@ -42,35 +38,16 @@ export const englishZod = {
 };
 
 /**
- * These index files name many modules that do nothing but define their exports, which esbuild cannot tell.
+ * The protocol's modules do nothing but define their exports, which esbuild cannot tell of a zod schema.
  * @type {import('esbuild').Plugin}
  */
-export const unusedModulesDropped = {
-  name: 'unused-modules-dropped',
+export const unusedSchemasDropped = {
+  name: 'unused-schemas-dropped',
   setup(bundler) {
-    const isIndex = /(libs\/protocol\/src\/index\.ts|@nestjs\/(common|core)\/.*(index|internal)\.js)$/;
     bundler.onResolve({ filter: /^\..*\.js$/ }, ({ importer, resolveDir, path }) => {
-      if (!isIndex.test(importer)) return undefined;
-      const file = resolve(resolveDir, path);
-      return { path: importer.endsWith('.ts') ? file.replace(/\.js$/, '.ts') : file, sideEffects: false };
+      if (!importer.endsWith('libs/protocol/src/index.ts')) return undefined;
+      return { path: resolve(resolveDir, path).replace(/\.js$/, '.ts'), sideEffects: false };
     });
-  },
-};
-
-/**
- * Leaves out what only an application that serves HTTP can use.
- * @type {import('esbuild').Plugin}
- */
-export const standaloneNest = {
-  name: 'standalone-nest',
-  setup(bundler) {
-    bundler.onLoad({ filter: /@nestjs\/core\/nest-application\.js$/ }, () => ({
-      contents: 'export class NestApplication {}',
-    }));
-    // Nest's console logger names these two, and naming either makes Node load the whole of its fetch.
-    bundler.onLoad({ filter: /@nestjs\/common\/.*\/redact\.util\.js$/ }, async ({ path }) => ({
-      contents: `class Headers {} class FormData {} ${await readFile(path, 'utf8')}`,
-    }));
   },
 };
 

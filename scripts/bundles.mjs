@@ -1,14 +1,7 @@
 // Three builds of one program: the bin with the quick verbs, the agent alone, and every verb in chunks loaded on demand.
 import { build } from 'esbuild';
 import { readFile, writeFile } from 'node:fs/promises';
-import {
-  englishZod,
-  nestDecorators,
-  onlyVerbs,
-  prebuiltLock,
-  standaloneNest,
-  unusedModulesDropped,
-} from './bundle-plugins.mjs';
+import { englishZod, nestDecorators, onlyVerbs, prebuiltLock, unusedSchemasDropped } from './bundle-plugins.mjs';
 
 /** @type {string[]} */
 const QUICK_VERBS = JSON.parse(await readFile('apps/cli/src/quick-verbs.json', 'utf8'));
@@ -46,7 +39,7 @@ const EVERY_BUNDLE = {
   logLevel: 'error',
 };
 
-const PLUGINS = [nestDecorators, prebuiltLock, englishZod, unusedModulesDropped];
+const PLUGINS = [nestDecorators, prebuiltLock, englishZod, unusedSchemasDropped];
 
 /** One CommonJS file: as chunks of ES modules, the quick verbs take half as long again. */
 const buildBin = () =>
@@ -66,7 +59,7 @@ const buildAgent = () =>
     entryPoints: { agent: 'apps/cli/src/program.ts' },
     format: 'cjs',
     external: [...UNUSED_PEERS, 'file-type'],
-    plugins: [onlyVerbs(['agent']), standaloneNest, ...PLUGINS],
+    plugins: [onlyVerbs(['agent']), ...PLUGINS],
   });
 
 const buildWhole = () =>
@@ -79,6 +72,8 @@ const buildWhole = () =>
     },
     outExtension: { '.js': '.mjs' },
     splitting: true,
+    // Splitting may run a chunk of Nest's decorators ahead of the file that loads this for them.
+    inject: ['reflect-metadata'],
     format: 'esm',
     define: { __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },
     external: UNUSED_PEERS,
@@ -97,10 +92,10 @@ async function escapeWideCharacters(file) {
   await writeFile(file, (await readFile(file, 'utf8')).replace(/[\u0080-\uffff]/g, escaped));
 }
 
-/** @returns {Promise<string[]>} Every file that went into a bundle. */
+/** @returns {Promise<import('esbuild').Metafile[]>} What went into each bundle. */
 export async function buildBundles() {
   const built = await Promise.all([buildBin(), buildAgent(), buildWhole()]);
   await escapeWideCharacters('dist/agent.js');
   await writeFile('dist/package.json', '{ "type": "commonjs" }\n');
-  return built.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  return built.map(({ metafile }) => metafile);
 }

@@ -24,6 +24,5 @@ export default defineConfig({
     emptyOutDir: true,
     // The hub's content security policy allows no font from a `data:` address.
     assetsInlineLimit: 0,
-    license: { fileName: 'licences.txt' },
   },
 });

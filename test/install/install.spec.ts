@@ -17,6 +17,22 @@ const INSTALLS = [
   'git-local/node_modules/.bin',
 ];
 
+it('ships an SBOM and a notice for what its bundles hold', () => {
+  const shipped = (file) =>
+    readFileSync(join(process.env.LEEWAY_TEST_INSTALLS, 'package-local/node_modules/leeway/dist', file), 'utf8');
+  const { components } = JSON.parse(shipped('sbom.cdx.json'));
+  const names = components.map(({ group, name }) => (group ? `${group}/${name}` : name));
+  const hubAgentAndConsole = ['@electric-sql/pglite', 'systeminformation', 'react-dom', '@fontsource-variable/inter'];
+  expect(names).toEqual(expect.arrayContaining(hubAgentAndConsole));
+  expect(names).not.toContain('jest');
+  const notices = shipped('licences.txt');
+  expect(names.filter((name, index) => !notices.includes(`${name} ${components[index].version} (`))).toEqual([]);
+  const withoutText = notices.split(/^-{80}$/m).filter((notice) => /^\S+ \S+ \((?!Unlicense).*\)$/.test(notice.trim()));
+  expect(withoutText).toEqual([]);
+  expect(notices).toContain('PostgreSQL Global Development Group');
+  expect(notices).toContain('SIL OPEN FONT LICENSE');
+});
+
 describe.each(INSTALLS)('leeway in %s', (folder) => {
   const bin = join(process.env.LEEWAY_TEST_INSTALLS, folder, 'leeway');
   const home = join(scratchFolder(), 'a home');
