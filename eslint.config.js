@@ -22,7 +22,7 @@ const forbidImports = (files, ...patterns) => ({
 });
 
 export default defineConfig(
-  { ignores: ['dist', '**/generated', 'test/fixtures'] },
+  { ignores: ['build', 'dist', '**/generated', 'test/fixtures'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
   { files: ['**/*.{ts,tsx}'], extends: [typescript.configs.recommended] },

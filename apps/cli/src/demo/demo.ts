@@ -4,8 +4,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { clientFor } from '../connect.js';
 import { consoleLink } from '../console-link.js';
-import { ownCommand } from '../own-command.js';
+import { bundleFolder, ownCommand } from '../own-command.js';
 import { showHubRanking } from '../ranking.js';
+import { firstReport, runAgent } from '../serving/agent.js';
 import { runHub, type RunningHub } from '../serving/hub.js';
 import type { Lifetime } from '../serving/lifetime.js';
 import { createLogger } from '../serving/logger.js';
@@ -41,7 +42,10 @@ export async function demo({ port, json }: DemoFlags, lifetime: Lifetime): Promi
 
   const { url, credentials } = await withProgress('Starting a hub', () => runDemoHub(home, port, lifetime), 0);
   const owner = clientFor(credentials);
-  await withProgress('Linking three simulated machines', () => setStage(folder, url, owner, lifetime), 0);
+  const startAgent = async (name: string, env: NodeJS.ProcessEnv): Promise<void> =>
+    firstReport(lifetime.keep(await runAgent({}, createLogger(name, 'error'), env)), env, lifetime.signal);
+  const stage = { folder, url, owner, bundleFolder: bundleFolder(), startAgent };
+  await withProgress('Linking three simulated machines', () => setStage(stage, lifetime), 0);
   await withProgress('Giving them work', () => play(url, owner, lifetime), 0);
   const { link } = await consoleLink(owner, url);
   if (json) {

@@ -5,22 +5,29 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { clientFor } from '../connect.js';
 import { joinHub } from '../joining.js';
-import { bundleFolder } from '../own-command.js';
-import { firstReport, runAgent } from '../serving/agent.js';
 import type { Lifetime } from '../serving/lifetime.js';
-import { createLogger } from '../serving/logger.js';
 import { demoAccounts, type DemoMachine, MACHINES, PROJECT } from './cast.js';
 import { pastReports } from './past.js';
 
 const DRIFT_EVERY_MS = 5000;
 const UNSCRIPTED_RUN_SECONDS = 20;
 
+export interface Stage {
+  folder: string;
+  url: string;
+  owner: HubClient;
+  /** Holds the built simulator. */
+  bundleFolder: string;
+  /** Resolves once the hub knows that machine's accounts. */
+  startAgent: (name: string, env: NodeJS.ProcessEnv) => Promise<void>;
+}
+
 function buildMachine(
   { name, accounts, sample, limits }: DemoMachine,
-  folder: string,
+  { folder, bundleFolder }: Stage,
   vendor: Vendor,
 ): SimulatedMachine {
-  const machine = new SimulatedMachine(join(folder, name), vendor, join(bundleFolder(), 'simulator.mjs'));
+  const machine = new SimulatedMachine(join(folder, name), vendor, join(bundleFolder, 'simulator.mjs'));
   const project = join(machine.folder, PROJECT);
   mkdirSync(project);
   for (const account of accounts) machine.signIn(account);
@@ -30,17 +37,13 @@ function buildMachine(
 }
 
 /** Starts a real agent on each simulated machine, after telling the hub of the days before. */
-export async function setStage(
-  folder: string,
-  url: string,
-  owner: HubClient,
-  { keep, signal }: Lifetime,
-): Promise<void> {
+export async function setStage(stage: Stage, { keep }: Lifetime): Promise<void> {
+  const { folder, url, owner, startAgent } = stage;
   const vendor = new Vendor(join(folder, 'vendor'));
   const accounts = demoAccounts();
   vendor.settings = { runSeconds: UNSCRIPTED_RUN_SECONDS };
   for (const account of accounts) vendor.add(account);
-  const machines = MACHINES.map((plan) => ({ plan, machine: buildMachine(plan, folder, vendor) }));
+  const machines = MACHINES.map((plan) => ({ plan, machine: buildMachine(plan, stage, vendor) }));
 
   for (const { plan, machine } of machines) {
     const { token } = await joinHub({ url }, (await owner.createJoinKey()).key, plan.name, homePaths(machine.env));
@@ -49,12 +52,10 @@ export async function setStage(
       await clientFor({ url, token }).report(report);
   }
 
-  const reported: (() => Promise<void>)[] = [];
-  for (const { plan, machine } of machines) {
-    const agent = keep(await runAgent({}, createLogger(plan.name, 'error'), machine.env));
-    reported.push(() => firstReport(agent, machine.env, signal));
-  }
-  for (const wait of reported) await wait();
+  // All of them settle first, so that none is still starting when a failure stops the rest.
+  const started = machines.map(({ plan, machine }) => startAgent(plan.name, machine.env));
+  await Promise.allSettled(started);
+  await Promise.all(started);
 
   const drift = setInterval(() => {
     for (const { plan, machine } of machines) {
