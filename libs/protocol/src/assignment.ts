@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { harnessSchema, permissionSchema } from './primitives.js';
-import { estimateSchema } from './scheduling.js';
+import { estimateSchema, prioritySchema } from './scheduling.js';
 import { worktreeOrderSchema } from './workspaces.js';
 
 const promptShape = { model: z.string().nullable(), prompt: z.string() };
@@ -20,8 +20,10 @@ const workSchema = z.discriminatedUnion('kind', [
 ]);
 export type Work = z.infer<typeof workSchema>;
 
-/** What a later attempt is told of the one that a limit cut off. */
+/** What an attempt is told of the session that it continues. */
 const handOnSchema = z.object({
+  /** The earlier session ended by itself, and the prompt answers it. Otherwise it was cut off. */
+  isReply: z.boolean().optional(),
   attemptId: z.string(),
   harness: harnessSchema,
   profileLabel: z.string(),
@@ -44,7 +46,8 @@ export const assignmentSchema = z.object({
   batchId: z.string(),
   /** The task that delegated it. A child goes first, and is not held by the files of a parent that waits. */
   parentTaskId: z.string().nullable(),
-  /** Its place in the hub's line: lower was submitted earlier. */
+  priority: prioritySchema.optional(),
+  /** Lower was submitted earlier. */
   sequence: z.number(),
   /** How long it had already waited when this was sent, since the two clocks may differ. */
   waitedMs: z.number(),

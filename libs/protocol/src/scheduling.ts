@@ -23,7 +23,11 @@ export const declaredEstimateSchema = z
   .partial();
 export type DeclaredEstimate = z.infer<typeof declaredEstimateSchema>;
 
-/** The first eight come from a machine's scheduler, the last two from the hub. */
+/** In the order of the line. Spare work runs only on quota that would otherwise expire. */
+export const prioritySchema = z.enum(['high', 'normal', 'spare']);
+export type Priority = z.infer<typeof prioritySchema>;
+
+/** The first eight come from a machine's scheduler. The hub gives the rest, and also `room` and `after`. */
 export const waitingReasonSchema = z.enum([
   'room',
   'memory',
@@ -35,6 +39,8 @@ export const waitingReasonSchema = z.enum([
   'recovering',
   'quota',
   'machine',
+  'time',
+  'spare',
 ]);
 export type WaitingReason = z.infer<typeof waitingReasonSchema>;
 

@@ -4,12 +4,13 @@ import {
   absolutePathSchema,
   harnessSchema,
   idSchema,
+  instantSchema,
   nameSchema,
   pathSchema,
   permissionSchema,
   textSchema,
 } from './primitives.js';
-import { declaredEstimateSchema } from './scheduling.js';
+import { declaredEstimateSchema, prioritySchema } from './scheduling.js';
 import { baseSchema, innerPathSchema } from './workspaces.js';
 
 /** Measured as it travels, so that whatever is accepted also fits a socket message. */
@@ -56,6 +57,9 @@ const taskFields = z.strictObject({
   memoryLimitMiB: z.number().int().positive().optional(),
   /** Safe to run again elsewhere if its machine goes unheard. */
   repeatable: z.boolean().optional(),
+  priority: prioritySchema.optional(),
+  /** It waits in the line until then. */
+  notBefore: instantSchema.optional(),
 });
 
 const PROMPT_ONLY_FIELDS = ['harness', 'endpoint', 'model', 'account', 'role'] as const;
@@ -76,6 +80,15 @@ function checkCombination(task: Omit<z.infer<typeof taskFields>, 'after'>, conte
 
 export const taskRequestSchema = taskFields.superRefine(checkCombination);
 export type TaskRequest = z.infer<typeof taskRequestSchema>;
+
+export const taskPatchSchema = z.strictObject({ priority: prioritySchema });
+export type TaskPatch = z.infer<typeof taskPatchSchema>;
+
+export const replyRequestSchema = z.strictObject({
+  prompt: taskFields.shape.prompt.unwrap(),
+  priority: prioritySchema.optional(),
+});
+export type ReplyRequest = z.infer<typeof replyRequestSchema>;
 
 /** `after` may also hold the indexes of earlier parts. */
 export const batchPartSchema = taskFields

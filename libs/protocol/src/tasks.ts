@@ -1,8 +1,11 @@
 import { z } from 'zod';
+import { toneSchema } from './conditions.js';
 import { accountChoiceSchema } from './hires.js';
-import { outcomeKindSchema } from './outcomes.js';
-import { idSchema, instantSchema, nameSchema, pageQuerySchema, pageShape } from './primitives.js';
-import { costSchema, estimateSchema, machineCapacitySchema, waitingSchema } from './scheduling.js';
+import { LIMITS } from './limits.js';
+import { outcomeKindSchema, tokenUseSchema } from './outcomes.js';
+import { idSchema, instantSchema, nameSchema, pageQuerySchema, pageShape, textSchema } from './primitives.js';
+import { costSchema, estimateSchema, machineCapacitySchema, prioritySchema, waitingSchema } from './scheduling.js';
+import { taskRequestSchema } from './task-requests.js';
 import { changesSchema, checkSchema, worktreeSchema } from './workspaces.js';
 
 export const taskStatusSchema = z.enum(['queued', 'running', 'done', 'failed', 'stopped', 'skipped', 'lost']);
@@ -21,18 +24,53 @@ export const attemptSchema = z.object({
   exitCode: z.number().int().nullable(),
   /** The most that its whole process tree was measured to use. */
   peak: costSchema.nullable(),
+  /** What the harness or endpoint reported. */
+  tokens: tokenUseSchema.nullable(),
+  /** The harness's session or thread. */
+  sessionId: z.string().nullable(),
+  /** The rule that chose its machine and account. */
+  decidedBy: z.string().nullable(),
 });
 export type Attempt = z.infer<typeof attemptSchema>;
+
+/** Links a task to the one that it retries or replies to. */
+export const continuationSchema = z.object({ taskId: z.string(), kind: z.enum(['retry', 'reply']) });
+export type Continuation = z.infer<typeof continuationSchema>;
+
+/** How a task stands, for people. It says more than the status, such as that a running task's machine is unheard. */
+export const taskConditionSchema = z.object({
+  state: z.enum([
+    ...taskStatusSchema.exclude(['queued']).options,
+    'waiting',
+    'starting',
+    'stopping',
+    'unheard',
+    'silent',
+  ]),
+  label: z.string(),
+  tone: toneSchema,
+  /** Why, where there is more to say than the label. */
+  words: z.string().nullable(),
+  /** When its machine was last heard, or when a silent harness last spoke. */
+  since: instantSchema.nullable(),
+});
+export type TaskCondition = z.infer<typeof taskConditionSchema>;
 
 export const taskSchema = z.object({
   id: z.string(),
   batchId: z.string(),
-  /** Its place in the hub's line: lower was submitted earlier. */
+  /** Lower was submitted earlier. */
   sequence: z.number().int(),
   parentId: z.string().nullable(),
   lead: z.object({ id: z.string(), name: z.string() }).nullable(),
   title: z.string(),
   status: taskStatusSchema,
+  condition: taskConditionSchema,
+  priority: prioritySchema,
+  notBefore: instantSchema.nullable(),
+  continues: continuationSchema.nullable(),
+  /** The name of the backlog that it came from. */
+  backlog: z.string().nullable(),
   /** Why it failed, or was stopped, skipped or lost. */
   reason: z.string().nullable(),
   machine: z.string().nullable(),
@@ -62,6 +100,10 @@ export type Task = z.infer<typeof taskSchema>;
 export const taskDetailSchema = taskSchema.extend({
   prompt: z.string().nullable(),
   command: z.array(z.string()).nullable(),
+  /** Submitting this again asks for the same. */
+  request: taskRequestSchema,
+  /** Its retries and replies, oldest first. */
+  continuedBy: z.array(continuationSchema),
 });
 export type TaskDetail = z.infer<typeof taskDetailSchema>;
 
@@ -72,15 +114,40 @@ export type WorktreeTasks = z.infer<typeof worktreeTasksSchema>;
 export const batchSchema = z.object({ id: z.string(), tasks: z.array(taskSchema) });
 export type Batch = z.infer<typeof batchSchema>;
 
-export const taskQuerySchema = pageQuerySchema.extend({
-  status: z.enum([...taskStatusSchema.options, 'unfinished', 'ended']).optional(),
+export const taskFilterSchema = z.object({
+  /** `unsuccessful` is failed or lost. */
+  status: z.enum([...taskStatusSchema.options, 'unfinished', 'ended', 'unsuccessful']).optional(),
   machine: nameSchema.optional(),
   batch: idSchema.optional(),
   lead: idSchema.optional(),
+  backlog: nameSchema.optional(),
+  priority: prioritySchema.optional(),
+  /** Every word must be in its id, title, reason, machine, lead or account. */
+  search: textSchema(LIMITS.titleCharacters).optional(),
+  /** Whether a retry or a reply has followed it. */
+  continued: z.stringbool().optional(),
+});
+export type TaskFilter = z.infer<typeof taskFilterSchema>;
+
+export const taskQuerySchema = pageQuerySchema.extend({
+  ...taskFilterSchema.shape,
+  /** `line` lists only queued tasks, in the order that they should start. */
+  order: z.enum(['newest', 'line']).optional(),
 });
 export type TaskQuery = z.infer<typeof taskQuerySchema>;
 
-/** Newest first, with the capacity of each connected machine. */
+/** How many tasks match a filter, however many there are. */
+export const taskCountsSchema = z.object({
+  counts: z.record(taskStatusSchema, z.number().int()),
+  total: z.number().int(),
+});
+export type TaskCounts = z.infer<typeof taskCountsSchema>;
+
+/** The new task, and the retries of those that were skipped behind the old one. */
+export const retrySchema = taskSchema.extend({ broughtBack: z.array(taskSchema) });
+export type Retry = z.infer<typeof retrySchema>;
+
+/** With the capacity of each connected machine. */
 export const taskListSchema = z.object({
   tasks: z.array(taskSchema),
   capacity: z.array(machineCapacitySchema),
@@ -108,6 +175,8 @@ export const logSliceSchema = z.object({
   nextOffset: z.number().int(),
   /** The task has ended and nothing follows this slice. */
   complete: z.boolean(),
+  /** There was a log, and it has passed its retention. */
+  deleted: z.literal(true).optional(),
 });
 export type LogSlice = z.infer<typeof logSliceSchema>;
 
@@ -128,5 +197,11 @@ export const placementSchema = z.object({
   accountChoice: accountChoiceSchema.nullable(),
   waiting: waitingSchema.nullable(),
   candidates: z.array(candidateSchema),
+  /** The rule that chose. Left out when nothing was chosen. */
+  decidedBy: z.string().optional(),
 });
 export type Placement = z.infer<typeof placementSchema>;
+
+/** Without `attempt`, the latest decision. */
+export const placementQuerySchema = z.object({ attempt: z.coerce.number().int().positive().optional() });
+export type PlacementQuery = z.infer<typeof placementQuerySchema>;

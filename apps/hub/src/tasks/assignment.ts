@@ -15,6 +15,7 @@ export function assignmentOf(
     taskId: task.id,
     batchId: task.batchId,
     parentTaskId: task.parentId,
+    priority: task.priority,
     sequence: task.sequence,
     waitedMs: Math.max(0, nowMs - task.createdAt.getTime()),
     title: task.title,

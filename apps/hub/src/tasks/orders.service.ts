@@ -68,7 +68,7 @@ export class OrdersService {
 
   private async unmet(ids: string[]): Promise<Assignment['after']> {
     if (ids.length === 0) return [];
-    const where = { id: { in: ids }, status: { not: 'done' } };
+    const where = { id: { in: ids }, status: { not: 'done' as const } };
     const tasks = await this.database.task.findMany({ where, select: { id: true, title: true } });
     return tasks.map(({ id, title }) => ({ taskId: id, title }));
   }

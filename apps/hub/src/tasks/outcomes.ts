@@ -38,7 +38,7 @@ export async function endAttempt(
   const progress =
     sequel === 'retry' && kind !== 'failed' && result ? excerpt(result, -PROGRESS_CHARACTERS) : undefined;
   const ended = { state: 'ended' as const, endedAt: change.now, outcome: kind, reason, exitCode, sessionId, progress };
-  await change.setAttempt(task, attempt, { ...ended, ...run });
+  await change.setAttempt(task, attempt, { ...ended, tokens, ...run });
   change.bookings.end(attempt.id, { tokens, limit: kind === 'limit' ? (outcome.limit ?? {}) : undefined });
   if (attempt.id !== task.attemptId) return;
 

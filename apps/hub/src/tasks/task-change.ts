@@ -68,7 +68,7 @@ export class TaskChange {
 
   async offer(task: TaskRow, offer: NewAttempt): Promise<void> {
     const { minutes } = task.estimate;
-    const fields = { ...offer, taskId: task.id, state: 'offered', minutes, offeredAt: this.now };
+    const fields = { ...offer, taskId: task.id, state: 'offered' as const, minutes, offeredAt: this.now };
     const data = { ...fields, accountChoice: offer.accountChoice ?? Prisma.DbNull };
     task.attempts.push((await this.tx.attempt.create({ data })) as AttemptRow);
     this.countOn(offer.machineId, minutes);

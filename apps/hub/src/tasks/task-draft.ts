@@ -9,7 +9,11 @@ import { newId } from '../platform/ids.js';
 import { Refusal } from '../platform/refusal.js';
 import type { TaskRow } from './task-row.js';
 
-type TaskDraft = Pick<TaskRow, 'id' | 'title' | 'spec' | 'estimate' | 'permission' | 'cwd'> & {
+type TaskDraft = Pick<
+  TaskRow,
+  'id' | 'title' | 'spec' | 'estimate' | 'permission' | 'cwd' | 'priority' | 'notBefore'
+> & {
+  request: BatchPart;
   prompt: string | undefined;
   command: string[];
 };
@@ -18,13 +22,28 @@ const DERIVED_TITLE_CHARACTERS = 80;
 
 /** A request as the task it would be. */
 export function draftOf(part: BatchPart, lead: Rows.Lead | null, machines: MachineDirectory): TaskDraft {
-  const { prompt, command = [], title, after, touches, estimate, permission, machine, ...asked } = part;
+  const {
+    prompt,
+    command = [],
+    title,
+    after,
+    touches,
+    estimate,
+    permission,
+    machine,
+    priority,
+    notBefore,
+    ...asked
+  } = part;
   const cwd = part.cwd && posix.resolve(part.cwd);
   return {
     id: newId('task'),
     title: title ?? titleOf(prompt ?? command.join(' ')),
     prompt,
     command,
+    request: { ...part, prompt: undefined, command: undefined, after: undefined },
+    priority: priority ?? 'normal',
+    notBefore: notBefore ? new Date(notBefore) : null,
     cwd: cwd ?? null,
     estimate: estimateTask(part),
     permission: permissionOf(part, (lead?.permission ?? 'full') as Permission),

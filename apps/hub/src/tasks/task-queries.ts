@@ -77,7 +77,10 @@ export class TaskQueries {
     const where = { id, ...visibleTo(caller) };
     const row = await this.database.task.findFirst({ where, include: TASK_ROW.include, omit: { placement: true } });
     if (!row) throw noSuchTask(id);
-    return { ...presentTask(asTaskRow(row)), prompt: row.prompt, command: row.prompt === null ? row.command : null };
+    const { prompt, after } = row;
+    const command = prompt === null ? row.command : null;
+    const request = { ...(row.request as object), prompt: prompt ?? undefined, command: command ?? undefined, after };
+    return { ...presentTask(asTaskRow(row)), prompt, command, request, continuedBy: [] };
   }
 }
 
@@ -86,7 +89,13 @@ function filterOf({ status, machine, batch, lead, cursor }: TaskQuery): Prisma.T
     throw invalidField('cursor', 'must be the nextCursor of an earlier page');
   }
   return {
-    ...(status === 'unfinished' ? UNFINISHED : status === 'ended' ? { NOT: UNFINISHED } : { status }),
+    ...(status === 'unfinished'
+      ? UNFINISHED
+      : status === 'ended'
+        ? { NOT: UNFINISHED }
+        : status === 'unsuccessful'
+          ? { status: { in: ['failed', 'lost'] } }
+          : { status }),
     machineName: machine,
     batchId: batch,
     leadId: lead,

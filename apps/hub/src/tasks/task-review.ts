@@ -56,7 +56,11 @@ export class TaskReview {
   /** A hub may have died between a commit and its hint. */
   private async repeatHints(): Promise<void> {
     const offeredAt = { lt: new Date(this.clock.nowMs() - HINT_ANSWERED_WITHIN_MS) };
-    const unanswered = [{ state: 'offered', offeredAt }, { wanted: 'stop' }, { state: 'queued', wanted: 'withdraw' }];
+    const unanswered: Prisma.AttemptWhereInput[] = [
+      { state: 'offered', offeredAt },
+      { wanted: 'stop' },
+      { state: 'queued', wanted: 'withdraw' },
+    ];
     const groups = await this.database.attempt.groupBy({ by: 'machineId', where: { ...OPEN, OR: unanswered } });
     for (const { machineId } of groups) this.agents.hint(machineId);
   }
@@ -73,7 +77,7 @@ export class TaskReview {
 
     const hasRoom = ({ id, connected, draining, capacity }: Machine): boolean =>
       connected && !draining && (capacity?.atOnce ?? 0) > (backlogs.get(id) ?? NO_BACKLOG).attempts;
-    const returning = { ...OPEN, startedAt: null, wanted: 'withdraw', machineId: connected };
+    const returning = { ...OPEN, startedAt: null, wanted: 'withdraw' as const, machineId: connected };
     const mayMove =
       this.machines.all().some(hasRoom) && (await this.database.attempt.count({ where: returning })) === 0;
 

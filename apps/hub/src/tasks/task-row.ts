@@ -34,6 +34,7 @@ export type AttemptRow = Narrowed<
     accountChoice: Api.AccountChoice | null;
     peak: Api.Cost | null;
     worktree: Api.WorktreeReport | null;
+    tokens: Api.TokenUse | null;
     waiting: Api.Waiting | null;
   }
 >;
@@ -54,7 +55,7 @@ export type TaskRow = Narrowed<
 
 /** Prisma's arguments for a `TaskRow`. The large columns are read only by those who need them. */
 export const TASK_ROW = {
-  omit: { prompt: true, command: true, placement: true },
+  omit: { prompt: true, command: true, placement: true, request: true },
   include: { attempts: { orderBy: { sequence: 'asc' } } },
 } as const satisfies Prisma.TaskFindManyArgs;
 

@@ -1,5 +1,6 @@
 import type { Attempt, Task } from '@leeway/protocol';
 import { presentWorktree } from '../worktrees/worktree-view.js';
+import { conditionOf } from './task-condition.js';
 import { type AttemptRow, runsOf, type TaskRow } from './task-row.js';
 
 export function presentTask(task: TaskRow): Task {
@@ -11,6 +12,11 @@ export function presentTask(task: TaskRow): Task {
     lead: task.leadId === null ? null : { id: task.leadId, name: task.leadName ?? '' },
     title: task.title,
     status: task.status,
+    condition: conditionOf(task),
+    priority: task.priority,
+    notBefore: task.notBefore?.toISOString() ?? null,
+    continues: task.continuesId && task.continuesKind ? { taskId: task.continuesId, kind: task.continuesKind } : null,
+    backlog: task.backlog,
     reason: task.reason,
     machine: task.machineName,
     cwd: task.cwd,
@@ -42,5 +48,8 @@ function presentAttempt(attempt: AttemptRow, index: number): Attempt {
     reason: attempt.reason,
     exitCode: attempt.exitCode,
     peak: attempt.peak,
+    tokens: attempt.tokens,
+    sessionId: attempt.sessionId,
+    decidedBy: attempt.decidedBy,
   };
 }
