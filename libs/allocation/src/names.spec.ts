@@ -10,5 +10,10 @@ it.each([
   ['Work', 'ada@acme.test', { work: 'claude' }, 'Work-ada'],
   ['default', '"<\n>"@acme.test', {}, 'claude'],
 ])('the profile %s of %j, beside %j, is named %s', (label, email, taken, name) => {
-  expect(defaultName({ harness: 'claude', label, email }, new Map(Object.entries(taken)))).toBe(name);
+  expect(
+    defaultName(
+      { harness: 'claude', label, email },
+      new Map(Object.entries(taken).map(([key, harness]) => [key, { harness }])),
+    ),
+  ).toBe(name);
 });

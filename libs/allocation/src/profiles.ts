@@ -26,7 +26,7 @@ export function localUsage(
   { machine, nowMs, settings = DEFAULT_SETTINGS }: { machine: string; nowMs: number; settings?: AllocationSettings },
 ): Usage {
   const accounts = new Map<string, AccountState>();
-  const taken = new Map<string, string>();
+  const taken = new Map<string, { harness: string }>();
   for (const { harness, label, identity } of profiles) {
     const id = accountKey({ harness, label, identity }, machine);
     if (accounts.has(id)) continue;
@@ -34,7 +34,7 @@ export function localUsage(
     const readings = own.flatMap(({ usage }) => usage ?? []);
     const email = own.find((profile) => profile.email)?.email ?? null;
     const name = defaultName({ harness, label, email }, taken);
-    taken.set(nameKey(name), harness);
+    taken.set(nameKey(name), { harness });
     accounts.set(id, {
       id,
       harness,

@@ -1,27 +1,24 @@
-import { defaultName, nameKey } from '@leeway/allocation';
+import { byKeys, defaultName, nameKey } from '@leeway/allocation';
 import { Refusal } from '../platform/refusal.js';
 import type { Draft } from './draft.js';
-import type { AccountRecord } from './records.js';
 
 export const UNNAMED = '';
 
-/** It stood for a profile that had not signed in yet, and that has since done so or gone. */
-function isLeftOver({ profiles, email, reading }: AccountRecord): boolean {
-  return profiles.length === 0 && email === null && reading === null;
-}
-
-/** Names each account that has no name. One that no machine has at present keeps its own for its return. */
+/**
+ * Names each account that has no name. One that no machine has at present keeps its own for its return, unless a
+ * profile now has that very label: the owner has signed in there afresh.
+ */
 export function nameAccounts(draft: Draft): void {
-  const accounts = draft.all();
-  const named = accounts.filter((account) => account.name !== UNNAMED && !isLeftOver(account));
-  const taken = new Map(named.map(({ name, harness }) => [nameKey(name), harness]));
-  const unnamed = accounts.filter(({ name, profiles }) => name === UNNAMED && profiles.length > 0);
-  const leftOver = new Map(accounts.filter(isLeftOver).map(({ id, name }) => [nameKey(name), id]));
+  const named = draft.all().filter(({ name }) => name !== UNNAMED);
+  const holders = new Map(named.map((account) => [nameKey(account.name), account]));
+  const unnamed = draft.all().filter(({ name, profiles }) => name === UNNAMED && profiles.length > 0);
   // A label that the owner chose has first call on its word.
-  for (const account of unnamed.sort((one, other) => +(one.label === 'default') - +(other.label === 'default'))) {
-    const name = defaultName(account, taken);
-    taken.set(nameKey(name), account.harness);
-    setName(draft, account.id, name, leftOver.get(nameKey(name)));
+  for (const account of unnamed.sort(byKeys(({ label }) => [label === 'default']))) {
+    const absent = holders.get(nameKey(account.label));
+    if (absent?.profiles.length === 0) holders.delete(nameKey(account.label));
+    const name = defaultName(account, holders);
+    setName(draft, account.id, name, absent && name === account.label ? absent.id : undefined);
+    holders.set(nameKey(name), account);
   }
 }
 

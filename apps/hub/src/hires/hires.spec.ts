@@ -78,9 +78,9 @@ describe('a hire', () => {
   it('is refused a named account rather than given another', async () => {
     await machineWith('desk', profile('fine', [week(1)]), profile('spent', [week(100, 5)]), profile('mine', [week(1)]));
     await machineWith('laptop');
-    const { id } = await hub.owner.hold('mine');
+    await hub.owner.hold('mine');
     await expect(hired({ account: 'mine' })).rejects.toMatchObject(
-      refusal('account_held', { detail: expect.stringContaining(`leeway release ${id}`) }),
+      refusal('account_held', { detail: expect.stringContaining('leeway release mine') }),
     );
     await expect(hired({ account: 'spent' })).rejects.toMatchObject(
       refusal('account_unavailable', { retryAt: hub.clock.in(5 * HOUR_MS) }),
