@@ -1,6 +1,7 @@
+import { HubRefusal } from '@leeway/client';
 import { connectionError } from '@leeway/client/connection-errors';
 import { type HubAddress, parseHubUrl } from '@leeway/client/node-transport';
-import type { MachineLink } from '@leeway/home/credentials';
+import { type MachineLink, readMachineLink } from '@leeway/home/credentials';
 import type { HomePaths } from '@leeway/home/paths';
 import { writePrivateJson } from '@leeway/home/private-file';
 import { UserError } from '@leeway/home/user-error';
@@ -59,4 +60,23 @@ export async function joinHub(
   const link: MachineLink = { url, token: joined.token, certificate, machineId: joined.id, name: joined.name };
   await writePrivateJson(paths.link, link);
   return link;
+}
+
+/** The same machine, with its work, at its hub's new address. Without a key, it trusts the certificate that it did. */
+export async function followHub(written: string, key: string | undefined, paths: HomePaths): Promise<MachineLink> {
+  const link = readMachineLink(paths.link);
+  if (!link)
+    throw new UserError('This machine is not linked yet. Run leeway link on the hub, and paste its command here.');
+  const { url, certificate } = key
+    ? await verifiedAddress(written, key)
+    : { url: parseHubUrl(written).origin, certificate: link.certificate };
+  const moved = { ...link, url, certificate };
+  await clientFor(moved)
+    .whoAmI()
+    .catch((cause: unknown) => {
+      if (!(cause instanceof HubRefusal && cause.problem.code === 'unauthorized')) throw cause;
+      throw new UserError(`The hub at ${url} does not know ${link.name}, so the link was left as it was.`, { cause });
+    });
+  await writePrivateJson(paths.link, moved);
+  return moved;
 }

@@ -1,12 +1,10 @@
 import 'reflect-metadata';
-import { migrate, readMigrations } from '@leeway/database';
 import { type Credentials, readCredentials } from '@leeway/home/credentials';
 import { writePrivateJson } from '@leeway/home/private-file';
 import { UserError } from '@leeway/home/user-error';
 import type { INestApplication } from '@nestjs/common';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { AddressInfo } from 'node:net';
-import { join } from 'node:path';
 import { Tokens } from './access/tokens.service.js';
 import { Clock } from './platform/clock.js';
 import { RedisConnections } from './platform/redis.js';
@@ -14,6 +12,7 @@ import { urlForThisMachine } from './platform/addresses.js';
 import { createApp } from './server/create-app.js';
 import { checkOptions, configure, type HubOptions } from './server/hub-options.js';
 import { openStorage } from './server/open-storage.js';
+import { upgradeStorage } from './server/upgrade-storage.js';
 
 export { restoreHub } from './server/restore.js';
 export type { HubOptions };
@@ -37,7 +36,7 @@ export async function startHub(options: HubOptions): Promise<RunningHub> {
     await storage.close();
   };
   try {
-    await migrate(storage.pool, readMigrations(join(options.assetsFolder, 'migrations')));
+    await upgradeStorage(storage, options);
     const { config, tls } = await configure(options);
     const redis = new RedisConnections(config);
     await redis.connect();

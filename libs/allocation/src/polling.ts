@@ -17,13 +17,18 @@ export interface PollTurns {
   unanswered: number;
 }
 
+/** Polling a vendor that has refused has led to hours of refusals, so each failure doubles the wait. */
+export function pollDelayMs(failures: number): number {
+  return Math.min(POLL_EVERY_MS * 2 ** failures, LONGEST_BACKOFF_MS);
+}
+
 /** When a machine whose last `failures` reads failed may next read the account. */
 export function nextPollAtMs(reading: Reading | null, turns: PollTurns | null, failures: number): number {
   if (!turns) return 0;
   // A machine's own failures count in full, so that one that can read the account gets the turn first.
   const doublings = Math.max(turns.unanswered - 1, failures);
   const isAnswered = turns.unanswered === 0 && failures === 0;
-  const backoffMs = isAnswered ? 0 : Math.min(POLL_EVERY_MS * 2 ** doublings, LONGEST_BACKOFF_MS);
+  const backoffMs = isAnswered ? 0 : pollDelayMs(doublings);
   const wantedAtMs = Math.min(turns.lastAtMs + FULL_READ_EVERY_MS, reading ? outdatedAtMs(reading) : 0);
   return Math.max(turns.lastAtMs + backoffMs, wantedAtMs);
 }

@@ -23,7 +23,7 @@ export async function openEmbeddedStorage(hubFolder: string, assetsFolder: strin
       : `The database in ${folder} failed (${String(cause)}). Start the hub again; if this repeats, move that folder aside and use leeway restore.`;
 
   const pglite = await openDurablePglite(folder, join(assetsFolder, 'empty-database.tgz')).catch((cause: unknown) => {
-    throw new UserError(explain(cause), { cause });
+    throw cause instanceof UserError ? cause : new UserError(explain(cause), { cause });
   });
   const pool = pglitePool(pglite);
   return {

@@ -45,6 +45,16 @@ it('keeps its rows when opened again', async () => {
   expect(await rowsOf('SELECT count(*)::int FROM "Zoo"')).toEqual([{ count: 2 }]);
 });
 
+it('refuses a database that has lost its version file, and leaves it as it is', async () => {
+  const version = join(folder, 'database/PG_VERSION');
+  await storage.close();
+  fs.renameSync(version, join(folder, 'kept'));
+  await expect(open(folder)).rejects.toThrow('has lost its PG_VERSION file, and was left untouched');
+  fs.renameSync(join(folder, 'kept'), version);
+  storage = await open(folder);
+  expect(await rowsOf('SELECT count(*)::int FROM "Zoo"')).toEqual([{ count: 2 }]);
+});
+
 it('reuses the space of changed rows once tidied', async () => {
   await storage.pool.query(`CREATE TABLE churn AS SELECT repeat('x', 500) AS text FROM generate_series(1, 1000)`);
   const bytes = async () => (await rowsOf(`SELECT pg_relation_size('churn')::int AS bytes`))[0].bytes;

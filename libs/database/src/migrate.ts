@@ -40,6 +40,21 @@ export async function migrate(pool: pg.Pool, migrations: readonly Migration[]): 
   await inTransaction(pool, (client) => applyMigrations(client, migrations));
 }
 
+/** Whether it holds an earlier version's data, which `migrate` would change. */
+export async function isBehind(pool: pg.Pool, migrations: readonly Migration[]): Promise<boolean> {
+  if (!(await hasLedger(pool))) return false;
+  const { rows } = await pool.query<{ name: string }>('SELECT migration_name AS name FROM public._prisma_migrations');
+  const isKnown = rows.every((row) => migrations.some(({ name }) => name === row.name));
+  return isKnown && rows.length < migrations.length;
+}
+
+export async function hasLedger(client: pg.Pool | pg.ClientBase): Promise<boolean> {
+  const ledger = await client.query(
+    "SELECT FROM pg_tables WHERE schemaname = 'public' AND tablename = '_prisma_migrations'",
+  );
+  return ledger.rowCount !== 0;
+}
+
 export async function applyMigrations(client: pg.ClientBase, migrations: readonly Migration[]): Promise<void> {
   await client.query(`SELECT pg_advisory_xact_lock(${PRISMA_LOCK}); ${CREATE_LEDGER}`);
   const { rows: applied } = await client.query<Omit<Migration, 'sql'>>(

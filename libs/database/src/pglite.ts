@@ -1,5 +1,6 @@
 import { PGlite } from '@electric-sql/pglite';
 import { NodeFS } from '@electric-sql/pglite/nodefs';
+import { UserError } from '@leeway/home/user-error';
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import pLimit from 'p-limit';
@@ -37,12 +38,17 @@ class SyncingFileSystem extends NodeFS {
 export async function openDurablePglite(folder: string, emptyCopy: string): Promise<PGlite> {
   // Only a start that was killed while unpacking leaves this marker, and then nothing was ever stored.
   const unpacking = `${folder}.unpacking`;
-  if (fs.existsSync(unpacking) || !fs.existsSync(folder)) {
+  if (fs.existsSync(unpacking) || !fs.existsSync(folder) || fs.readdirSync(folder).length === 0) {
     fs.writeFileSync(unpacking, '');
     await unpack(emptyCopy, folder);
     fs.rmSync(unpacking);
     // So that a power cut cannot bring the marker back over real data.
     await flush(dirname(folder));
+  } else if (!fs.existsSync(join(folder, 'PG_VERSION'))) {
+    // PGlite would make an empty database over whatever is there.
+    throw new UserError(
+      `The database in ${folder} has lost its PG_VERSION file, and was left untouched. Put the file back, or move that folder aside and use leeway restore.`,
+    );
   }
   return PGlite.create({
     fs: new SyncingFileSystem(folder),

@@ -38,6 +38,8 @@ export interface AgentRequests {
 
 /** What the hub asks of an agent. */
 export interface HubRequests {
+  /** Shows that the agent is still there, when another comes with its token. */
+  ping: { body: null; answer: null };
   'task.start-now': { body: { attemptId: string }; answer: { refusal: string | null } };
   /** `inCall`: not pushed, because the thread is in a Leeway tool call whose answer may carry the wake. */
   'wake.deliver': { body: WakeDelivery; answer: { failure: string | null; inCall?: true } };
@@ -45,8 +47,3 @@ export interface HubRequests {
 
 /** What the hub tells an agent without waiting. Losing one costs only time. */
 export type HubHint = 'orders.changed';
-
-export interface AgentHandshake {
-  token: string;
-  protocol: number;
-}

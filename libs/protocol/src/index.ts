@@ -12,6 +12,7 @@ export * from './conditions.js';
 export * from './durations.js';
 export * from './events.js';
 export * from './harnesses.js';
+export * from './handshake.js';
 export * from './hires.js';
 export * from './history.js';
 export * from './leads.js';

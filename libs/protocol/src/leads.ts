@@ -38,6 +38,7 @@ export const wakeKindSchema = z.enum([
   'task-ended',
   'handed-on',
   'task-swelled',
+  'machine-copied',
 ]);
 export type WakeKind = z.infer<typeof wakeKindSchema>;
 

@@ -28,9 +28,11 @@ export const LIMITS = {
   /** Joined by `after`, ended ones included. */
   tasksPerChain: 1000,
   touchesPerTask: 100,
+  touchesBytes: 128 * KIB,
   profilesPerMachine: 200,
   windowsPerReading: 32,
   foldersPerMachine: 200,
+  problemsPerMachine: 20,
   unfinishedTasksPerMachine: 1000,
   unfinishedTasks: 10_000,
   hiresPerAccount: 1000,
@@ -44,6 +46,11 @@ export const LIMITS = {
   reportsPerMinute: 120,
   failedSignInsPerMinute: 30,
 } as const;
+
+/** Its size as it travels, so that whatever is accepted also fits a socket message. */
+export function jsonBytes(value: unknown): number {
+  return new TextEncoder().encode(JSON.stringify(value)).length;
+}
 
 /** Times are taken from 1970 until this. Outside that, the database and `toISOString` disagree on the year. */
 export const LAST_INSTANT_MS = Date.UTC(9999, 0);

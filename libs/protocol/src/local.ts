@@ -1,6 +1,6 @@
 /** How an agent stands with its hub. */
 export interface LinkStatus {
-  state: 'unlinked' | 'connecting' | 'connected' | 'unreachable' | 'revoked' | 'mismatched';
+  state: 'unlinked' | 'connecting' | 'connected' | 'unreachable' | 'revoked' | 'mismatched' | 'copied';
   /** The same for a person, with the fix where there is one. */
   words: string;
 }

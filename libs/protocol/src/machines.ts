@@ -49,7 +49,7 @@ export const machineInfoSchema = z.object({
   /** Where the agent looked for profiles. */
   searched: z.array(pathSchema).max(LIMITS.foldersPerMachine),
   /** What the owner should fix, such as a full disk or a mistake in the config. */
-  problems: z.array(sentenceSchema).max(20),
+  problems: z.array(sentenceSchema).max(LIMITS.problemsPerMachine),
 });
 export type MachineInfo = z.infer<typeof machineInfoSchema>;
 
@@ -80,6 +80,8 @@ export const machineSchema = z.object({
   /** False for a machine that only posts reports: it serves hires, but is given no tasks. */
   connected: z.boolean(),
   draining: z.boolean(),
+  /** Its agent is an older version than the hub. */
+  behind: z.boolean(),
   lastHeardAt: instantSchema.nullable(),
   /** How far its clock is ahead of the hub's. */
   clockSkewSeconds: z.number(),

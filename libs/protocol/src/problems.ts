@@ -19,6 +19,7 @@ export const PROBLEM_STATUS = {
   cannot_start_now: 409,
   task_ended: 409,
   protocol_mismatch: 409,
+  link_in_use: 409,
   too_large: 413,
   unsupported_media_type: 415,
   idempotency_key_reused: 422,

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { LIMITS } from './limits.js';
+import { jsonBytes, LIMITS } from './limits.js';
 import { idSchema, instantSchema, pathSchema, sentenceSchema } from './primitives.js';
 
 export const weightSchema = z.enum(['light', 'medium', 'heavy']);
@@ -17,6 +17,11 @@ export const estimateSchema = z.object({
   by: z.enum(['rules', 'planner', 'caller']),
 });
 export type Estimate = z.infer<typeof estimateSchema>;
+
+export const touchesSchema = estimateSchema.shape.touches.refine(
+  (paths) => jsonBytes(paths) <= LIMITS.touchesBytes,
+  `must be at most ${LIMITS.touchesBytes} bytes in all`,
+);
 
 export const declaredEstimateSchema = z
   .strictObject(estimateSchema.pick({ weight: true, uses: true, minutes: true }).shape)

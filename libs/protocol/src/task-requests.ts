@@ -1,21 +1,19 @@
 import { z } from 'zod';
-import { LIMITS } from './limits.js';
+import { jsonBytes, LIMITS } from './limits.js';
 import {
   absolutePathSchema,
   harnessSchema,
   idSchema,
   instantSchema,
   nameSchema,
-  pathSchema,
   permissionSchema,
   textSchema,
 } from './primitives.js';
-import { declaredEstimateSchema, prioritySchema } from './scheduling.js';
+import { declaredEstimateSchema, prioritySchema, touchesSchema } from './scheduling.js';
 import { baseSchema, innerPathSchema } from './workspaces.js';
 
-/** Measured as it travels, so that whatever is accepted also fits a socket message. */
 function fitsPromptLimit(value: string | string[]): boolean {
-  return new TextEncoder().encode(JSON.stringify(value)).length <= LIMITS.promptBytes;
+  return jsonBytes(value) <= LIMITS.promptBytes;
 }
 const TOO_LONG = `must be at most ${LIMITS.promptBytes} bytes`;
 
@@ -40,7 +38,7 @@ const taskFields = z.strictObject({
   role: nameSchema.optional(),
   machine: nameSchema.optional(),
   after: z.array(idSchema).max(LIMITS.prerequisitesPerTask).optional(),
-  touches: z.array(pathSchema).max(LIMITS.touchesPerTask).optional(),
+  touches: touchesSchema.optional(),
   estimate: declaredEstimateSchema.optional(),
   permission: permissionSchema.optional(),
   worktree: z.boolean().optional(),

@@ -80,7 +80,7 @@ export class KnownProfiles implements OnApplicationShutdown {
 
   noteRead(profile: Profile, next: ProfileReport): void {
     const last = this.entries.get(keyOf(profile));
-    const report = { ...afterRead(last?.report, next, this.clock.now()), label: profile.label };
+    const report = { ...afterRead(last?.report, next, this.clock.wallMs()), label: profile.label };
     const fleetReading = last && sameAccount(last.report, next) ? last.fleetReading : null;
     this.entries.set(keyOf(profile), { profile, report, fleetReading });
     this.save();

@@ -1,9 +1,10 @@
+import { pollDelayMs } from '@leeway/allocation';
 import type { Harness, Profile } from '@leeway/harness';
 import { MINUTE_MS, type ProfileReport } from '@leeway/protocol';
 import type { Clock } from '../platform/clock.js';
 import { oneAtATime } from '../platform/one-at-a-time.js';
 import type { KnownProfiles } from './known-profiles.js';
-import { pollDelayMs, type PollTurns } from './poll-turns.js';
+import type { PollTurns } from './poll-turns.js';
 
 const LONGEST_RECHECK_MS = 15 * MINUTE_MS;
 
@@ -17,7 +18,7 @@ interface Surroundings {
 /** Decides when one profile is read. */
 export class ProfilePoller {
   private failures = 0;
-  private wait = { fromMs: 0, forMs: 0 };
+  private dueAtMs = 0;
   private stamp: string | null = null;
   private looking: Promise<void> | null = null;
   private retired = false;
@@ -42,8 +43,7 @@ export class ProfilePoller {
   private async readIfCalledFor(): Promise<void> {
     const { known, turns, clock } = this.around;
     if (this.stamp !== (await this.currentStamp())) return this.readNow();
-    const waitedMs = clock.now() - this.wait.fromMs;
-    if (waitedMs >= 0 && waitedMs < this.wait.forMs) return;
+    if (clock.now() < this.dueAtMs) return;
 
     // No other machine's turn can show that a profile here has recovered.
     const report = known.reportOf(this.profile);
@@ -71,7 +71,7 @@ export class ProfilePoller {
   }
 
   private waitFor(forMs: number): void {
-    this.wait = { fromMs: this.around.clock.now(), forMs };
+    this.dueAtMs = this.around.clock.now() + forMs;
   }
 
   private async currentStamp(): Promise<string> {

@@ -5,7 +5,7 @@ import { type Cancel, Clock } from '../platform/clock.js';
 import { Log } from '../platform/log.js';
 import { MachineConfig } from '../platform/machine-config.js';
 import { oneAtATime } from '../platform/one-at-a-time.js';
-import { SleepWatch } from '../platform/sleep-watch.js';
+import { SleepDetector } from '../platform/sleep-detector.js';
 import { Reporter } from '../uplink/reporter.js';
 import { keyOf, KnownProfiles } from './known-profiles.js';
 import { MachineHarnesses } from './machine-harnesses.js';
@@ -36,7 +36,7 @@ export class ProfileWatch implements OnModuleInit, OnModuleDestroy {
     private readonly clock: Clock,
     private readonly log: Log,
     config: MachineConfig,
-    sleep: SleepWatch,
+    sleep: SleepDetector,
   ) {
     this.firstRead = new Promise<void>((resolve) => (this.endFirstRead = resolve)).then(() => {
       this.reporting = true;

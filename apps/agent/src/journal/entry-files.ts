@@ -13,7 +13,11 @@ export function fileNameOf(id: string): string {
 }
 
 export function writeEntry(file: string, entry: Entry): void {
-  writeFileAtomic.sync(file, JSON.stringify({ version: JOURNAL_VERSION, entry }), { mode: 0o600 });
+  writeDurably(file, { version: JOURNAL_VERSION, entry });
+}
+
+export function writeDurably(file: string, value: unknown): void {
+  writeFileAtomic.sync(file, JSON.stringify(value), { mode: 0o600 });
   syncFolder(dirname(file));
 }
 

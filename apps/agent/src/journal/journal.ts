@@ -113,7 +113,8 @@ export class Journal {
   async forgetOldTombstones(): Promise<void> {
     for (const name of await readdir(this.tombstones)) {
       const file = join(this.tombstones, name);
-      if (this.clock.now() - (await stat(file)).mtimeMs > TOMBSTONE_RETENTION_MS) await rm(file, { recursive: true });
+      if (this.clock.wallMs() - (await stat(file)).mtimeMs > TOMBSTONE_RETENTION_MS)
+        await rm(file, { recursive: true });
     }
   }
 

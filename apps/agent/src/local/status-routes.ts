@@ -20,7 +20,7 @@ export class StatusRoutes {
     // Answers once the hub has heard what the config now allows, so that the very next task can use it.
     local.route('POST /reload', async () => {
       config.reload();
-      if (!uplink.connected) uplink.connect();
+      uplink.reloadLink();
       await Promise.allSettled([reporter.send()]);
       return this.status();
     });

@@ -17,7 +17,7 @@ import { MachineConfig } from '../platform/machine-config.js';
 import { oneAtATime } from '../platform/one-at-a-time.js';
 import { Problems } from '../platform/problems.js';
 import { messageOf } from '../platform/sentence.js';
-import { SleepWatch } from '../platform/sleep-watch.js';
+import { SleepDetector } from '../platform/sleep-detector.js';
 import { HostSampler, type Vitals } from './host-sampler.js';
 import { readSampleFile } from './sample-file.js';
 import { TaskMeter } from './task-meter.js';
@@ -42,7 +42,7 @@ export class MachineService implements OnModuleInit, OnModuleDestroy {
     private readonly meter: TaskMeter,
     private readonly problems: Problems,
     private readonly log: Log,
-    private readonly sleep: SleepWatch,
+    private readonly sleep: SleepDetector,
   ) {}
 
   async onModuleInit(): Promise<void> {

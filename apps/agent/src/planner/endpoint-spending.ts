@@ -49,7 +49,7 @@ export class EndpointSpending implements OnModuleDestroy {
   }
 
   private thisMonth(): Pick<Stored, 'month' | 'spent'> {
-    const month = new Date(this.clock.now()).toISOString().slice(0, 'YYYY-MM'.length);
+    const month = new Date(this.clock.wallMs()).toISOString().slice(0, 'YYYY-MM'.length);
     return this.stored?.month === month ? this.stored : { month, spent: {} };
   }
 }

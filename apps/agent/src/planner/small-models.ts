@@ -48,7 +48,7 @@ export class SmallModels {
 
   private onAccount({ harness, profileLabel }: Extract<Work, { kind: 'harness' }>): SmallModel | undefined {
     const found = this.accounts.find(harness, profileLabel);
-    if (!found || !hasQuotaToSpare(found.report, this.clock.now())) return undefined;
+    if (!found || !hasQuotaToSpare(found.report, this.clock.wallMs())) return undefined;
     const model = this.config.current.planner.models[harness];
     return (question) => this.accounts.harnesses[harness].ask(found.profile, { ...question, model });
   }

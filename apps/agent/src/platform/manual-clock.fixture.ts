@@ -9,6 +9,7 @@ interface Timer {
 
 export class ManualClock extends Clock {
   private readonly timers = new Set<Timer>();
+  private setByMs = 0;
 
   constructor(private nowMs = Date.parse('2027-01-04T09:00:00Z')) {
     super();
@@ -16,6 +17,15 @@ export class ManualClock extends Clock {
 
   override now() {
     return this.nowMs;
+  }
+
+  override wallMs() {
+    return this.nowMs + this.setByMs;
+  }
+
+  /** As when the machine's clock is set. */
+  jump(ms: number) {
+    this.setByMs += ms;
   }
 
   override after(ms: number, act: () => void) {

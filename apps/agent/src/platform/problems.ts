@@ -1,9 +1,8 @@
+import { LIMITS } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
 import { Listeners } from './listeners.js';
 import { Log } from './log.js';
 import { sentence } from './sentence.js';
-
-const MOST_REPORTED = 20;
 
 /** What the owner should fix on this machine. Each is logged once, and reported until it is cleared. */
 @Injectable()
@@ -15,7 +14,7 @@ export class Problems {
   constructor(private readonly log: Log) {}
 
   get all(): string[] {
-    return [...this.byTopic.values()].slice(0, MOST_REPORTED).map(sentence);
+    return [...this.byTopic.values()].slice(0, LIMITS.problemsPerMachine).map(sentence);
   }
 
   set(topic: string, problem: string): void {

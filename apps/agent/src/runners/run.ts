@@ -82,13 +82,13 @@ export class Run {
     this.hear(events);
     this.end = {
       outcome: this.finished ? outcome : { ...outcome, ...LOST },
-      exitedAtMs: exit?.atMs,
+      exitedAtMs: exit ? this.clock.fromWall(exit.atMs) : undefined,
     };
   }
 
   /** A group that was ours a moment ago still is. After a restart or a long pause, its number may be a stranger's. */
   private get ownsItsGroup(): boolean {
-    return Math.abs(this.clock.now() - (this.seenAliveAtMs ?? Infinity)) <= GROUP_TRUSTED_MS;
+    return this.clock.now() - (this.seenAliveAtMs ?? -Infinity) <= GROUP_TRUSTED_MS;
   }
 
   private get terminating(): boolean {

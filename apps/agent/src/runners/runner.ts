@@ -13,7 +13,7 @@ import { Log } from '../platform/log.js';
 import { Problems } from '../platform/problems.js';
 import { messageOf, sentence } from '../platform/sentence.js';
 import { Preparer } from './preparer.js';
-import { bootId } from './boot-id.js';
+import { bootId } from '../platform/boot-id.js';
 import { Providers } from './providers.js';
 import { Run, type RunEnd } from './run.js';
 import { RunFolders } from './run-folders.js';

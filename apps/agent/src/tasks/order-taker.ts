@@ -4,11 +4,12 @@ import { endedUnknown } from '../journal/ended.js';
 import type { Entry } from '../journal/entry.js';
 import { Journal } from '../journal/journal.js';
 import { type Cancel, Clock } from '../platform/clock.js';
-import { Listeners } from '../platform/listeners.js';
 import { oneAtATime } from '../platform/one-at-a-time.js';
+import { SleepDetector } from '../platform/sleep-detector.js';
 import { Runner } from '../runners/runner.js';
 import { Uplink } from '../uplink/uplink.js';
 import { Queue } from './queue.js';
+import { StartGate } from './start-gate.js';
 import { TaskLoop } from './task-loop.js';
 
 const CHECK_EVERY_MS = 5000;
@@ -24,9 +25,6 @@ export class OrderTaker implements OnModuleDestroy {
   private askAtMs = 0;
   private readonly stopChecking: Cancel;
   private readonly pull = oneAtATime(() => this.pullAll());
-  private readonly tries = new Listeners();
-  /** After each asking, whether or not the hub answered. */
-  readonly onAsked = this.tries.add;
 
   constructor(
     private readonly uplink: Uplink,
@@ -34,10 +32,13 @@ export class OrderTaker implements OnModuleDestroy {
     private readonly queue: Queue,
     private readonly runner: Runner,
     private readonly loop: TaskLoop,
+    private readonly gate: StartGate,
     private readonly clock: Clock,
+    sleep: SleepDetector,
   ) {
     const ask = (): void => uplink.inBackground('Asking for orders', this.pull());
     uplink.onConnect(ask);
+    sleep.onWaking(ask);
     uplink.onHint('orders.changed', ask);
     this.stopChecking = clock.every(CHECK_EVERY_MS, () => {
       if (uplink.connected && clock.now() >= this.askAtMs) ask();
@@ -52,12 +53,10 @@ export class OrderTaker implements OnModuleDestroy {
     this.askAtMs = 0;
     for (let more = true; more;) {
       const known = this.journal.all.map(({ attemptId }) => attemptId);
-      const orders = await this.uplink.ask('orders', { known }).catch((error: unknown) => {
-        this.tries.tell();
-        throw error;
-      });
-      this.obey(orders, known);
-      this.tries.tell();
+      const orders = await this.gate.openAfter(
+        () => this.uplink.ask('orders', { known }),
+        (answer) => this.obey(answer, known),
+      );
       more = orders.more && orders.assignments.length > 0;
     }
     this.askAtMs = this.clock.now() + ASK_ANYWAY_MS;

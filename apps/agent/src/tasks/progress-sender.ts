@@ -10,7 +10,7 @@ import { RunFolders } from '../runners/run-folders.js';
 import { Runner } from '../runners/runner.js';
 import { Uplink } from '../uplink/uplink.js';
 import { LogSender } from './log-sender.js';
-import { inPages } from './pages.js';
+import { inPages, sendable } from './messages.js';
 import { TaskLoop } from './task-loop.js';
 
 /** What the hub has acknowledged on one connection. */
@@ -57,9 +57,10 @@ export class ProgressSender {
     const states = [...ends.sort(byEnd), ...this.journal.all.filter(({ state }) => state !== 'ended')]
       .flatMap((entry) => this.stateOf(entry) ?? [])
       .filter((state) => !sameState(state, heard.states.get(state.attemptId)));
-    for (const attempts of inPages(states)) {
+    for (const page of inPages(states)) {
+      const attempts = page.map(sendable);
       await this.uplink.ask('attempts.update', { sentAt: instant(this.clock.now()), attempts });
-      for (const state of attempts) this.acknowledged(state, heard);
+      for (const state of page) this.acknowledged(state, heard);
     }
 
     const { capacity } = this.loop;

@@ -6,7 +6,7 @@ import { eventually } from '../../../../test/support/eventually.js';
 import { shell, TestAgent } from '../agent.fixture.js';
 import type { Running } from '../journal/entry.js';
 import { writeEntry } from '../journal/entry-files.js';
-import { bootId } from '../runners/boot-id.js';
+import { bootId } from '../platform/boot-id.js';
 
 let agent: TestAgent;
 beforeEach(() => {

@@ -1,6 +1,7 @@
 import { HOUR_MS } from '@leeway/protocol';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { endedUnknown } from '../journal/ended.js';
+import { ended, endedUnknown } from '../journal/ended.js';
+import type { Running } from '../journal/entry.js';
 import { Journal } from '../journal/journal.js';
 import { MachineService } from '../machine/machine.service.js';
 import { type Cancel, Clock } from '../platform/clock.js';
@@ -8,14 +9,16 @@ import { Log } from '../platform/log.js';
 import { ProcessTree } from '../runners/process-tree.js';
 import { RunFolders } from '../runners/run-folders.js';
 import { Runner } from '../runners/runner.js';
+import { LinkIdentity } from '../uplink/link-identity.js';
 import { Uplink } from '../uplink/uplink.js';
-import { OrderTaker } from './order-taker.js';
 import { Queue } from './queue.js';
+import { StartGate } from './start-gate.js';
 
 /** Takes over from the agent before this one, however that one ended. */
 @Injectable()
 export class Recovery implements OnApplicationBootstrap, OnModuleDestroy {
-  private recovering = true;
+  /** Attempts with no process here. In a copied home they are alive, and the original's to follow. */
+  private readonly vanished: string[] = [];
   private stopTidying: Cancel | undefined;
 
   constructor(
@@ -26,34 +29,46 @@ export class Recovery implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly machine: MachineService,
     private readonly clock: Clock,
     private readonly log: Log,
-    orders: OrderTaker,
+    gate: StartGate,
     uplink: Uplink,
+    identity: LinkIdentity,
   ) {
-    // Queued work may have been stopped meanwhile, so it waits for one try at asking the hub.
-    orders.onAsked(() => this.finish());
-    uplink.onOffline(() => this.finish());
+    const pickUpVanished = (): void => this.takeVanished().forEach((entry) => runner.pickUp(entry));
+    uplink.onConnect(pickUpVanished);
+    gate.onOpen(pickUpVanished);
+    identity.onRelink(() => this.disown());
   }
 
   onApplicationBootstrap(): void {
     for (const attemptId of this.journal.damaged) this.salvage(attemptId);
     for (const attemptId of this.folders.attemptIds) this.clearStray(attemptId);
     for (const entry of this.journal.inState('ended')) this.queue.learnFrom(entry);
-    for (const entry of this.journal.inState('running')) this.runner.pickUp(entry);
+    for (const entry of this.journal.inState('running')) {
+      const { supervised, exit } = this.folders.of(entry.attemptId);
+      if (supervised || exit) this.runner.pickUp(entry);
+      else this.vanished.push(entry.attemptId);
+    }
+    this.machine.setPhase('running');
     this.stopTidying = this.clock.every(HOUR_MS, () => {
       this.log.failuresOf('Tidying the journal', this.journal.forgetOldTombstones());
     });
   }
 
   onModuleDestroy(): void {
-    this.recovering = false;
     this.stopTidying?.();
     this.machine.setPhase('stopping');
   }
 
-  private finish(): void {
-    if (!this.recovering) return;
-    this.recovering = false;
-    this.machine.setPhase('running');
+  private takeVanished(): Running[] {
+    const attemptIds = this.vanished.splice(0);
+    if (attemptIds.length === 0) return [];
+    return this.journal.inState('running').filter(({ attemptId }) => attemptIds.includes(attemptId));
+  }
+
+  /** What waits was given to the machine that this home used to be, and may run there. */
+  private disown(): void {
+    for (const entry of this.journal.inState('queued')) this.queue.end(entry, { kind: 'withdrawn' });
+    for (const entry of this.takeVanished()) this.journal.put(ended(entry, { kind: 'lost' }, this.clock.now()));
   }
 
   /** One that never started is given back, for the hub to place again. */

@@ -25,7 +25,9 @@ import { Reporter } from '../uplink/reporter.js';
 import { Uplink } from '../uplink/uplink.js';
 import { Queue } from './queue.js';
 import { describer, providerOf } from './scheduled-task.js';
+import { StartGate } from './start-gate.js';
 
+const UNTIL_ASKED = { heldBy: 'recovering', allowsPlanned: false } as const;
 const DISK_WAIT: Waiting = { reason: 'recovering', words: 'Waiting for disk space', canStartNow: false };
 
 /** Runs the scheduler on every change and every sample, and starts what it admits. It needs no hub. */
@@ -54,12 +56,14 @@ export class TaskLoop implements OnModuleDestroy {
     private readonly machine: MachineService,
     private readonly meter: TaskMeter,
     private readonly config: MachineConfig,
+    private readonly gate: StartGate,
     private readonly clock: Clock,
     private readonly log: Log,
     uplink: Uplink,
     reporter: Reporter,
   ) {
     journal.onChange(() => this.reconsider());
+    gate.onOpen(() => this.reconsider());
     machine.onChange(() => this.reconsider());
     runner.onSlowDown(({ assignment, retryAfterMs }) => {
       const provider = providerOf(assignment.work, config.current);
@@ -155,7 +159,7 @@ export class TaskLoop implements OnModuleDestroy {
         startedAtMs,
         waitsForChildren: this.parents.has(assignment.taskId),
       })),
-      machine: this.machine.state(),
+      machine: { ...this.machine.state(), ...(!this.gate.isOpen && UNTIL_ASKED) },
       providers: this.providers,
       tight: this.last.tight,
     };

@@ -9,10 +9,11 @@ import { OrderTaker } from './order-taker.js';
 import { ProgressSender } from './progress-sender.js';
 import { Queue } from './queue.js';
 import { Recovery } from './recovery.js';
+import { StartGate } from './start-gate.js';
 import { TaskLoop } from './task-loop.js';
 
 @Module({
   imports: [JournalModule, MachineModule, PlannerModule, RunnersModule],
-  providers: [LogSender, MemoryWatch, OrderTaker, ProgressSender, Queue, Recovery, TaskLoop],
+  providers: [LogSender, MemoryWatch, OrderTaker, ProgressSender, Queue, Recovery, StartGate, TaskLoop],
 })
 export class TasksModule {}

@@ -1,3 +1,4 @@
+import type { MachineLink } from '@leeway/home/credentials';
 import type { LinkStatus, Problem } from '@leeway/protocol';
 
 const FIRST_RETRY_MS = 250;
@@ -11,7 +12,19 @@ export const UNLINKED: LinkStatus = {
 };
 
 export function unreachable(url: string, cause: string): LinkStatus {
-  return { state: 'unreachable', words: `The hub at ${url} cannot be reached (${cause}). Tasks here carry on.` };
+  return {
+    state: 'unreachable',
+    words: `The hub at ${url} cannot be reached (${cause}). Tasks here carry on. If it has moved: leeway join ADDRESS --moved`,
+  };
+}
+
+export function copied(name: string): LinkStatus {
+  return {
+    state: 'copied',
+    words:
+      `This home is a copy of ${name}'s, or an earlier state of it, so it starts no task. Run leeway link on the hub, ` +
+      `and paste its command here with a new --name. If it replaces ${name}, run leeway machines remove ${name} first.`,
+  };
 }
 
 interface HandshakeError extends Error {
@@ -21,7 +34,10 @@ interface HandshakeError extends Error {
   description?: { message?: string };
 }
 
-export function failedHandshake(url: string, { data, description, message }: HandshakeError): LinkStatus {
+export function failedHandshake(
+  { url, name }: MachineLink,
+  { data, description, message }: HandshakeError,
+): LinkStatus {
   switch (data?.code) {
     case 'unauthorized':
     case 'forbidden':
@@ -29,6 +45,8 @@ export function failedHandshake(url: string, { data, description, message }: Han
         state: 'revoked',
         words: `The hub at ${url} no longer accepts this machine. Run leeway link there, and paste its command here.`,
       };
+    case 'link_in_use':
+      return copied(name);
     case 'protocol_mismatch':
       return { state: 'mismatched', words: data.detail ?? message };
     default:

@@ -86,7 +86,7 @@ export class Reporter implements OnModuleDestroy {
     const { heard } = this;
     const changes = Object.entries(this.parts()).filter(([part, value]) => JSON.stringify(value) !== heard.get(part));
     const sent = changes.map(([part, value]) => [part, JSON.stringify(value)] as const);
-    const sentAtMs = this.clock.now();
+    const sentAtMs = this.clock.wallMs();
     const always = { load: this.sources.load?.(), sentAt: new Date(sentAtMs).toISOString() };
     const { receivedAt } = await this.uplink.ask('report', { ...Object.fromEntries(changes), ...always });
     for (const [part, json] of sent) heard.set(part, json);

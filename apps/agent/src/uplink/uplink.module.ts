@@ -1,7 +1,8 @@
 import { Global, Module } from '@nestjs/common';
+import { LinkIdentity } from './link-identity.js';
 import { Reporter } from './reporter.js';
 import { Uplink } from './uplink.js';
 
 @Global()
-@Module({ providers: [Uplink, Reporter], exports: [Uplink, Reporter] })
+@Module({ providers: [LinkIdentity, Uplink, Reporter], exports: [LinkIdentity, Uplink, Reporter] })
 export class UplinkModule {}

@@ -2,7 +2,7 @@ import { statSync, writeFileSync } from 'node:fs';
 import { Unreachable } from '@leeway/client/connection-errors';
 import { LocalAgent } from '@leeway/client/local-agent';
 import { editConfig } from '@leeway/home/config-edit';
-import { AGENT_PROTOCOL_VERSION, type AgentStatus, HOUR_MS } from '@leeway/protocol';
+import { AGENT_PROTOCOL_VERSION, type AgentHandshake, type AgentStatus, HOUR_MS } from '@leeway/protocol';
 import { generate } from 'selfsigned';
 import { eventually } from '../../../../test/support/eventually.js';
 import { TestAgent } from '../agent.fixture.js';
@@ -25,7 +25,7 @@ describe('the link', () => {
   it('comes back by itself with a whole report, and sends nothing that was asked while it was down', async () => {
     await agent.start();
     await stands('connected');
-    expect(agent.hub.handshakes).toEqual([{ token: 'made-up', protocol: AGENT_PROTOCOL_VERSION }]);
+    expect(agent.hub.handshakes).toMatchObject([{ token: 'made-up', protocol: AGENT_PROTOCOL_VERSION }]);
     await agent.hub.stop();
     await stands('unreachable', /Tasks here carry on/);
     const stale = { atOnce: 99, working: 0, waiting: 0 };
@@ -50,6 +50,21 @@ describe('the link', () => {
     agent.hub.refusal = null;
     await reload();
     await stands('connected');
+  });
+
+  it('shows each start on its journal, and begins a new history as another machine', async () => {
+    const introduced = async (count: number) => {
+      await agent.start();
+      await eventually(() => expect(agent.hub.handshakes).toHaveLength(count));
+      await agent.stop();
+      return agent.hub.handshakes.at(-1) as AgentHandshake;
+    };
+    const [first, second] = [await introduced(1), await introduced(2)];
+    expect(second.journal).toEqual({ id: first.journal!.id, count: 2, starts: [first.agentId, second.agentId] });
+    agent.link({ machineId: 'another' });
+    const third = await introduced(3);
+    expect(third.journal).toMatchObject({ count: 1, starts: [third.agentId] });
+    expect(third.journal!.id).not.toBe(first.journal!.id);
   });
 
   it("trusts the hub's own certificate under any name, and no other", async () => {

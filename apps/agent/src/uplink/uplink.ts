@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { HubRefusal } from '@leeway/client';
 import { Unreachable } from '@leeway/client/connection-errors';
 import { type MachineLink, readMachineLink } from '@leeway/home/credentials';
@@ -9,13 +10,16 @@ import { AgentOptions } from '../platform/agent-options.js';
 import { Listeners } from '../platform/listeners.js';
 import { Log } from '../platform/log.js';
 import { messageOf } from '../platform/sentence.js';
-import { SleepWatch } from '../platform/sleep-watch.js';
+import { SleepDetector } from '../platform/sleep-detector.js';
 import { openHubSocket } from './hub-socket.js';
-import { failedHandshake, retryDelayMs, UNLINKED, unreachable } from './link-status.js';
+import { LinkIdentity } from './link-identity.js';
+import { copied, failedHandshake, retryDelayMs, UNLINKED, unreachable } from './link-status.js';
 
 const ANSWER_DEADLINE_MS = 20_000;
 /** A connection that drops sooner counts as one more failure, so a flapping link backs off too. */
 const STEADY_AFTER_MS = 10_000;
+/** After a longer sleep the socket may look open and be dead, and its ping would take most of a minute to fail. */
+const SOCKET_OUTLASTS_MS = 15_000;
 
 type Receiver = (body: unknown, acknowledge: (reply: Acknowledgement<unknown>) => void) => void;
 
@@ -38,10 +42,13 @@ export class Uplink implements OnApplicationShutdown {
   constructor(
     private readonly options: AgentOptions,
     private readonly log: Log,
-    sleep: SleepWatch,
+    private readonly identity: LinkIdentity,
+    sleep: SleepDetector,
   ) {
-    // After a sleep the socket looks open and is dead, and waiting for its ping to fail would take most of a minute.
-    sleep.onWaking(() => this.connect());
+    sleep.onWaking(({ sleptMs }) => {
+      if (sleptMs > SOCKET_OUTLASTS_MS) this.connect();
+    });
+    this.handle('ping', () => null);
   }
 
   get status(): LinkStatus {
@@ -103,24 +110,38 @@ export class Uplink implements OnApplicationShutdown {
   connect(): void {
     this.hangUp();
     try {
-      this.linked = readMachineLink(homePaths(this.options.env).link);
-      if (this.linked) this.dial(this.linked);
-      else this.retry(UNLINKED);
+      this.linked = readMachineLink(this.linkFile);
+      if (!this.linked) this.retry(UNLINKED);
+      else if (this.identity.isCopyOf(this.linked.machineId)) this.retry(copied(this.linked.name));
+      else this.dial(this.linked);
     } catch (error) {
       this.retry({ state: 'unlinked', words: messageOf(error) });
     }
+  }
+
+  /** A connection that is up is kept, unless the link has changed. */
+  reloadLink(): void {
+    if (!this.connected || !isDeepStrictEqual(readMachineLink(this.linkFile), this.linked)) this.connect();
   }
 
   onApplicationShutdown(): void {
     this.hangUp();
   }
 
+  private get linkFile(): string {
+    return homePaths(this.options.env).link;
+  }
+
   private dial(link: MachineLink): void {
-    const socket = (this.socket = openHubSocket(link));
+    const socket = (this.socket = openHubSocket(link, this.identity.introduce(link.machineId)));
     if (this.connected) this.standing = { state: 'connecting', words: 'Connecting to the hub.' };
     this.timer = setTimeout(() => this.retry(unreachable(link.url, 'no answer')), ANSWER_DEADLINE_MS);
     for (const [name, receiver] of this.receivers) socket.on(name, receiver);
-    socket.on('connect_error', (error) => this.retry(failedHandshake(link.url, error)));
+    socket.on('connect_error', (error) => {
+      const status = failedHandshake(link, error);
+      if (status.state === 'copied') this.identity.markAsCopy();
+      this.retry(status);
+    });
     socket.on('disconnect', (reason) => this.retry(unreachable(link.url, reason)));
     socket.on('connect', () => {
       clearTimeout(this.timer);

@@ -4,7 +4,7 @@ import { localHarnesses } from '../local-harnesses.js';
 import { checkDisk, checkFolders } from './disk-checks.js';
 import { type Finding, problem } from './finding.js';
 import { checkHarness } from './harness-checks.js';
-import { checkAgent, checkHub } from './link-checks.js';
+import { checkAgent, checkHub, checkVersions } from './link-checks.js';
 
 async function checkConfigured(): Promise<Finding[]> {
   const config = readConfig(process.env);
@@ -26,6 +26,7 @@ export async function examine(): Promise<Finding[]> {
   const findings = await Promise.all([
     findingsOf('config', checkConfigured),
     findingsOf('hub', () => checkHub(paths)),
+    findingsOf('machines', () => checkVersions(paths)),
     findingsOf('agent', checkAgent),
     findingsOf('disk', () => checkDisk(paths.root)),
   ]);

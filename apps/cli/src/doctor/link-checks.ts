@@ -5,6 +5,7 @@ import { VERSION } from '@leeway/home/version';
 import { durationWords, SECOND_MS } from '@leeway/protocol/durations';
 import { clientFor } from '../connect.js';
 import { agentStatus } from '../local-agent.js';
+import { everyItem } from '../paging.js';
 import { type Finding, ok, problem, warning } from './finding.js';
 
 const TOLERATED_SKEW_MS = 30 * SECOND_MS;
@@ -45,6 +46,24 @@ export async function checkHub(paths: HomePaths): Promise<Finding[]> {
       ),
     ];
   }
+}
+
+/** Only the hub's own machine has a token that may list the others. */
+export async function checkVersions(paths: HomePaths): Promise<Finding[]> {
+  const owner = readCredentials(paths.localHub);
+  if (!owner) return [];
+  const hub = clientFor(owner);
+  // A hub that does not answer is `checkHub`'s to report.
+  const machines = await everyItem('machines', (page) => hub.machines(page)).catch(() => []);
+  return machines
+    .filter(({ behind, status }) => behind && status !== 'revoked')
+    .map(({ name, info }) =>
+      warning(
+        'machines',
+        `${name} runs ${info?.version}, older than the hub.`,
+        'Upgrade Leeway there, and restart its agent. Running tasks go on.',
+      ),
+    );
 }
 
 export async function checkAgent(): Promise<Finding[]> {

@@ -29,6 +29,7 @@ function machineLines(machine: Machine, screen: Screen): string[] {
   const standing = dotted(
     STATUS_COLOURS[status](status),
     draining && colours.yellow('draining'),
+    machine.behind && status !== 'revoked' && colours.yellow(`runs ${info?.version}, older than the hub`),
     live && !connected && 'reports only',
     status === 'unheard' &&
       (lastHeardAt ? `last heard ${ago(lastHeardAt, screen.nowMs)}` : 'its agent has not run yet'),

@@ -341,6 +341,26 @@ describe('bad input', () => {
   });
 });
 
+it("takes newer readings, and gives turns to poll, after the hub's clock was fast for one", async () => {
+  const window = week(5);
+  const read = (usedPercent) => profile('set-back', [{ ...window, usedPercent }]);
+  const machine = await machineWith('set-back-desk', read(5));
+  const { ask } = await machine.connect();
+  const claim = () => ask('poll.claim', { harness: 'claude', identity: 'org:set-back', failures: 0 });
+  hub.clock.advance(3 * HOUR_MS);
+  await claim();
+  await machine.post(read(10));
+  await hub.owner.history('set-back');
+  hub.clock.advance(-3 * HOUR_MS + MINUTE_MS);
+
+  expect(await claim()).toMatchObject({ granted: true });
+  expect(await claim()).toMatchObject({ granted: false });
+  await machine.post(read(100));
+  expect(await used('set-back')).toBe(100);
+  const [{ points }] = (await hub.owner.history('set-back')).windows;
+  expect(points.map(({ usedPercent }) => usedPercent)).toEqual([5, 100]);
+});
+
 it('keeps the newer settings when the news of two changes arrives out of order', async () => {
   const news = heard(SETTINGS_CHANGED);
   for (const logDays of [3, 4]) await hub.owner.changeSettings({ retention: { logDays } });

@@ -1,6 +1,7 @@
 import { nextPollAtMs, POLL_EVERY_MS } from '@leeway/allocation';
 import { type PollClaim, pollClaimSchema, type PollTurn } from '@leeway/protocol';
 import { MessageBody } from '@nestjs/websockets';
+import { SKEW_TOLERANCE_MS } from '../machines/clock-skew.js';
 import { Clock } from '../platform/clock.js';
 import { AgentGateway, AgentRequest, MachineId } from '../sockets/agent-requests.js';
 import { accountIdOf } from './account-id.js';
@@ -28,7 +29,11 @@ export class PollingGateway {
 
     const waitMs = (accounts: AccountLookup): number => {
       const { reading = null, poll = null } = accounts.get(id) ?? {};
-      return nextPollAtMs(reading, poll, failures) - this.clock.nowMs();
+      const nowMs = this.clock.nowMs();
+      // What is dated in the future was noted while the hub's clock was fast, and must hold up no turn.
+      const isPast = (atMs: number): boolean => atMs <= nowMs + SKEW_TOLERANCE_MS;
+      const read = reading && isPast(Date.parse(reading.observedAt)) ? reading : null;
+      return nextPollAtMs(read, poll && isPast(poll.lastAtMs) ? poll : null, failures) - nowMs;
     };
     let askAgainInMs = waitMs(this.ledger);
     if (askAgainInMs <= 0) {

@@ -1,5 +1,6 @@
 import { follow, type Track } from '@leeway/allocation';
 import { type Reading, type UsageWindow, windowKind } from '@leeway/protocol';
+import { SKEW_TOLERANCE_MS } from '../machines/clock-skew.js';
 import { cycleId, type StoredCycle } from './cycle-row.js';
 
 export interface AccountReading {
@@ -8,11 +9,16 @@ export interface AccountReading {
 }
 
 /** The cycles that these readings begin or change. `stored` is in the order they were replaced, present ones last. */
-export function advance(stored: readonly StoredCycle[], readings: readonly AccountReading[]): StoredCycle[] {
+export function advance(
+  stored: readonly StoredCycle[],
+  readings: readonly AccountReading[],
+  nowMs: number,
+): StoredCycle[] {
+  const earliestMs = Math.min(...readings.map(({ reading }) => Date.parse(reading.observedAt)));
   const tracks = new Map<string, Track>();
   for (const cycle of stored) {
     const key = `${cycle.accountId}:${cycle.windowId}`;
-    tracks.set(key, { current: cycle, previous: tracks.get(key)?.current ?? null });
+    tracks.set(key, { current: notAfter(nowMs, cycle, earliestMs), previous: tracks.get(key)?.current ?? null });
   }
 
   const changed = new Map<string, StoredCycle>();
@@ -35,6 +41,15 @@ export function advance(stored: readonly StoredCycle[], readings: readonly Accou
     }
   }
   return [...changed.values()];
+}
+
+/** Points in the future were taken while the hub's clock was fast, and every true reading would seem older. */
+function notAfter(nowMs: number, cycle: StoredCycle, readAtMs: number): StoredCycle {
+  const { earlier, latest, doubted } = cycle;
+  if ((doubted ?? latest).atMs <= nowMs + SKEW_TOLERANCE_MS) return cycle;
+  const past = [...earlier, latest].filter(({ atMs }) => atMs <= nowMs);
+  const first = { atMs: readAtMs, usedPercent: latest.usedPercent };
+  return { ...cycle, earlier: past.slice(0, -1), latest: past.at(-1) ?? first, doubted: null };
 }
 
 /** Of two windows of one kind, the fuller is the one that bounds the work. */

@@ -78,7 +78,7 @@ export class History implements OnModuleDestroy {
         },
         orderBy: { replacedAt: { sort: 'asc', nulls: 'last' } },
       });
-      const rows = advance(stored.map(fromRow), readings).map(toRow);
+      const rows = advance(stored.map(fromRow), readings, this.clock.nowMs()).map(toRow);
       if (rows.length === 0) return;
       // One statement however many rows, where Prisma's upsert would be one for each.
       await tx.$executeRaw`

@@ -1,6 +1,8 @@
 import {
   type Acknowledgement,
   AGENT_PROTOCOL_VERSION,
+  type AgentHandshake,
+  agentHandshakeSchema,
   type Capacity,
   capacitySchema,
   type HubHint,
@@ -16,15 +18,20 @@ import {
 import type { Namespace } from 'socket.io';
 import { Clock } from '../platform/clock.js';
 import { Peers } from '../platform/peers.js';
-import { Refusal } from '../platform/refusal.js';
-import { Signals, SIGNALS_MISSED } from '../platform/signals.js';
+import { invalidRequest, Refusal } from '../platform/refusal.js';
+import { Signal, Signals, SIGNALS_MISSED } from '../platform/signals.js';
 import { AgentGateway, AgentRequest, MachineId } from '../sockets/agent-requests.js';
 import { type CallerSocket, Doorkeeper } from '../sockets/doorkeeper.js';
+import { LinkClaims } from './link-claims.js';
 import { MachineDirectory } from './machine-directory.js';
 import { NOT_LIVE } from './machine-state.js';
 
 const ANSWER_TIMEOUT_MS = 30_000;
+/** Half of what an agent waits for its handshake. */
+const PING_TIMEOUT_MS = 10_000;
 const ORDERS_CHANGED: HubHint = 'orders.changed';
+
+const AGENT_CONNECTED = new Signal<{ machineId: string; agentId: string | null }>('agent.connected');
 
 /** The hub's end of every agent's socket. It reaches an agent whichever hub that agent is connected to. */
 @AgentGateway()
@@ -36,10 +43,15 @@ export class Agents implements OnGatewayInit, OnGatewayConnection, OnGatewayDisc
   constructor(
     private readonly doorkeeper: Doorkeeper,
     private readonly directory: MachineDirectory,
+    private readonly claims: LinkClaims,
     private readonly peers: Peers,
     private readonly clock: Clock,
-    signals: Signals,
+    private readonly signals: Signals,
   ) {
+    signals.onOtherHubs(AGENT_CONNECTED, ({ machineId, agentId }) => {
+      const here = this.sockets.get(machineId);
+      if (here && agentIdOf(here) !== agentId) here.disconnect(true);
+    });
     signals.on(SIGNALS_MISSED, () => {
       for (const socket of this.sockets.values()) socket.emit(ORDERS_CHANGED);
     });
@@ -48,8 +60,10 @@ export class Agents implements OnGatewayInit, OnGatewayConnection, OnGatewayDisc
 
   afterInit(namespace: Namespace): void {
     this.doorkeeper.guard(namespace, ['machine'], async (socket) => {
-      refuseOtherProtocol(socket.handshake.auth.protocol ?? AGENT_PROTOCOL_VERSION);
-      await this.directory.ensureKnown(machineIdOf(socket));
+      const [machineId, handshake] = [machineIdOf(socket), handshakeOf(socket)];
+      refuseOtherProtocol(handshake.protocol);
+      await this.directory.ensureKnown(machineId);
+      await this.claims.claim(machineId, handshake, () => this.answersPing(machineId));
     });
   }
 
@@ -58,7 +72,9 @@ export class Agents implements OnGatewayInit, OnGatewayConnection, OnGatewayDisc
     const older = this.sockets.get(machineId);
     this.sockets.set(machineId, socket);
     older?.disconnect(true);
-    this.directory.change(machineId, { hubId: this.peers.hubId, lastHeardAt: this.clock.now().toISOString() });
+    const agentId = agentIdOf(socket);
+    this.directory.change(machineId, { hubId: this.peers.hubId, agentId, lastHeardAt: this.clock.now().toISOString() });
+    this.signals.emit(AGENT_CONNECTED, { machineId, agentId });
     await socket.join(machineId);
   }
 
@@ -94,21 +110,40 @@ export class Agents implements OnGatewayInit, OnGatewayConnection, OnGatewayDisc
     throw new Refusal('unavailable', detail);
   }
 
-  private async answerFrom(machineId: string, name: string, body: unknown): Promise<unknown> {
+  /** The socket of a machine that has restarted closes as soon as anything is sent on it. */
+  private async answersPing(machineId: string): Promise<boolean> {
+    const closed = new Promise<void>((resolve) => this.sockets.get(machineId)?.once('disconnect', () => resolve()));
+    const answer = this.answerFrom(machineId, 'ping', null, PING_TIMEOUT_MS).catch(() => undefined);
+    return (await Promise.race([answer, closed])) !== undefined;
+  }
+
+  private async answerFrom(
+    machineId: string,
+    name: string,
+    body: unknown,
+    withinMs = ANSWER_TIMEOUT_MS,
+  ): Promise<unknown> {
     // Asking a room needs Redis to be up, and its adapter holds a timer for the whole timeout even once answered.
     const here = this.sockets.get(machineId);
-    if (here) return here.timeout(ANSWER_TIMEOUT_MS).emitWithAck(name, body);
+    if (here) return here.timeout(withinMs).emitWithAck(name, body);
     // An empty room answers at once, with nothing.
-    const answers = (await this.namespace
-      .to(machineId)
-      .timeout(ANSWER_TIMEOUT_MS)
-      .emitWithAck(name, body)) as unknown[];
+    const answers = (await this.namespace.to(machineId).timeout(withinMs).emitWithAck(name, body)) as unknown[];
     return answers[0];
   }
 }
 
 function machineIdOf({ data }: CallerSocket): string {
   return data.caller.machineId ?? '';
+}
+
+function handshakeOf({ handshake }: CallerSocket): AgentHandshake {
+  const { data, error } = agentHandshakeSchema.safeParse(handshake.auth);
+  if (error) throw invalidRequest(error.issues);
+  return data;
+}
+
+function agentIdOf(socket: CallerSocket): string | null {
+  return handshakeOf(socket).agentId ?? null;
 }
 
 function refuseOtherProtocol(protocol: unknown): void {

@@ -41,7 +41,7 @@ export class MachineReports {
       ...(info && !isDeepStrictEqual(info, known?.info) && { info }),
       ...(offer && !isDeepStrictEqual(offer, known?.offer) && { offer }),
       // To the minute, so that a machine stays online through a hub's restart without a write for each report.
-      ...(by === 'post' && !(receivedAtMs - lastStoredPostMs < MINUTE_MS) && { lastPostedAt: lastHeardAt }),
+      ...(by === 'post' && !(Math.abs(receivedAtMs - lastStoredPostMs) < MINUTE_MS) && { lastPostedAt: lastHeardAt }),
     };
     if (Object.keys(toStore).length > 0) {
       await this.database.machine.updateMany({ where: { id: machineId }, data: { ...toStore, lastHeardAt } });
@@ -59,12 +59,13 @@ export class MachineReports {
     throw this.reports.refusal(`A machine may send ${LIMITS.reportsPerMinute} reports a minute. Report less often.`);
   }
 
-  /** One statement for the whole fleet. */
+  /** One statement for the whole fleet. A later time that is stored stands, unless it is in the future. */
   private async storeLastHeard(): Promise<void> {
     const heard = JSON.stringify(this.directory.all().map(({ id, lastHeardAt }) => ({ id, at: lastHeardAt })));
     await this.database.$executeRaw`
       UPDATE public."Machine" AS machine SET "lastHeardAt" = heard.at
       FROM jsonb_to_recordset(${heard}::jsonb) AS heard(id text, at timestamptz)
-      WHERE machine.id = heard.id AND heard.at > coalesce(machine."lastHeardAt", '-infinity')`;
+      WHERE machine.id = heard.id AND heard.at IS NOT NULL
+        AND (machine."lastHeardAt" BETWEEN heard.at AND ${this.clock.now()}) IS NOT TRUE`;
   }
 }

@@ -12,3 +12,6 @@ export const MACHINE_CHANGED = new Signal<{ machineId: string; parts: MachinePar
 
 /** The owner removed it. Its row stays, for the history of its tasks. */
 export const MACHINE_REMOVED = new Signal<{ machineId: string }>('machine.removed');
+
+/** An agent was turned away, because its home is a copy of this machine's. */
+export const COPY_REFUSED = new Signal<{ machineId: string; agentId: string | null }>('machine.copy-refused');

@@ -2,6 +2,7 @@ import { Database } from '@leeway/database';
 import { Controller, Get, Res } from '@nestjs/common';
 import type { OpenAPIObject } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { Endpoint, FLEET_READERS } from '../access/endpoint.js';
 import { RedisConnections } from '../platform/redis.js';
@@ -11,6 +12,18 @@ import { OpenApiDocument } from './openapi-document.js';
 
 const healthSchema = z.object({ status: z.literal('ok') });
 type Health = z.infer<typeof healthSchema>;
+
+const READY_WITHIN_MS = 2000;
+
+/** A frozen server neither answers nor hangs up. */
+async function mustAnswer(server: string, asking: Promise<unknown> | undefined): Promise<void> {
+  const answered = Promise.resolve(asking).then(
+    () => true,
+    () => false,
+  );
+  if (await Promise.race([answered, sleep(READY_WITHIN_MS, false, { ref: false })])) return;
+  throw new Refusal('unavailable', `The hub cannot reach ${server}.`);
+}
 
 @Controller()
 export class OperationsController {
@@ -34,12 +47,10 @@ export class OperationsController {
     answer: healthSchema,
   })
   async readiness(): Promise<Health> {
-    await this.database.$queryRaw`SELECT 1`.catch(() => {
-      throw new Refusal('unavailable', 'The hub cannot reach its database.');
-    });
-    await this.redis.publisher?.ping().catch(() => {
-      throw new Refusal('unavailable', 'The hub cannot reach Redis.');
-    });
+    await Promise.all([
+      mustAnswer('its database', this.database.$queryRaw`SELECT 1`),
+      mustAnswer('Redis', this.redis.publisher?.ping()),
+    ]);
     return { status: 'ok' };
   }
 

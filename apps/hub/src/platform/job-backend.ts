@@ -10,7 +10,7 @@ import {
 } from 'bullmq';
 import type { RedisConnections } from './redis.js';
 
-export type AnyQueue = Pick<Queue, 'add' | 'upsertJobScheduler' | 'getJobScheduler' | 'close'>;
+export type AnyQueue = Pick<Queue, 'add' | 'upsertJobScheduler' | 'getJobScheduler' | 'removeJobScheduler' | 'close'>;
 export type AnyWorker = Pick<Worker, 'close'>;
 
 /** Where BullMQ keeps its jobs. */

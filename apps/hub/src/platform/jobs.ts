@@ -59,7 +59,10 @@ export class Jobs implements OnApplicationBootstrap, OnModuleDestroy {
     for (const [name, { everyMs }] of this.chores) {
       const every = everyMs();
       const scheduled = await this.upkeep.getJobScheduler(name);
-      if (scheduled?.every !== every) await this.upkeep.upsertJobScheduler(name, { every }, { name });
+      // After the clock is put back, the next run would be as far off as the clock was fast.
+      const isTooFarOff = (scheduled?.next ?? 0) > Date.now() + 2 * every;
+      if (isTooFarOff) await this.upkeep.removeJobScheduler(name);
+      if (isTooFarOff || scheduled?.every !== every) await this.upkeep.upsertJobScheduler(name, { every }, { name });
     }
   }
 

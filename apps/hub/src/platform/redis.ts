@@ -4,6 +4,8 @@ import { Redis, type RedisOptions } from 'ioredis';
 import { HubConfig } from './hub-config.js';
 
 const LONGEST_RETRY_MS = 2000;
+/** A frozen server keeps its connections open, and no request may wait on it for good. */
+const COMMAND_TIMEOUT_MS = 5000;
 
 /** Redis carries only hints, so one that cannot be sent now is dropped rather than queued or thrown. */
 class HintPublisher extends Redis {
@@ -22,7 +24,7 @@ export class RedisConnections implements OnApplicationShutdown {
 
   constructor(private readonly config: HubConfig) {
     this.publisher = config.redisUrl
-      ? this.open(HintPublisher, { enableOfflineQueue: false, lazyConnect: true })
+      ? this.open(HintPublisher, { enableOfflineQueue: false, lazyConnect: true, commandTimeout: COMMAND_TIMEOUT_MS })
       : null;
   }
 
@@ -55,7 +57,7 @@ export class RedisConnections implements OnApplicationShutdown {
 
   private open(
     Connection: typeof HintPublisher,
-    options: Pick<RedisOptions, 'enableOfflineQueue' | 'lazyConnect' | 'maxRetriesPerRequest'>,
+    options: Pick<RedisOptions, 'commandTimeout' | 'enableOfflineQueue' | 'lazyConnect' | 'maxRetriesPerRequest'>,
   ): Redis {
     const retryStrategy = (attempt: number): number => Math.min(attempt * 100, LONGEST_RETRY_MS);
     const connection = new Connection(this.config.redisUrl ?? '', { ...options, retryStrategy });

@@ -12,7 +12,9 @@ function onHubClock(reading: Reading, { skewMs, receivedAtMs }: Hearing): Readin
   return { ...reading, observedAt: hubTime(reading.observedAt, skewMs, receivedAtMs).toISOString() };
 }
 
-function supersedes(reading: Reading, previous: Reading, { skewMs }: Hearing): boolean {
+function supersedes(reading: Reading, previous: Reading, { skewMs, receivedAtMs }: Hearing): boolean {
+  // It was taken while the hub's clock was fast, and would outlast every true one.
+  if (Date.parse(previous.observedAt) > receivedAtMs + SKEW_TOLERANCE_MS) return true;
   const laterByMs = Date.parse(reading.observedAt) - Date.parse(previous.observedAt);
   if (!isDeepStrictEqual({ ...reading, observedAt: '' }, { ...previous, observedAt: '' })) return laterByMs >= 0;
   // A corrected time wobbles with each report's transit, so the same reading can seem a little later.

@@ -6,6 +6,7 @@ import { LeadsModule } from '../leads/leads.module.js';
 import { MachinesModule } from '../machines/machines.module.js';
 import { SettingsModule } from '../settings/settings.module.js';
 import { SocketsModule } from '../sockets/sockets.module.js';
+import { CopyWarnings } from './copy-warnings.js';
 import { Inbox } from './inbox.js';
 import { Risks } from './risks.service.js';
 import { RunOutWarnings } from './run-out-warnings.js';
@@ -19,7 +20,7 @@ import { Watch } from './watch.js';
 @Module({
   imports: [AccountsModule, HiresModule, HistoryModule, LeadsModule, MachinesModule, SettingsModule, SocketsModule],
   controllers: [WakesController],
-  providers: [Inbox, Risks, RunOutWarnings, SignOutWarnings, WakeDelivery, WakeRetention, Wakes, Watch],
+  providers: [CopyWarnings, Inbox, Risks, RunOutWarnings, SignOutWarnings, WakeDelivery, WakeRetention, Wakes, Watch],
   exports: [Risks, Wakes, Watch],
 })
 export class WakesModule {}

@@ -1,6 +1,6 @@
 import { UserError } from '@leeway/home/user-error';
 import pg from 'pg';
-import { applyMigrations, type Migration } from '../migrate.js';
+import { applyMigrations, hasLedger, type Migration } from '../migrate.js';
 import { HUB_APPLICATION_NAME } from '../storage.js';
 import { inTransaction } from '../transaction.js';
 import type { Backup } from './read-backup.js';
@@ -30,10 +30,7 @@ export async function restoreBackup(
 }
 
 async function clear(client: pg.ClientBase, migrations: readonly Migration[], replace: boolean): Promise<void> {
-  const ledger = await client.query(
-    "SELECT FROM pg_tables WHERE schemaname = 'public' AND tablename = '_prisma_migrations'",
-  );
-  if (ledger.rowCount === 0) return;
+  if (!(await hasLedger(client))) return;
   if (!replace) throw new UserError('This hub already has data. To overwrite it, add --replace.');
   const hubs = await client.query(
     'SELECT FROM pg_stat_activity WHERE datname = current_database() AND application_name = $1 AND pid <> pg_backend_pid()',

@@ -30,3 +30,9 @@ it.each([
 it('finds no conflict with another folder, or with a task in its own worktree', () => {
   expect([meets('a.ts', 'a.ts', '/other'), meets('a.ts', 'a.ts', null)]).toEqual([false, false]);
 });
+
+it('takes a very deep path for its directory 32 levels down', () => {
+  const under = (depth: number, name: string) => `${'a/'.repeat(depth)}${name}/${'z/'.repeat(1900)}x.ts`;
+  expect(meets(under(31, 'one'), under(31, 'other'))).toBe(false);
+  expect(meets(under(32, 'one'), under(32, 'other'))).toBe(true);
+});

@@ -10,6 +10,9 @@ export interface Conflict {
 type Claim = number;
 const NONE: Claim = -1;
 
+/** A path costs the square of its depth, so a deeper one stands for its directory at this depth. */
+const DEEPEST = 32;
+
 /** A bare name such as `auth.ts` could be in any directory, so it is kept by name alone. */
 interface FolderClaims {
   /** The latest claim on each path, and on anything below each directory. */
@@ -116,7 +119,7 @@ function parse(written: string, folder: string): Path {
     return { written, whole: segments.join('/'), directoriesAbove, name: segments.at(-1) ?? '', kind };
   };
   for (const part of parts) {
-    if (part.includes('*')) return path('directory');
+    if (part.includes('*') || segments.length === DEEPEST) return path('directory');
     if (part === '..' && segments.length > 0 && segments.at(-1) !== '..') segments.pop();
     else if (part !== '' && part !== '.') segments.push(part);
   }

@@ -1,6 +1,6 @@
 import { estimateSchema } from '@leeway/protocol';
 import fc from 'fast-check';
-import { estimateTask, ruleEstimate } from './rule-estimate.js';
+import { allTouches, estimateTask, ruleEstimate } from './rule-estimate.js';
 
 const summary = ({ weight, uses, touches }: ReturnType<typeof ruleEstimate>) => [
   weight,
@@ -123,4 +123,9 @@ it('gives a valid estimate for any words, and for more files than fit', () => {
 it('reads only the first 16,000 characters', () => {
   const weightAfter = (padding: number) => ruleEstimate({ prompt: `Read it.${'\n'.repeat(padding)}Build it.` }).weight;
   expect([15_000, 16_000].map(weightAfter)).toEqual(['heavy', 'light']);
+});
+
+it('names no more paths than an estimate may carry', () => {
+  const long = Array.from({ length: 100 }, (_, index) => `${index}${'x'.repeat(4000)}`);
+  expect(allTouches(['x'.repeat(5000), 'a.ts'], long)).toEqual(['a.ts', ...long.slice(0, 32)]);
 });

@@ -1,5 +1,5 @@
 import type { DeclaredEstimate, Estimate } from '@leeway/protocol';
-import { LIMITS } from '@leeway/protocol/limits';
+import { jsonBytes, LIMITS } from '@leeway/protocol/limits';
 import { RULES_READ_CHARACTERS, WEIGHTS } from '../tuning.js';
 import { commandDemand } from './command-rules.js';
 import { readPrompt } from './prompt-rules.js';
@@ -38,6 +38,9 @@ export function estimateTask(task: TaskWords & Declarations): Estimate {
   };
 }
 
+/** As many as an estimate may carry, in the order given. A prompt or a planner can name any path at all. */
 export function allTouches(...lists: (readonly string[])[]): string[] {
-  return [...new Set(lists.flat())].slice(0, LIMITS.touchesPerTask);
+  const paths = [...new Set(lists.flat())].filter(({ length }) => length <= LIMITS.pathCharacters);
+  let bytes = 0;
+  return paths.slice(0, LIMITS.touchesPerTask).filter((path) => (bytes += jsonBytes(path)) <= LIMITS.touchesBytes);
 }
