@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { eventually } from '../support/eventually.js';
 import { Fleet } from '../support/fleet.js';
 import { launchChromium } from './chromium.js';
+import { profile, reportingMachine, signInLink, week } from './hub-page.js';
 import { Tab } from './tab.js';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
@@ -18,21 +19,14 @@ let page;
 let hub;
 let link: string;
 
-const newLink = async () => `${fleet.hub.url}/#key=${(await hub.createSignInKey()).key}`;
-const notice = (text) => page.getByRole('log', { name: 'Notices' }).getByText(text);
-const article = (name) => page.getByRole('article', { name, exact: true });
+const newLink = () => signInLink(fleet.hub);
+const notice = (text) => tab.notice(text);
+const article = (name) => tab.article(name);
 
-/** Links a machine that only posts reports, so that a test can set its one account's reading. */
 async function reporterOf(label: string) {
-  const { token } = await hub.join({ key: (await hub.createJoinKey()).key, name: `${label}-host` });
-  const profile = { harness: 'codex', label, identity: label, plan: 'plus' };
-  return (usage) => fleet.hub.clientFor(token).report({ accounts: [{ ...profile, usage }] });
+  const { report } = await reportingMachine(fleet.hub, `${label}-host`);
+  return (usage) => report(profile(label, usage, 'codex'));
 }
-
-const week = (usedPercent, resetsAtMs, observedAtMs = Date.now()) => ({
-  observedAt: new Date(observedAtMs).toISOString(),
-  windows: [{ id: 'week', usedPercent, windowMinutes: 10_080, resetsAt: new Date(resetsAtMs).toISOString() }],
-});
 
 beforeAll(async () => {
   hub = (await fleet.addHub()).client;
@@ -104,6 +98,8 @@ describe('a new hub', () => {
     await tab.button('Link a machine').click();
     const [, ...args] = (await page.getByText(/^leeway join /).textContent()).split(' ');
     await fleet.addHome('spare').output([...args, '--name', 'spare']);
+    await page.getByRole('dialog').getByText('The machine spare is linked.').waitFor();
+    expect(await page.getByText(/^leeway join /).count()).toBe(0);
     await page.keyboard.press('Escape');
     await article('spare').waitFor();
 
@@ -178,10 +174,11 @@ describe('a fleet at work', () => {
     await report(week(83, resetsAtMs, Date.now() - 600_000));
     await report(week(84, resetsAtMs));
     const [wake] = (await hub.wakes(lead.id, { waitSeconds: 60 })).wakes;
-    await notice(wake.text).waitFor();
+    const text = wake.text.replace(' UTC', '');
+    await notice(text).waitFor();
     await page.getByRole('region', { name: 'Needs attention' }).getByText('Codex burning · Running out').waitFor();
     await tab.button('1 unread for release-lead').click();
-    await page.getByRole('dialog').getByText(wake.text).waitFor();
+    await page.getByRole('dialog').getByText(text).waitFor();
     await page.keyboard.press('Escape');
 
     await tab.button('Run a round').click();
@@ -223,7 +220,10 @@ describe('a fleet at work', () => {
 
     await page.getByLabel('Folder or project').fill(fleet.workFolder);
     await tab.button('Where would it go?').click();
-    await page.getByRole('dialog').getByText('laptop · work').waitFor();
+    await page.getByRole('dialog').getByText('It fits: laptop · Claude work').waitFor();
+    await page.getByLabel('Title').fill('Edited');
+    expect(await page.getByText('It fits').count()).toBe(0);
+    await tab.button('Discard').click();
     expect((await hub.tasks({ status: 'unfinished' })).tasks).toEqual([]);
     await page.keyboard.press('Escape');
   });

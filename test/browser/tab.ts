@@ -13,6 +13,7 @@ export class Tab {
   static async open(browser: Browser, link: string, options: BrowserContextOptions = {}): Promise<Tab> {
     const page = await browser.newPage({
       viewport: { width: 1280, height: 1400 },
+      timezoneId: 'UTC',
       reducedMotion: 'reduce',
       ...options,
     });
@@ -45,6 +46,18 @@ export class Tab {
 
   button(name: string | RegExp) {
     return this.page.getByRole('button', { name, exact: true });
+  }
+
+  article(name: string) {
+    return this.page.getByRole('article', { name, exact: true });
+  }
+
+  notice(text: string) {
+    return this.page.getByRole('log', { name: 'Notices' }).getByText(text);
+  }
+
+  async closeDialogs(): Promise<void> {
+    while ((await this.page.getByRole('dialog').count()) > 0) await this.page.keyboard.press('Escape');
   }
 
   /** Runs a palette command by keyboard alone. */

@@ -7,9 +7,11 @@ import { createRoot } from 'react-dom/client';
 import { queryClient } from './hub/queries.js';
 import { signInFromLink } from './hub/sign-in.js';
 import { App } from './shell/app.js';
+import { keepFocus } from './shell/keep-focus.js';
 
 addEventListener('hashchange', () => void signInFromLink());
-await signInFromLink();
+void signInFromLink();
+keepFocus();
 
 createRoot(document.getElementById('console') as HTMLElement).render(
   <StrictMode>

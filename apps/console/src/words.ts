@@ -1,7 +1,8 @@
-import type { AccountChoice, HarnessName } from '@leeway/protocol';
+import type { AccountChoice } from '@leeway/protocol';
+import { accountNameOf } from '@leeway/protocol/account-words';
+import { HARNESSES, perHarness } from '@leeway/protocol/harnesses';
 
-export const HARNESS_NAMES: Record<HarnessName, string> = { claude: 'Claude', codex: 'Codex' };
-export const HARNESSES = Object.keys(HARNESS_NAMES) as HarnessName[];
+export const HARNESS_TITLES = perHarness((name) => HARNESSES[name].title);
 
 export function count(amount: number, noun: string): string {
   return `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`;
@@ -20,8 +21,8 @@ export function planWords(plan: string): string {
   return capitalised(plan.replaceAll('_', ' '));
 }
 
-export function accountWords({ harness, account }: Pick<AccountChoice, 'harness' | 'account'>): string {
-  return `${HARNESS_NAMES[harness]} ${account}`;
+export function accountWords(choice: Pick<AccountChoice, 'harness' | 'account' | 'accountName'>): string {
+  return `${HARNESS_TITLES[choice.harness]} ${accountNameOf(choice)}`;
 }
 
 /** A window's id is its length and, after a colon, its model: `week:opus` is "Opus week". */
@@ -41,9 +42,13 @@ export function oneDecimal(amount: number): number {
   return Number(amount.toFixed(1));
 }
 
+export function wordsOf(text: string): string[] {
+  return text.toLowerCase().split(/\s+/).filter(Boolean);
+}
+
 /** Whether text holds every word of a search, in any order and case. */
 export function matcher(search: string): (text: string) => boolean {
-  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+  const words = wordsOf(search);
   return (text) => {
     const lowered = text.toLowerCase();
     return words.every((word) => lowered.includes(word));

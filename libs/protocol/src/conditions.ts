@@ -33,6 +33,7 @@ export const concernSchema = z.object({
   words: z.string(),
   accountId: z.string().optional(),
   machine: z.string().optional(),
+  role: z.string().optional(),
 });
 export type Concern = z.infer<typeof concernSchema>;
 

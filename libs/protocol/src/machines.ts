@@ -46,6 +46,8 @@ export type MachineLoad = z.infer<typeof machineLoadSchema>;
 export const machineInfoSchema = z.object({
   version: nameSchema,
   platform: nameSchema,
+  /** What `~` means there. */
+  home: pathSchema.optional(),
   /** Where the agent looked for profiles. */
   searched: z.array(pathSchema).max(LIMITS.foldersPerMachine),
   /** What the owner should fix, such as a full disk or a mistake in the config. */

@@ -141,6 +141,11 @@ describe('room', () => {
     expect(waiting).toEqual({ reason, words, canStartNow: heldBy === 'cpu' || heldBy === 'easing' });
   });
 
+  it('does not blame a small task for the memory that other programs hold', () => {
+    const { waiting } = pass({ heldBy: 'memory', working: [working('sleep')], queued: [queued('t')] });
+    expect(waiting.get('t').words).toBe('Waiting for memory: this computer is short of it');
+  });
+
   it('shows the first objection, in the order of the checks', () => {
     const full = { processors: 1, availableMiB: 2 * GIB, working: [working('w1', changing('a.ts')), working('w2')] };
     const task = { ...changing('a.ts'), provider: CODEX };

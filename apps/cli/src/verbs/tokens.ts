@@ -1,4 +1,6 @@
 import type { Token } from '@leeway/protocol';
+import { newestFirst } from '@leeway/protocol/newest-first';
+import { OWN_MACHINE_TOKEN } from '@leeway/protocol/token-names';
 import type { Command } from 'commander';
 import { connect } from '../connect.js';
 import { jsonOption, listByDefault } from '../options.js';
@@ -16,7 +18,7 @@ export const examples = [
 
 function tokensView({ tokens }: { tokens: Token[] }): string[] {
   const screen = currentScreen();
-  const rows = tokens.map(({ id, kind, name, createdAt, expiresAt }) => [
+  const rows = newestFirst(tokens).map(({ id, kind, name, createdAt, expiresAt }) => [
     id,
     kind,
     dotted(name, `made ${ago(createdAt, screen.nowMs)}`, expiresAt && `expires ${fromNow(expiresAt, screen.nowMs)}`),
@@ -39,8 +41,12 @@ export function define(command: Command): void {
     .command('revoke <id>')
     .description('End a token at once')
     .action(async (id: string) => {
-      await (await connect()).revokeToken(id);
+      const hub = await connect();
+      const token = (await everyItem('tokens', (page) => hub.tokens(page))).find((each) => each.id === id);
+      await hub.revokeToken(id);
       say(`Revoked ${id}.`);
+      if (token?.name === OWN_MACHINE_TOKEN)
+        note("That was the hub's own machine's. Restart the hub to give it a new one.");
     });
   listByDefault(command, async (options) => {
     const hub = await connect();

@@ -1,5 +1,7 @@
 import { UserError } from '@leeway/home/user-error';
 import type { WakeKind, Webhook, WebhookFormat } from '@leeway/protocol';
+import { newestFirst } from '@leeway/protocol/newest-first';
+import { withoutPassword } from '@leeway/protocol/without-password';
 import { type Command, Option } from 'commander';
 import { connect } from '../connect.js';
 import { collect, jsonOption, listByDefault } from '../options.js';
@@ -18,12 +20,12 @@ export const examples = [
 function webhooksView({ webhooks }: { webhooks: Webhook[] }): string[] {
   if (webhooks.length === 0) return ['No webhooks. Add one with: leeway webhooks add URL'];
   const screen = currentScreen();
-  return webhooks.flatMap(({ id, url, format, kinds, lastDeliveredAt, lastError }) => {
+  return newestFirst(webhooks).flatMap(({ id, url, format, kinds, lastDeliveredAt, lastError }) => {
     const delivered = lastDeliveredAt
       ? `last delivered ${ago(lastDeliveredAt, screen.nowMs)}`
       : 'nothing delivered yet';
     return [
-      `${id}  ${url}`,
+      `${id}  ${withoutPassword(url)}`,
       ...paragraph('  ', dotted(format, kinds.join(', '), delivered, lastError && colours.red(lastError)), screen),
     ];
   });
@@ -46,8 +48,8 @@ export function define(command: Command): void {
     .description('Send it a sample message')
     .action(async (id: string) => {
       const { url, lastError } = await (await connect()).testWebhook(id);
-      if (lastError) throw new UserError(`The sample did not reach ${url}: ${lastError}`);
-      say(`Delivered to ${url}.`);
+      if (lastError) throw new UserError(`The sample did not reach ${withoutPassword(url)}: ${lastError}`);
+      say(`Delivered to ${withoutPassword(url)}.`);
     });
   command
     .command('remove <id>')

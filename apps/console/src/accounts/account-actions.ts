@@ -6,8 +6,8 @@ import type { Action } from '../ui/action.js';
 import { showToast } from '../ui/toasts.js';
 import { accountWords } from '../words.js';
 
-export function accountName({ harness, label }: Account): string {
-  return accountWords({ harness, account: label });
+export function accountName({ harness, name }: Pick<Account, 'harness' | 'name'>): string {
+  return accountWords({ harness, account: name });
 }
 
 export async function hold(account: Account, reason?: string): Promise<void> {

@@ -1,33 +1,72 @@
-import type { Account } from '@leeway/protocol';
-import { ArrowRight, Ban, CircleHelp, CircleSlash, History, Pause, TrendingDown } from 'lucide-react';
+import type { Account, AccountCondition } from '@leeway/protocol';
+import { headlineWords } from '@leeway/protocol/account-words';
+import {
+  ArrowRight,
+  Ban,
+  CircleHelp,
+  CircleSlash,
+  Fence,
+  History,
+  type LucideIcon,
+  Pause,
+  PiggyBank,
+  TrendingDown,
+  Wallet,
+  WifiOff,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Badge, type Mark } from '../ui/badge.js';
+import { useTimedWords } from '../hub/clock.js';
+import { Badge } from '../ui/badge.js';
+import { capitalised, percentWords } from '../words.js';
 
-const MARKS: (Mark & { applies: (account: Account) => boolean })[] = [
-  { label: 'Next hire', tone: 'accent', icon: ArrowRight, applies: ({ rank }) => rank === 1 },
-  { label: 'Held', tone: 'neutral', icon: Pause, applies: ({ held }) => held },
-  { label: 'Not usable', tone: 'danger', icon: Ban, applies: ({ usable }) => !usable },
-  {
-    label: 'No quota',
-    tone: 'danger',
-    icon: CircleSlash,
-    applies: ({ usable, held, eligible }) => usable && !held && !eligible,
-  },
-  {
-    label: 'Running out',
-    tone: 'warning',
-    icon: TrendingDown,
-    applies: ({ eligible, runsOutAt }) => eligible && runsOutAt !== null,
-  },
-  {
-    label: 'Unknown',
-    tone: 'neutral',
-    icon: CircleHelp,
-    applies: ({ usable, headroom }) => usable && headroom === null,
-  },
-  { label: 'Stale', tone: 'neutral', icon: History, applies: ({ usage }) => usage?.stale === true },
-];
+const ICONS: Partial<Record<AccountCondition['state'], LucideIcon>> = {
+  'running-out': TrendingDown,
+  unknown: CircleHelp,
+  held: Pause,
+  unusable: Ban,
+  unheard: WifiOff,
+  draining: Pause,
+  'kept-back': PiggyBank,
+};
 
-export function AccountMarks({ account }: { account: Account }): ReactNode {
-  return MARKS.filter(({ applies }) => applies(account)).map((mark) => <Badge key={mark.label} {...mark} />);
+export function AccountMarks({ account: { nextHire, condition, usage } }: { account: Account }): ReactNode {
+  return (
+    <>
+      {nextHire && <Badge tone="accent" icon={ArrowRight} label="Next hire" />}
+      {condition.state !== 'ready' && <Badge {...condition} icon={ICONS[condition.state] ?? CircleSlash} />}
+      {usage?.stale && <Badge tone="neutral" icon={History} label="Stale" />}
+    </>
+  );
+}
+
+export function Headline({ account: { headline } }: { account: Pick<Account, 'headline'> }): ReactNode {
+  return useTimedWords((nowMs) => capitalised(headlineWords(headline, nowMs)));
+}
+
+/** The parts of its policy that are not the default. */
+export function PolicyMarks({
+  policy: { folders, exclusive, keepBackPercent, allowOverage },
+}: Pick<Account, 'policy'>): ReactNode {
+  return (
+    <ul className="cluster policy-marks">
+      {folders.length > 0 && (
+        <li>
+          <Fence />
+          {`Only for ${folders.join(', ')}${exclusive ? ', and no other account is' : ''}`}
+        </li>
+      )}
+      {keepBackPercent > 0 && (
+        <li>
+          <PiggyBank />
+          {`Keeps back ${percentWords(keepBackPercent)}`}
+        </li>
+      )}
+      {allowOverage && (
+        <li>
+          <Wallet />
+          May use paid overage
+        </li>
+      )}
+    </ul>
+  );
 }

@@ -1,20 +1,21 @@
 import type { PacedAccount } from '@leeway/protocol';
 import { useQuery } from '@tanstack/react-query';
-import { CircleHelp } from 'lucide-react';
+import { CircleHelp, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { hub } from '../hub/client.js';
-import { usageQuery } from '../hub/queries.js';
+import { attentionQuery, usageQuery } from '../hub/queries.js';
 import { ACCOUNTS } from '../shell/destinations.js';
 import { ActionButton } from '../ui/action.js';
 import { Empty, Loaded, Page, Section } from '../ui/page.js';
 import { Ago, Until } from '../ui/time.js';
-import { capitalised, count, facts, planWords } from '../words.js';
+import { count, facts, planWords } from '../words.js';
 import { accountName, holdOrRelease } from './account-actions.js';
-import { AccountMarks } from './account-marks.js';
+import { AccountMarks, Headline } from './account-marks.js';
 import { EndedWindows } from './ended-windows.js';
 import { HistorySection } from './history-section.js';
 import { holdWithReason } from './hold-dialog.js';
 import { PolicyForm } from './policy-form.js';
+import { rename } from './rename-dialog.js';
 import { WindowBars, WindowBarsKey } from './window-bars.js';
 
 export function AccountPage({ id }: { id: string }): ReactNode {
@@ -48,9 +49,15 @@ function AccountDetail({ account }: { account: PacedAccount }): ReactNode {
           <AccountMarks account={account} />
         </div>
       }
-      actions={<ActionButton action={account.held ? holdOrRelease(account) : holdWithReason(account)} />}
+      actions={
+        <>
+          <ActionButton action={rename(account)} look="quiet" />
+          <ActionButton action={account.held ? holdOrRelease(account) : holdWithReason(account)} />
+        </>
+      }
     >
       <div className="stack">
+        <Outlook account={account} />
         <Loaded query={history}>{({ windows }) => <HistorySection account={account} histories={windows} />}</Loaded>
         <div className="columns">
           <div className="stack">
@@ -71,12 +78,29 @@ function AccountDetail({ account }: { account: PacedAccount }): ReactNode {
   );
 }
 
+function Outlook({ account }: { account: PacedAccount }): ReactNode {
+  const concerns = useQuery(attentionQuery).data?.filter(({ accountId }) => accountId === account.id);
+  return (
+    <div className="account-outlook">
+      <strong className="account-headline">
+        <Headline account={account} />
+      </strong>
+      {concerns?.map(({ tone, words }) => (
+        <p key={words} className="note" data-tone={tone}>
+          <TriangleAlert />
+          {words}
+        </p>
+      ))}
+    </div>
+  );
+}
+
 function Standing({ account }: { account: PacedAccount }): ReactNode {
   const { rank, reason, usage, machines, seats, benches } = account;
   return (
     <dl className="details">
       <dt>{rank ? `Rank ${rank}` : 'Unranked'}</dt>
-      <dd>{capitalised(reason)}</dd>
+      <dd>{reason}</dd>
       <dt>Reading</dt>
       <dd>{usage ? <Ago at={usage.observedAt} /> : 'None yet'}</dd>
       <dt>Machines</dt>

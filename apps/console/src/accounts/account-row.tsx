@@ -4,23 +4,23 @@ import { Link } from 'wouter';
 import { accountPath } from '../shell/destinations.js';
 import { ActionButton } from '../ui/action.js';
 import { Ago } from '../ui/time.js';
-import { capitalised, count, facts, planWords } from '../words.js';
+import { count, facts, planWords } from '../words.js';
 import { accountName, holdOrRelease } from './account-actions.js';
-import { AccountMarks } from './account-marks.js';
-import { machineWords, spareWords } from './account-words.js';
+import { AccountMarks, Headline, PolicyMarks } from './account-marks.js';
+import { machineWords } from './account-words.js';
 import { WindowBars } from './window-bars.js';
 
 export const AccountRow = memo(function AccountRow({ account }: { account: PacedAccount }): ReactNode {
-  const { id, label, rank, plan, email, machines, seats, usage, spareAfterBookings } = account;
+  const { id, name, nextHire, rank, plan, email, machines, seats, usage, policy } = account;
   return (
     <article className="account" aria-label={accountName(account)}>
-      <span className="account-rank" data-first={rank === 1} role="img" aria-label={rank ? `Rank ${rank}` : 'Unranked'}>
+      <span className="account-rank" data-next={nextHire} role="img" aria-label={rank ? `Rank ${rank}` : 'Unranked'}>
         {rank ?? '–'}
       </span>
       <div className="account-name">
         <div className="cluster">
           <h3>
-            <Link href={accountPath(id)}>{label}</Link>
+            <Link href={accountPath(id)}>{name}</Link>
           </h3>
           <AccountMarks account={account} />
         </div>
@@ -36,17 +36,16 @@ export const AccountRow = memo(function AccountRow({ account }: { account: Paced
         </small>
       </div>
       <WindowBars usage={usage} />
-      <div className="account-spare">
-        {spareAfterBookings !== null && (
-          <>
-            <strong>{spareWords(spareAfterBookings)}</strong> <small>spare a day</small>
-          </>
-        )}
-      </div>
       <div className="account-action">
         <ActionButton action={holdOrRelease(account)} />
       </div>
-      <small className="account-reason">{capitalised(account.reason)}</small>
+      <div className="account-reason">
+        <strong className="account-headline">
+          <Headline account={account} />
+        </strong>
+        <PolicyMarks policy={policy} />
+        <small>{account.reason}</small>
+      </div>
     </article>
   );
 });

@@ -1,4 +1,4 @@
-import type { Account, PacedWindow } from '@leeway/protocol';
+import type { PacedWindow } from '@leeway/protocol';
 import { percentWords } from '../words.js';
 
 /** Only a measured window shows a number: a guess must not pass for 0%. */
@@ -11,11 +11,6 @@ export function usedWords(window: PacedWindow, stale: boolean): string {
   if (window.usedPercent === null) return 'Unknown';
   if (window.state === 'not-started' && window.usedPercent === 0) return 'Not started';
   return `${stale ? 'was ' : ''}${percentWords(window.usedPercent)}`;
-}
-
-export function spareWords(spare: Account['sparePerDay']): string {
-  if (spare === null) return 'Unknown';
-  return `${spare < 0 ? '−' : '+'}${Math.abs(spare).toFixed(2)}`;
 }
 
 export function machineWords(machines: string[]): string {

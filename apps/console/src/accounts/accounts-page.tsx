@@ -1,5 +1,6 @@
 import './accounts.css';
 import type { PacedAccount } from '@leeway/protocol';
+import { HARNESS_NAMES } from '@leeway/protocol/harnesses';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useMemo } from 'react';
 import { usageQuery } from '../hub/queries.js';
@@ -7,7 +8,7 @@ import { ACCOUNTS } from '../shell/destinations.js';
 import { NothingMatches, SearchBox, Segments, useFilter } from '../ui/filters.js';
 import { LongList } from '../ui/long-list.js';
 import { Loaded, Page } from '../ui/page.js';
-import { facts, HARNESS_NAMES, HARNESSES, matcher } from '../words.js';
+import { facts, HARNESS_TITLES, matcher } from '../words.js';
 import { accountName } from './account-actions.js';
 import { AccountRow } from './account-row.js';
 import { NoAccounts } from './no-accounts.js';
@@ -32,10 +33,10 @@ function Ranking({ accounts }: { accounts: PacedAccount[] }): ReactNode {
       .filter((account) => harness === 'all' || account.harness === harness)
       .filter((account) => matches(facts(accountName(account), account.email, ...account.machines)));
   }, [accounts, harness, search]);
-  const firstOfHarness = HARNESSES.map((name) => shown.find((account) => account.harness === name));
-  const harnessOptions = HARNESSES.map((value) => ({
+  const firstOfHarness = HARNESS_NAMES.map((name) => shown.find((account) => account.harness === name));
+  const harnessOptions = HARNESS_NAMES.map((value) => ({
     value,
-    label: HARNESS_NAMES[value],
+    label: HARNESS_TITLES[value],
     total: accounts.filter((account) => account.harness === value).length,
   }));
 
@@ -58,7 +59,7 @@ function Ranking({ accounts }: { accounts: PacedAccount[] }): ReactNode {
             <>
               {firstOfHarness.includes(account) && (
                 <header className="list-heading">
-                  <h2>{HARNESS_NAMES[account.harness]}</h2>
+                  <h2>{HARNESS_TITLES[account.harness]}</h2>
                   <WindowBarsKey />
                 </header>
               )}

@@ -9,7 +9,8 @@ import { percentWords } from '../words.js';
 import type { ChartLines, ChartPoint } from './chart-lines.js';
 
 const HEIGHT = 250;
-const FONT = '11.5px "Inter Variable", sans-serif';
+/** In whole pixels: uPlot scales the digits before `px` by the pixel ratio, so it would misread a fraction. */
+const FONT = '12px "Inter Variable", sans-serif';
 const DAY = new Intl.DateTimeFormat(undefined, { weekday: 'short', day: 'numeric' });
 const HOUR = new Intl.DateTimeFormat(undefined, { hour: 'numeric', minute: '2-digit' });
 

@@ -1,11 +1,11 @@
-import type { PacedAccount, WindowHistory } from '@leeway/protocol';
+import type { PacedAccount, PacedWindow, WindowHistory } from '@leeway/protocol';
 import { ChartLine } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import { Segments } from '../ui/filters.js';
 import { Empty, Section } from '../ui/page.js';
-import { momentWords, Until } from '../ui/time.js';
-import { percentWords, windowWords } from '../words.js';
-import { type ChartLines, chartLines } from './chart-lines.js';
+import { momentWords } from '../ui/time.js';
+import { windowWords } from '../words.js';
+import { chartLines } from './chart-lines.js';
 import { HistoryChart } from './history-chart.js';
 
 export function HistorySection({
@@ -31,39 +31,14 @@ export function HistorySection({
   return (
     <Section title="History" aside={<Segments label="Window" options={options} value={history.id} onChange={choose} />}>
       <figure className="card padded">
-        <figcaption>
-          <Outlook history={history} lines={lines} />
-        </figcaption>
+        <figcaption className="muted">{resetWords(window)}</figcaption>
         <HistoryChart lines={lines} />
       </figure>
     </Section>
   );
 }
 
-function Outlook({ history: { forecast }, lines }: { history: WindowHistory; lines: ChartLines }): ReactNode {
-  const end = lines.projected.at(-1);
-  const reset = lines.resetsAtMs !== null && <span className="muted">Resets {momentWords(lines.resetsAtMs)}.</span>;
-  if (lines.used.at(-1)?.percent === 100) {
-    return (
-      <>
-        <strong>Used up.</strong> {reset}
-      </>
-    );
-  }
-  if (end?.percent === 100) {
-    return (
-      <>
-        <strong>
-          On pace to run out <Until at={new Date(end.atMs).toISOString()} />
-        </strong>
-        {forecast && `: ${forecast.evidence}`}. {reset}
-      </>
-    );
-  }
-  return (
-    <>
-      <strong>{end ? `On pace to leave ${percentWords(100 - end.percent)} unused.` : 'No pace to project yet.'}</strong>{' '}
-      {reset}
-    </>
-  );
+function resetWords(window: PacedWindow | undefined): string {
+  if (window?.state === 'assumed') return 'It has reset since the last reading, and counts as fresh.';
+  return window?.resetsAt ? `Resets ${momentWords(window.resetsAt)}.` : 'No reset is due.';
 }

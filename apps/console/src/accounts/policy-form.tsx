@@ -1,49 +1,60 @@
-import type { Account } from '@leeway/protocol';
+import type { Account, AccountPolicy } from '@leeway/protocol';
 import type { ReactNode } from 'react';
 import { hub } from '../hub/client.js';
-import { refresh, useIsOwner } from '../hub/queries.js';
+import { refresh, useIsOwner, useLinkedMachines } from '../hub/queries.js';
+import { foldersAt } from '../machines/home-folders.js';
+import { useDraft } from '../ui/drafts.js';
 import { Checkbox, Input, TextArea } from '../ui/fields.js';
-import { type Filled, Form } from '../ui/form.js';
+import type { Changes } from '../ui/form-controls.js';
+import { Form } from '../ui/form.js';
 import { showToast } from '../ui/toasts.js';
 
-export function PolicyForm({ account: { id, policy } }: { account: Account }): ReactNode {
-  async function save({ keepBackPercent, folders, allowOverage }: Filled): Promise<void> {
+type PolicyFields = Omit<AccountPolicy, 'folders'> & { folders: string };
+
+export function PolicyForm({ account: { id, policy, machines } }: { account: Account }): ReactNode {
+  const ownMachines = useLinkedMachines().filter(({ name }) => machines.includes(name));
+
+  async function save({ folders, ...changes }: Changes<PolicyFields>): Promise<void> {
+    const paths = folders === null ? [] : folders?.split(/\s*\n\s*/);
     await hub.changePolicy(id, {
-      keepBackPercent: Number(keepBackPercent),
-      folders: folders?.split(/\s*\n\s*/) ?? [],
-      allowOverage: allowOverage !== undefined,
+      ...(changes as Partial<AccountPolicy>),
+      folders: paths?.flatMap((path) => foldersAt(path, ownMachines)),
     });
     showToast('good', 'The policy is saved.');
-    await refresh('accounts');
+    await refresh('accounts', 'round');
   }
 
   return (
     <div className="card">
-      <Form label="Save" look="plain" readOnly={!useIsOwner()} onSubmit={save}>
+      <Form label="Save" look="plain" readOnly={!useIsOwner()} draft={useDraft(`policy ${id}`)} onSave={save}>
         <Input
           label="Keep back (%)"
           hint="Hires leave this share of each window for you."
           name="keepBackPercent"
           type="number"
-          min={0}
-          max={100}
           step="any"
           required
-          defaultValue={policy.keepBackPercent}
+          given={policy.keepBackPercent}
         />
         <TextArea
           label="Only for these folders"
-          hint="One absolute path a line. Leave it empty for any folder."
+          hint="One a line, starting with / or ~/. Leave it empty for any folder."
           name="folders"
           rows={2}
           spellCheck={false}
-          defaultValue={policy.folders.join('\n')}
+          given={policy.folders.join('\n')}
+        />
+        <Checkbox
+          label="Keep other accounts out of them"
+          hint="Work in these folders may use only accounts that are fenced to them."
+          name="exclusive"
+          given={policy.exclusive}
         />
         <Checkbox
           label="Allow paid overage"
           hint="Work may go past 100%, which costs money."
           name="allowOverage"
-          defaultChecked={policy.allowOverage}
+          given={policy.allowOverage}
         />
       </Form>
     </div>

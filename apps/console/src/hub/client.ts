@@ -1,31 +1,30 @@
 import { HubClient, type Transport } from '@leeway/client';
+import { SECOND_MS } from '@leeway/protocol/durations';
 import { createSavedStore } from '../store.js';
+import { request } from './request.js';
+import { write } from './writes.js';
 
 export const savedToken = createSavedStore('leeway.token');
 
-const UNREACHABLE = 'The hub cannot be reached. Check that it is running, then try again.';
+/** Longer than the hub is ever asked to hold an answer back. */
+const READ_DEADLINE_MS = 40 * SECOND_MS;
 
-function fetchTransport(currentToken: () => string | null): Transport {
-  return async ({ method, path, body, signal }) => {
-    const token = currentToken();
-    const headers = new Headers();
-    if (token) headers.set('authorization', `Bearer ${token}`);
-    if (body !== undefined) headers.set('content-type', 'application/json');
-    const response = await fetch(path, { method, headers, signal, body: JSON.stringify(body) }).catch(
-      (cause: unknown) => {
-        throw new Error(UNREACHABLE, { cause });
-      },
-    );
-    // A proxy in front of a stopped hub answers with a page of its own.
-    if (!response.ok && !response.headers.get('content-type')?.includes('json')) throw new Error(UNREACHABLE);
-    return { status: response.status, text: await response.text() };
-  };
+function transport(currentToken: () => string | null): Transport {
+  return (asked) =>
+    asked.method === 'GET'
+      ? request(asked, { token: currentToken(), deadlineMs: READ_DEADLINE_MS })
+      : write(asked, currentToken());
 }
 
-export const hub = new HubClient(fetchTransport(savedToken.get));
+export const hub = new HubClient(transport(savedToken.get));
 
 export function hubWithToken(token: string | null): HubClient {
-  return new HubClient(fetchTransport(() => token));
+  return new HubClient(transport(() => token));
+}
+
+/** For a question, whatever its method: it is asked once, and not again after an outage. */
+export function askingOnce(deadlineMs = READ_DEADLINE_MS): HubClient {
+  return new HubClient((asked) => request(asked, { token: savedToken.get(), deadlineMs }));
 }
 
 export function sentenceOf(error: unknown): string {

@@ -20,3 +20,7 @@ export function setClock(hubNow: string): void {
 export function useTimedWords(wordsAt: (nowMs: number) => string): string {
   return useSyncExternalStore(tick.subscribe, () => wordsAt(tick.get()));
 }
+
+export function useHasPassed(at: string): boolean {
+  return useSyncExternalStore(tick.subscribe, () => tick.get() >= Date.parse(at));
+}

@@ -2,8 +2,10 @@ import type { FleetEvents } from '@leeway/protocol';
 import { SECOND_MS } from '@leeway/protocol/durations';
 import { io, type Socket } from 'socket.io-client';
 import { createStore } from '../store.js';
+import { askingOnce } from './client.js';
 import { applyEvents } from './live-updates.js';
 import { meQuery, queryClient } from './queries.js';
+import { NoAnswer } from './request.js';
 
 export type FleetSocket = Socket<{ [Name in keyof FleetEvents]: (event: FleetEvents[Name]) => void }>;
 
@@ -11,6 +13,9 @@ export const connection = createStore<'connecting' | 'live' | 'lost'>('connectin
 
 const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 8 * SECOND_MS;
+/** A frozen hub keeps its socket open, and socket.io takes most of a minute to notice. */
+const PULSE_EVERY_MS = 3 * SECOND_MS;
+const PULSE_DEADLINE_MS = 6 * SECOND_MS;
 
 /** Follows the fleet until the returned function is called. */
 export function connect(token: string): () => void {
@@ -35,6 +40,16 @@ export function connect(token: string): () => void {
     retry = setTimeout(() => socket.connect(), pauseMs * (0.5 + Math.random() / 2));
   }
 
+  async function takePulse(): Promise<void> {
+    if (document.hidden || !socket.connected) return;
+    const { id } = socket;
+    const failure: unknown = await askingOnce(PULSE_DEADLINE_MS)
+      .whoAmI()
+      .catch((error: unknown) => error);
+    if (failure instanceof NoAnswer && socket.id === id) socket.disconnect();
+  }
+
+  const pulse = setInterval(() => void takePulse(), PULSE_EVERY_MS);
   socket.on('connect_error', retryLater);
   socket.on('disconnect', retryLater);
   socket.on('connect', () => {
@@ -46,6 +61,7 @@ export function connect(token: string): () => void {
 
   return () => {
     clearTimeout(retry);
+    clearInterval(pulse);
     stopApplying();
     socket.off().disconnect();
     connection.set('connecting');

@@ -1,6 +1,8 @@
 import type { Capacity, Machine, Task, WakeKind } from '@leeway/protocol';
+import { inLocalTime, jsonInLocalTime } from '@leeway/protocol/clock-times';
 import { rememberTasks } from '../tasks/known-tasks.js';
 import { showToast } from '../ui/toasts.js';
+import { hubNowMs } from './clock.js';
 import type { FleetSocket } from './connection.js';
 import { machinesQuery, queryClient, refresh, type Topic } from './queries.js';
 
@@ -25,17 +27,20 @@ export function applyEvents(socket: FleetSocket): () => void {
   socket.on('machine.updated', (machine) => {
     machinesById.set(machine.id, machine);
     capacityByName.delete(machine.name);
+    outdated.add('round');
   });
   socket.on('task.capacity', ({ machine, ...capacity }) => capacityByName.set(machine, capacity));
   socket.on('accounts.updated', () => outdated.add('accounts').add('round'));
+  socket.on('settings.updated', () => void refresh('settings', 'round'));
   socket.on('round.finished', () => outdated.add('round').add('latest-round'));
   socket.on('lead.wake', (wake) => {
     outdated.add('round');
-    if (WARNINGS.includes(wake.kind)) showToast('warning', wake.text);
+    if (WARNINGS.includes(wake.kind)) showToast('warning', inLocalTime(wake.text, hubNowMs()));
   });
 
   function draw(): void {
-    if (tasks.length > 0) rememberTasks(tasks.splice(0));
+    if (tasks.length > 0)
+      rememberTasks(JSON.parse(jsonInLocalTime(JSON.stringify(tasks.splice(0)), hubNowMs())) as Task[]);
     // An answer on its way may be older than these events, and would overwrite them.
     if (machinesById.size + capacityByName.size === 0 || queryClient.isFetching(machinesQuery)) return;
     queryClient.setQueryData(

@@ -1,6 +1,7 @@
 import { HubRefusal } from '@leeway/client';
 import type { Machine, WhoAmI } from '@leeway/protocol';
 import { SECOND_MS } from '@leeway/protocol/durations';
+import { newestFirst } from '@leeway/protocol/newest-first';
 import { QueryCache, QueryClient, queryOptions, useQuery } from '@tanstack/react-query';
 import { hub } from './client.js';
 import { setClock } from './clock.js';
@@ -22,7 +23,6 @@ export const queryClient = new QueryClient({
       networkMode: 'always',
       retry: false,
     },
-    mutations: { networkMode: 'always' },
   },
 });
 
@@ -63,6 +63,16 @@ export const machinesQuery = queryOptions({
   queryFn: (): Promise<Machine[]> => wholeList('machines', (page) => hub.machines(page)),
 });
 
+/** Without those that were removed. */
+export function useLinkedMachines(): Machine[] {
+  return useQuery(machinesQuery).data?.filter(({ status }) => status !== 'revoked') ?? [];
+}
+
+export const attentionQuery = queryOptions({
+  queryKey: ['round', 'attention'],
+  queryFn: async () => (await hub.attention()).attention,
+});
+
 export const leadsQuery = queryOptions({
   queryKey: ['leads'],
   queryFn: () => wholeList('leads', (page) => hub.leads(page)),
@@ -74,12 +84,15 @@ export const settingsQuery = queryOptions({ queryKey: ['settings'], queryFn: () 
 export const tokensQuery = queryOptions({
   queryKey: ['settings', 'tokens'],
   queryFn: () => wholeList('tokens', (page) => hub.tokens(page)),
-  select: (tokens) => tokens.filter(({ kind }) => kind === 'owner' || kind === 'reader'),
+  select: (tokens) => newestFirst(tokens.filter(({ kind }) => kind === 'owner' || kind === 'reader')),
 });
 
 export const webhooksQuery = queryOptions({
   queryKey: ['settings', 'webhooks'],
   queryFn: () => wholeList('webhooks', (page) => hub.webhooks(page)),
+  select: newestFirst,
+  // No event tells of a delivery.
+  refetchInterval: 3 * SECOND_MS,
 });
 
 /** The first word of a query's key. A change refreshes every query on its topic. */

@@ -1,9 +1,8 @@
 import type { Machine } from '@leeway/protocol';
-import { Pause, Play, Trash2 } from 'lucide-react';
+import { Pause, Play } from 'lucide-react';
 import { hub } from '../hub/client.js';
 import { refresh } from '../hub/queries.js';
 import type { Action } from '../ui/action.js';
-import { askFirst } from '../ui/dialog.js';
 import { showToast } from '../ui/toasts.js';
 
 export function drainOrResume({ id, name, status, draining }: Machine): Action | null {
@@ -20,21 +19,5 @@ export function drainOrResume({ id, name, status, draining }: Machine): Action |
       );
       await refresh('machines');
     },
-  };
-}
-
-export function removeMachine({ id, name, status }: Machine): Action | null {
-  if (status === 'revoked') return null;
-  return {
-    label: 'Remove',
-    subject: name,
-    icon: Trash2,
-    run: () =>
-      askFirst({
-        question: `Remove ${name}?`,
-        consequence: 'It is cut off at once, and its token stops working. To bring it back, link it again.',
-        label: 'Remove the machine',
-        run: () => hub.removeMachine(id).then(() => refresh('machines', 'accounts')),
-      }),
   };
 }

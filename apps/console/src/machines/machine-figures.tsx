@@ -58,11 +58,11 @@ function Resource({ name, used, whole, budget, committed, say, isShort }: Resour
       <p>
         <span>{name}</span>
         <span>
-          <strong>{say(used)}</strong> of {say(whole)}
+          <strong>{used > whole ? `All ${say(whole)}` : say(used)}</strong> {used > whole ? 'busy' : `of ${say(whole)}`}
         </span>
       </p>
       <Meter
-        words={`${name}: ${say(used)} of ${say(whole)} in use, and Leeway’s budget is ${say(budget)}`}
+        words={`${name}: ${say(Math.min(used, whole))} of ${say(whole)} in use, and Leeway’s budget is ${say(budget)}`}
         usedPercent={percent(used)}
         markPercent={percent(budget)}
         look={isShort ? 'warning' : 'normal'}
@@ -75,18 +75,17 @@ function Resource({ name, used, whole, budget, committed, say, isShort }: Resour
 interface PlacesProps {
   capacity: Capacity;
   heldBy: RoomReason | null;
-  nextWaits: string | undefined;
 }
 
-export function Places({ capacity: { atOnce, working, waiting, words }, heldBy, nextWaits }: PlacesProps): ReactNode {
-  const heldBack = heldBy ? HELD_BY[heldBy] : (nextWaits ?? words);
+export function Places({ capacity: { atOnce, working, waiting, words }, heldBy }: PlacesProps): ReactNode {
+  const heldBack = heldBy ? HELD_BY[heldBy] : words;
   const length = Math.min(Math.max(atOnce, working, 1), MOST_PLACES_DRAWN);
   return (
     <div className="machine-figure">
       <p>
         <span>At once</span>
         <span>
-          <strong>{working}</strong> working of {atOnce}
+          <strong>{working}</strong> working{atOnce > 0 && atOnce >= working ? ` of ${atOnce}` : ', and no room'}
         </span>
       </p>
       <div className="machine-places" aria-hidden>

@@ -5,22 +5,17 @@ import { ActionButton } from '../ui/action.js';
 import { Badge, type Mark } from '../ui/badge.js';
 import { Ago } from '../ui/time.js';
 import { count, facts } from '../words.js';
-import { drainOrResume, removeMachine } from './machine-actions.js';
+import { drainOrResume } from './machine-actions.js';
 import { Places, Resources } from './machine-figures.js';
+import { removeMachine } from './remove-dialog.js';
 
 const STATUS_MARKS: Record<Machine['status'], Mark> = {
   online: { label: 'Online', tone: 'good', icon: CircleCheck },
   unheard: { label: 'Unheard', tone: 'warning', icon: WifiOff },
-  revoked: { label: 'Revoked', tone: 'neutral', icon: Ban },
+  revoked: { label: 'Removed', tone: 'neutral', icon: Ban },
 };
 
-interface MachineRowProps {
-  machine: Machine;
-  /** Why its next task waits for room. */
-  nextWaits: string | undefined;
-}
-
-export const MachineRow = memo(function MachineRow({ machine, nextWaits }: MachineRowProps): ReactNode {
+export const MachineRow = memo(function MachineRow({ machine }: { machine: Machine }): ReactNode {
   const { name, status, draining, info, load, capacity, lastHeardAt } = machine;
   return (
     <article className="card machine" aria-label={name}>
@@ -49,7 +44,7 @@ export const MachineRow = memo(function MachineRow({ machine, nextWaits }: Machi
       {load && status === 'online' && (
         <div className="machine-load">
           <Resources load={load} />
-          {capacity && <Places capacity={capacity} heldBy={load.heldBy} nextWaits={nextWaits} />}
+          {capacity && <Places capacity={capacity} heldBy={load.heldBy} />}
         </div>
       )}
       {info?.problems.map((problem) => (

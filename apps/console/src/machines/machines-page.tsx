@@ -5,8 +5,6 @@ import { Server } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { machinesQuery } from '../hub/queries.js';
 import { MACHINES } from '../shell/destinations.js';
-import { firstWaitsForRoom } from '../tasks/batches.js';
-import { useTasks } from '../tasks/use-tasks.js';
 import { ActionButton } from '../ui/action.js';
 import { NothingMatches, SearchBox, useFilter } from '../ui/filters.js';
 import { LongList } from '../ui/long-list.js';
@@ -34,8 +32,6 @@ export function MachinesPage(): ReactNode {
 
 function MachineList({ machines }: { machines: Machine[] }): ReactNode {
   const [search, setSearch] = useFilter('search');
-  const { tasks } = useTasks();
-  const waits = useMemo(() => firstWaitsForRoom(tasks.values()), [tasks]);
   const shown = useMemo(() => {
     const matches = matcher(search);
     const isRevoked = ({ status }: Machine): number => Number(status === 'revoked');
@@ -53,7 +49,7 @@ function MachineList({ machines }: { machines: Machine[] }): ReactNode {
         <NothingMatches />
       ) : (
         <LongList label="Machines" items={shown} itemHeight={150} gap={14}>
-          {(machine) => <MachineRow machine={machine} nextWaits={waits.get(machine.name)} />}
+          {(machine) => <MachineRow machine={machine} />}
         </LongList>
       )}
     </>

@@ -2,8 +2,10 @@ import type { Account, Lead, Machine, Settings, Task, Token, Webhook } from '@le
 import { Bell, SunMoon } from 'lucide-react';
 import { navigate } from 'wouter/use-browser-location';
 import { accountName, holdOrRelease } from '../accounts/account-actions.js';
+import { rename } from '../accounts/rename-dialog.js';
 import { LINK_MACHINE } from '../machines/link-dialog.js';
-import { drainOrResume, removeMachine } from '../machines/machine-actions.js';
+import { drainOrResume } from '../machines/machine-actions.js';
+import { removeMachine } from '../machines/remove-dialog.js';
 import { MARK_AS_SEEN, RUN_ROUND } from '../round/round-actions.js';
 import { openWakes } from '../round/wakes-dialog.js';
 import { ADD_ROLE, editRole, removeRole } from '../settings/roles.js';
@@ -16,12 +18,14 @@ import { NEW_TASK } from '../tasks/new-task-dialog.js';
 import { startNow, stop } from '../tasks/task-actions.js';
 import { TASK_MARKS } from '../tasks/task-marks.js';
 import type { Action } from '../ui/action.js';
-import { matcher } from '../words.js';
+import { closestFirst } from './search.js';
 
 export interface Command extends Action {
   key: string;
   /** Tells apart subjects with the same name. */
   hint?: string | null;
+  /** Words that find it, and are not shown. */
+  alias?: string;
 }
 
 /** A list is missing until it has loaded. */
@@ -40,7 +44,7 @@ interface Group {
   heading: string;
   /** How many show before anything is typed. */
   unprompted: number;
-  commands: (fleet: Fleet) => Iterable<Command>;
+  commands: (fleet: Fleet) => Command[];
 }
 
 const MOST_FOUND = 6;
@@ -48,17 +52,16 @@ const MOST_FOUND = 6;
 const goTo = (path: string) => (): void => navigate(path);
 const keyed = (action: Action): Command => ({ ...action, key: action.label });
 
-/** Lazy, so that a search of ten thousand tasks stops at its first few matches. */
-function* commandsFor<Item extends { id: string }>(
-  items: Iterable<Item> | undefined,
+function commandsFor<Item extends { id: string }>(
+  items: Item[] | undefined,
   actionsOf: (item: Item) => (Action | null | false)[],
   hintOf?: (item: Item) => string | null,
-): Generator<Command> {
-  for (const item of items ?? []) {
-    for (const action of actionsOf(item)) {
-      if (action) yield { key: `${action.label} ${item.id}`, hint: hintOf?.(item), ...action };
-    }
-  }
+): Command[] {
+  return (items ?? []).flatMap((item) =>
+    actionsOf(item).flatMap((action) =>
+      action ? { key: `${action.label} ${item.id}`, hint: hintOf?.(item), ...action } : [],
+    ),
+  );
 }
 
 const FLEET_ACTIONS = [RUN_ROUND, NEW_TASK, LINK_MACHINE, ADD_ROLE, ADD_WEBHOOK, NEW_TOKEN];
@@ -72,14 +75,21 @@ const GROUPS: Group[] = [
   {
     heading: 'Go to',
     unprompted: DESTINATIONS.length,
-    commands: () => DESTINATIONS.map(({ path, title, icon }) => keyed({ label: title, icon, run: goTo(path) })),
+    commands: () =>
+      DESTINATIONS.map(({ path, title, icon }) => ({
+        key: title,
+        label: title,
+        alias: 'go to open',
+        icon,
+        run: goTo(path),
+      })),
   },
   {
     heading: 'Waiting for room',
     unprompted: 3,
     commands: ({ tasks, isOwner }) =>
       commandsFor(
-        tasks.values(),
+        [...tasks.values()],
         (task) => [isOwner && startNow(task)],
         ({ machine }) => machine,
       ),
@@ -98,6 +108,7 @@ const GROUPS: Group[] = [
         (account) => [
           { label: 'Open', subject: accountName(account), icon: ACCOUNTS.icon, run: goTo(accountPath(account.id)) },
           isOwner && holdOrRelease(account),
+          isOwner && rename(account),
         ],
         ({ email }) => email,
       ),
@@ -124,32 +135,33 @@ const GROUPS: Group[] = [
   {
     heading: 'Settings',
     unprompted: 0,
-    *commands({ isOwner, roles = {}, webhooks, tokens }) {
-      if (!isOwner) return;
-      const named = Object.entries(roles).map(([id, defaults]) => ({ id, defaults }));
-      yield* commandsFor(
-        named,
-        ({ id, defaults }) => [editRole(id, defaults), removeRole(id)],
-        () => 'role',
-      );
-      yield* commandsFor(
-        webhooks,
-        (webhook) => [testWebhook(webhook), removeWebhook(webhook)],
-        () => 'webhook',
-      );
-      yield* commandsFor(
-        tokens,
-        (token) => [revokeToken(token)],
-        () => 'token',
-      );
-    },
+    commands: ({ isOwner, roles = {}, webhooks, tokens }) =>
+      isOwner
+        ? [
+            ...commandsFor(
+              Object.keys(roles).map((id) => ({ id })),
+              ({ id }) => [editRole(id), removeRole(id)],
+              () => 'role',
+            ),
+            ...commandsFor(
+              webhooks,
+              (webhook) => [testWebhook(webhook), removeWebhook(webhook)],
+              () => 'webhook',
+            ),
+            ...commandsFor(
+              tokens,
+              (token) => [revokeToken(token)],
+              () => 'token',
+            ),
+          ]
+        : [],
   },
   {
     heading: 'Tasks',
     unprompted: 0,
     commands: ({ tasks, isOwner }) =>
       commandsFor(
-        tasks.values(),
+        [...tasks.values()],
         (task) => [
           { label: 'Open', subject: task.title, icon: TASK_MARKS[task.status].icon, run: goTo(taskPath(task.id)) },
           isOwner && stop(task),
@@ -159,15 +171,21 @@ const GROUPS: Group[] = [
   },
 ];
 
+function namesIn({ accounts = [], machines = [], leads = [], tokens = [], roles = {} }: Fleet): Set<string> {
+  const named = [...accounts, ...machines, ...leads, ...tokens].map(({ name }) => name);
+  return new Set([...named, ...Object.keys(roles)].map((name) => name.toLowerCase()));
+}
+
 export function findCommands(fleet: Fleet, search: string): { heading: string; commands: Command[] }[] {
-  const matches = matcher(search);
+  const names = namesIn(fleet);
   return GROUPS.flatMap(({ heading, unprompted, commands }) => {
-    const most = search.trim() ? MOST_FOUND : unprompted;
-    const found: Command[] = [];
-    for (const command of commands(fleet)) {
-      if (found.length >= most) break;
-      if (matches(`${command.label} ${command.subject ?? ''} ${command.hint ?? ''}`)) found.push(command);
-    }
+    const textOf = ({ label, subject = '', hint, alias = '' }: Command): string =>
+      `${label} ${subject} ${hint ?? ''} ${alias}`;
+    const found = search.trim()
+      ? closestFirst(commands(fleet), textOf, { search, names }).slice(0, MOST_FOUND)
+      : unprompted > 0
+        ? commands(fleet).slice(0, unprompted)
+        : [];
     return found.length > 0 ? [{ heading, commands: found }] : [];
   });
 }

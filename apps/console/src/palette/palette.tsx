@@ -1,7 +1,7 @@
 import './palette.css';
 import { useQuery } from '@tanstack/react-query';
 import { Command as Menu } from 'cmdk';
-import { type ReactNode, useEffect, useMemo, useState } from 'react';
+import { type ReactNode, use, useEffect, useMemo, useState } from 'react';
 import {
   leadsQuery,
   machinesQuery,
@@ -13,7 +13,8 @@ import {
 } from '../hub/queries.js';
 import { useTasks } from '../tasks/use-tasks.js';
 import { perform } from '../ui/action.js';
-import { closeDialog, Modal, openDialog } from '../ui/dialog.js';
+import { Modal } from '../ui/dialog.js';
+import { CloseDialog, closeDialogs, openDialog } from '../ui/dialogs.js';
 import { type Command, findCommands } from './commands.js';
 
 export function openPalette(): void {
@@ -28,20 +29,16 @@ export function usePaletteShortcut(): void {
       const open = document.querySelector('dialog');
       // Any other dialog may hold something half typed.
       if (!open) openPalette();
-      else if (open.matches('.palette')) closeDialog();
+      else if (open.matches('.palette')) closeDialogs();
     }
     addEventListener('keydown', toggle);
     return () => removeEventListener('keydown', toggle);
   }, []);
 }
 
-function choose(command: Command): void {
-  closeDialog();
-  void perform(command);
-}
-
 function Palette(): ReactNode {
   const [search, setSearch] = useState('');
+  const close = use(CloseDialog);
   const isOwner = useIsOwner();
   const accounts = useQuery(usageQuery).data?.accounts;
   const machines = useQuery(machinesQuery).data;
@@ -59,6 +56,11 @@ function Palette(): ReactNode {
   const [pointedAt, point] = useState('');
   const keys = groups.flatMap(({ commands }) => commands.map(({ key }) => key));
   const selected = keys.includes(pointedAt) ? pointedAt : (keys[0] ?? '');
+
+  function choose(command: Command): void {
+    close();
+    void perform(command);
+  }
 
   return (
     <Modal label="Search and commands" className="palette" closedBy="any">

@@ -1,49 +1,51 @@
-import type { Round } from '@leeway/protocol';
-import { useQuery } from '@tanstack/react-query';
+import type { Concern } from '@leeway/protocol';
 import { CircleCheck, OctagonAlert, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { machinesQuery, usageQuery } from '../hub/queries.js';
+import { accountPath, ACCOUNTS, MACHINES, SETTINGS } from '../shell/destinations.js';
 import { MarkIcon } from '../ui/badge.js';
 import { Section } from '../ui/page.js';
 import { ShortList } from '../ui/short-list.js';
-import { concernsOf } from './attention.js';
 
 const MARKS = {
   danger: { label: 'Urgent', icon: OctagonAlert },
   warning: { label: 'Warning', icon: TriangleAlert },
 };
+const WARNINGS_SHOWN = 3;
 
-export function AttentionSection({ atRisk }: Pick<Round, 'atRisk'>): ReactNode {
-  const accounts = useQuery(usageQuery).data?.accounts;
-  const machines = useQuery(machinesQuery).data;
-  const concerns = concernsOf({ atRisk, accounts: accounts ?? [], machines: machines ?? [] });
+function pathOf({ kind, accountId, machine }: Concern): string {
+  if (accountId) return accountPath(accountId);
+  if (machine) return `${MACHINES.path}?search=${encodeURIComponent(machine)}`;
+  return kind === 'settings' ? SETTINGS.path : ACCOUNTS.path;
+}
 
+export function AttentionSection({ concerns }: { concerns: Concern[] }): ReactNode {
   if (concerns.length === 0) {
-    if (!accounts?.length || !machines) return null;
     return (
       <p className="note" data-tone="good">
         <CircleCheck />
-        Nothing needs attention: no account is at risk, and every machine is heard.
+        No account, machine or setting needs attention.
       </p>
     );
   }
+  // What has stopped work is never folded away.
+  const urgent = concerns.filter(({ tone }) => tone === 'danger').length;
   return (
     <Section title="Needs attention">
-      <ShortList items={concerns} first={4}>
-        {({ key, tone, subject, trouble, words, path }) => (
-          <li key={key} className="row">
-            <MarkIcon tone={tone} {...MARKS[tone]} />
+      <ShortList items={concerns} first={urgent + WARNINGS_SHOWN}>
+        {(concern, index) => (
+          <li key={index} className="row">
+            <MarkIcon tone={concern.tone} {...MARKS[concern.tone]} />
             <div className="row-words">
-              <Link href={path}>
+              <Link href={pathOf(concern)}>
                 <strong>
-                  {subject} <span className="muted">·</span>{' '}
-                  <span className="toned" data-tone={tone}>
-                    {trouble}
+                  {concern.subject} <span className="muted">·</span>{' '}
+                  <span className="toned" data-tone={concern.tone}>
+                    {concern.trouble}
                   </span>
                 </strong>
               </Link>
-              <small>{words}</small>
+              <small>{concern.words}</small>
             </div>
           </li>
         )}

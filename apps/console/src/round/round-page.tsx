@@ -30,7 +30,9 @@ export function RoundPage(): ReactNode {
       <Loaded query={glance}>
         {(round) => (
           <div className="stack">
-            <AttentionSection atRisk={round.atRisk} />
+            {round.recommendations.length + round.attention.length > 0 && (
+              <AttentionSection concerns={round.attention} />
+            )}
             <NextHires recommendations={round.recommendations} />
             <div className="columns">
               <div className="stack">

@@ -3,7 +3,8 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { hub } from '../hub/client.js';
 import { refresh, useIsOwner } from '../hub/queries.js';
-import { closeDialog, Dialog, openDialog } from '../ui/dialog.js';
+import { Dialog } from '../ui/dialog.js';
+import { openDialog } from '../ui/dialogs.js';
 import { Form } from '../ui/form.js';
 import { Loaded } from '../ui/page.js';
 import { ShortList } from '../ui/short-list.js';
@@ -18,7 +19,6 @@ function WakesDialog({ lead: { id, name } }: { lead: Lead }): ReactNode {
 
   async function markRead(): Promise<void> {
     await hub.readWakes(id, { ids: unread.data?.wakes.map((wake) => wake.id) ?? [] });
-    closeDialog();
     await refresh('round');
   }
 

@@ -1,23 +1,31 @@
 import type { HireDefaults, Settings } from '@leeway/protocol';
+import { LIMITS } from '@leeway/protocol/limits';
+import { useQuery } from '@tanstack/react-query';
 import { Pencil, Plus, Trash2, UserCog } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { hub } from '../hub/client.js';
+import { settingsQuery } from '../hub/queries.js';
 import { type Action, ActionButton } from '../ui/action.js';
-import { askFirst, closeDialog, Dialog, openDialog } from '../ui/dialog.js';
+import { askFirst, Dialog } from '../ui/dialog.js';
+import { openDialog } from '../ui/dialogs.js';
+import { useDraft } from '../ui/drafts.js';
 import { Input } from '../ui/fields.js';
-import { type Filled, Form } from '../ui/form.js';
+import type { Changes } from '../ui/form-controls.js';
+import { Form } from '../ui/form.js';
 import { Empty } from '../ui/page.js';
-import { facts, HARNESS_NAMES } from '../words.js';
-import { HireFields, hirePatch } from './hire-fields.js';
+import { facts, HARNESS_TITLES } from '../words.js';
+import { HireFields } from './hire-fields.js';
 import { saveSettings, Setting } from './setting.js';
+import { SettingsFaults } from './settings-faults.js';
 
-export const ADD_ROLE: Action = { label: 'Add a role', icon: Plus, run: () => openDialog(<RoleDialog />) };
+export const ADD_ROLE: Action = { label: 'Add a role', icon: Plus, run: () => openDialog(<AddRoleDialog />) };
 
-export function editRole(name: string, defaults: HireDefaults): Action {
+export function editRole(name: string): Action {
   return {
     label: 'Edit',
     subject: name,
     icon: Pencil,
-    run: () => openDialog(<RoleDialog name={name} defaults={defaults} />),
+    run: () => openDialog(<EditRoleDialog name={name} />),
   };
 }
 
@@ -54,14 +62,15 @@ export function Roles({ roles }: Pick<Settings, 'roles'>): ReactNode {
                 <strong>{name}</strong>
                 <small>
                   {facts(
-                    defaults.harness ? HARNESS_NAMES[defaults.harness] : 'Either harness',
+                    defaults.harness ? HARNESS_TITLES[defaults.harness] : 'Either harness',
                     defaults.model,
                     defaults.account ?? 'account by rank',
                   )}
                 </small>
+                <SettingsFaults role={name} />
               </div>
               <div className="actions">
-                <ActionButton action={editRole(name, defaults)} look="quiet" />
+                <ActionButton action={editRole(name)} look="quiet" />
                 <ActionButton action={removeRole(name)} look="quiet" />
               </div>
             </li>
@@ -72,16 +81,30 @@ export function Roles({ roles }: Pick<Settings, 'roles'>): ReactNode {
   );
 }
 
-function RoleDialog({ name, defaults }: { name?: string; defaults?: HireDefaults }): ReactNode {
-  async function save(filled: Filled): Promise<void> {
-    await saveSettings({ roles: { [name ?? filled.name ?? '']: hirePatch(filled) } });
-    closeDialog();
+function AddRoleDialog(): ReactNode {
+  async function add({ name, ...defaults }: HireDefaults & { name: string }): Promise<void> {
+    const { roles } = await hub.settings();
+    if (Object.hasOwn(roles, name))
+      throw new Error(`There is already a role called ${name}. Edit it, or choose another name.`);
+    await saveSettings({ roles: { [name]: defaults } });
   }
   return (
-    <Dialog title={name ? `Edit the role ${name}` : 'Add a role'}>
-      <Form label="Save" onSubmit={save}>
-        {!name && <Input label="Name" name="name" required />}
-        <HireFields defaults={defaults} />
+    <Dialog title="Add a role">
+      <Form label="Save" draft={useDraft('new role')} onSubmit={add}>
+        <Input label="Name" name="name" required pattern=".*\S.*" maxLength={LIMITS.nameCharacters} />
+        <HireFields />
+      </Form>
+    </Dialog>
+  );
+}
+
+function EditRoleDialog({ name }: { name: string }): ReactNode {
+  const roles = new Map(Object.entries(useQuery(settingsQuery).data?.roles ?? {}));
+  const save = (changes: Changes<HireDefaults>): Promise<void> => saveSettings({ roles: { [name]: changes } });
+  return (
+    <Dialog title={`Edit the role ${name}`}>
+      <Form label="Save" draft={useDraft(`role ${name}`)} onSave={save}>
+        <HireFields given={roles.get(name)} />
       </Form>
     </Dialog>
   );

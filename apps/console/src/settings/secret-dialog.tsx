@@ -1,5 +1,6 @@
 import { Copyable } from '../ui/copyable.js';
-import { Dialog, openDialog } from '../ui/dialog.js';
+import { Dialog } from '../ui/dialog.js';
+import { openDialog } from '../ui/dialogs.js';
 
 export function showSecretOnce(title: string, secret: string): void {
   openDialog(

@@ -1,13 +1,16 @@
 import type { Token, TokenRequest } from '@leeway/protocol';
+import { OWN_MACHINE_TOKEN } from '@leeway/protocol/token-names';
 import { useQuery } from '@tanstack/react-query';
 import { Plus, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { hub } from '../hub/client.js';
 import { meQuery, refresh, tokensQuery } from '../hub/queries.js';
 import { type Action, ActionButton } from '../ui/action.js';
-import { askFirst, Dialog, openDialog } from '../ui/dialog.js';
+import { askFirst, Dialog } from '../ui/dialog.js';
+import { openDialog } from '../ui/dialogs.js';
+import { useDraft } from '../ui/drafts.js';
 import { Input, Select } from '../ui/fields.js';
-import { type Filled, Form } from '../ui/form.js';
+import { Form } from '../ui/form.js';
 import { Loaded } from '../ui/page.js';
 import { ShortList } from '../ui/short-list.js';
 import { Ago, Until } from '../ui/time.js';
@@ -20,25 +23,27 @@ const KINDS: Record<TokenRequest['kind'], string> = {
   owner: 'Owner: can do anything',
 };
 
-async function create({ name = '', kind }: Filled): Promise<void> {
-  const { token } = await hub.createToken({ name, kind: kind as TokenRequest['kind'] });
+const OWN_MACHINE_CONSEQUENCE =
+  'The leeway command on the hub’s machine uses this token, and is locked out until you restart the hub, which makes a new one.';
+
+async function create(request: TokenRequest): Promise<void> {
+  const { name, token } = await hub.createToken(request);
   showSecretOnce(`The token for ${name}`, token);
-  await refresh('settings');
+  void refresh('settings');
 }
 
-export const NEW_TOKEN: Action = {
-  label: 'New token',
-  icon: Plus,
-  run: () =>
-    openDialog(
-      <Dialog title="New token">
-        <Form label="Create" onSubmit={create}>
-          <Input label="Name" hint="What will use it, such as “phone” or “dashboard”." name="name" required />
-          <Select label="Kind" name="kind" options={KINDS} />
-        </Form>
-      </Dialog>,
-    ),
-};
+export const NEW_TOKEN: Action = { label: 'New token', icon: Plus, run: () => openDialog(<NewTokenDialog />) };
+
+function NewTokenDialog(): ReactNode {
+  return (
+    <Dialog title="New token">
+      <Form label="Create" draft={useDraft('new token')} onSubmit={create}>
+        <Input label="Name" hint="What will use it, such as “phone” or “dashboard”." name="name" required />
+        <Select label="Kind" name="kind" options={KINDS} />
+      </Form>
+    </Dialog>
+  );
+}
 
 export function revokeToken({ id, name }: Token): Action {
   return {
@@ -48,7 +53,8 @@ export function revokeToken({ id, name }: Token): Action {
     run: () =>
       askFirst({
         question: `Revoke ${name}?`,
-        consequence: 'Whatever uses this token is refused from now on.',
+        consequence:
+          name === OWN_MACHINE_TOKEN ? OWN_MACHINE_CONSEQUENCE : 'Whatever uses this token is refused from now on.',
         label: 'Revoke the token',
         run: () => hub.revokeToken(id).then(() => refresh('settings')),
       }),

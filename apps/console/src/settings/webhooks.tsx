@@ -1,13 +1,16 @@
-import type { Webhook, WebhookFormat } from '@leeway/protocol';
+import type { Webhook, WebhookFormat, WebhookRequest } from '@leeway/protocol';
+import { withoutPassword } from '@leeway/protocol/without-password';
 import { useQuery } from '@tanstack/react-query';
 import { Plus, Send, Trash2, Webhook as WebhookIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { hub } from '../hub/client.js';
 import { refresh, webhooksQuery } from '../hub/queries.js';
 import { type Action, ActionButton } from '../ui/action.js';
-import { askFirst, Dialog, openDialog } from '../ui/dialog.js';
+import { askFirst, Dialog } from '../ui/dialog.js';
+import { openDialog } from '../ui/dialogs.js';
+import { useDraft } from '../ui/drafts.js';
 import { Input, Select } from '../ui/fields.js';
-import { type Filled, Form } from '../ui/form.js';
+import { Form } from '../ui/form.js';
 import { Empty, Loaded } from '../ui/page.js';
 import { Ago } from '../ui/time.js';
 import { showToast } from '../ui/toasts.js';
@@ -17,30 +20,29 @@ import { Setting } from './setting.js';
 
 const FORMATS: Record<WebhookFormat, string> = { json: 'JSON', slack: 'Slack', ntfy: 'ntfy' };
 
-async function create({ url = '', format }: Filled): Promise<void> {
-  const { secret } = await hub.createWebhook({ url, format: format as WebhookFormat });
+async function create(request: WebhookRequest): Promise<void> {
+  const { secret } = await hub.createWebhook(request);
   showSecretOnce('The webhook’s signing secret', secret);
-  await refresh('settings');
+  void refresh('settings');
 }
 
-export const ADD_WEBHOOK: Action = {
-  label: 'Add a webhook',
-  icon: Plus,
-  run: () =>
-    openDialog(
-      <Dialog title="Add a webhook">
-        <Form label="Add" onSubmit={create}>
-          <Input label="Address" name="url" type="url" placeholder="https://" required />
-          <Select label="Format" name="format" options={FORMATS} />
-        </Form>
-      </Dialog>,
-    ),
-};
+export const ADD_WEBHOOK: Action = { label: 'Add a webhook', icon: Plus, run: () => openDialog(<AddWebhookDialog />) };
+
+function AddWebhookDialog(): ReactNode {
+  return (
+    <Dialog title="Add a webhook">
+      <Form label="Add" draft={useDraft('new webhook')} onSubmit={create}>
+        <Input label="Address" name="url" type="url" placeholder="https://" required />
+        <Select label="Format" name="format" options={FORMATS} />
+      </Form>
+    </Dialog>
+  );
+}
 
 export function testWebhook({ id, url }: Webhook): Action {
   return {
     label: 'Test',
-    subject: url,
+    subject: withoutPassword(url),
     icon: Send,
     async run() {
       const { lastError } = await hub.testWebhook(id);
@@ -53,12 +55,12 @@ export function testWebhook({ id, url }: Webhook): Action {
 export function removeWebhook({ id, url }: Webhook): Action {
   return {
     label: 'Remove',
-    subject: url,
+    subject: withoutPassword(url),
     icon: Trash2,
     run: () =>
       askFirst({
         question: 'Remove this webhook?',
-        consequence: `Nothing more is sent to ${url}.`,
+        consequence: `Nothing more is sent to ${withoutPassword(url)}.`,
         label: 'Remove the webhook',
         run: () => hub.removeWebhook(id).then(() => refresh('settings')),
       }),
@@ -96,7 +98,7 @@ function WebhookRow({ webhook }: { webhook: Webhook }): ReactNode {
   return (
     <li className="row">
       <div className="row-words">
-        <strong className="truncated">{url}</strong>
+        <strong>{withoutPassword(url)}</strong>
         <small>
           {facts(FORMATS[format], lastDeliveredAt ? 'delivered ' : 'nothing delivered yet')}
           {lastDeliveredAt && <Ago at={lastDeliveredAt} />}

@@ -8,6 +8,7 @@ import { AccountsPage } from '../accounts/accounts-page.js';
 import { savedToken } from '../hub/client.js';
 import { connect, connection } from '../hub/connection.js';
 import { meQuery, queryClient } from '../hub/queries.js';
+import { isSigningIn } from '../hub/sign-in.js';
 import { MachinesPage } from '../machines/machines-page.js';
 import { usePaletteShortcut } from '../palette/palette.js';
 import { RoundPage } from '../round/round-page.js';
@@ -16,10 +17,11 @@ import { useStore } from '../store.js';
 import { knownTasks } from '../tasks/known-tasks.js';
 import { TaskPage } from '../tasks/task-page.js';
 import { TasksPage } from '../tasks/tasks-page.js';
-import { closeDialog, OpenDialog } from '../ui/dialog.js';
+import { closeDialogs, OpenDialogs } from '../ui/dialogs.js';
+import { forgetDrafts } from '../ui/drafts.js';
 import { Empty, Page } from '../ui/page.js';
-import { Toasts } from '../ui/toasts.js';
 import { ACCOUNTS, MACHINES, ROUND, SETTINGS, TASKS } from './destinations.js';
+import { Notices } from './notices.js';
 import { Sidebar } from './sidebar.js';
 import { SignedOut } from './signed-out.js';
 
@@ -27,7 +29,8 @@ import { SignedOut } from './signed-out.js';
 savedToken.subscribe(() => {
   queryClient.clear();
   knownTasks.set(new Map());
-  closeDialog();
+  closeDialogs();
+  forgetDrafts();
 });
 
 // wouter announces each new page. Going back is left to the browser, which restores the scroll.
@@ -35,7 +38,13 @@ addEventListener('pushState', () => scrollTo(0, 0));
 
 export function App(): ReactNode {
   const token = useStore(savedToken);
-  return token ? <Console key={token} token={token} /> : <SignedOut />;
+  const isWaiting = useStore(isSigningIn);
+  return (
+    <>
+      {!isWaiting && (token ? <Console key={token} token={token} /> : <SignedOut />)}
+      <Notices />
+    </>
+  );
 }
 
 function Console({ token }: { token: string }): ReactNode {
@@ -63,8 +72,7 @@ function Console({ token }: { token: string }): ReactNode {
         {/* A page asks only once the socket listens, so no change falls between the two. */}
         {state !== 'connecting' && isFetched && <CurrentPage />}
       </main>
-      <OpenDialog />
-      <Toasts />
+      <OpenDialogs />
     </div>
   );
 }

@@ -3,7 +3,8 @@ import { signedOutBecause, signInWithToken } from '../hub/sign-in.js';
 import { useStore } from '../store.js';
 import { Copyable } from '../ui/copyable.js';
 import { Input } from '../ui/fields.js';
-import { Form, Refusal } from '../ui/form.js';
+import { Form } from '../ui/form.js';
+import { Refusal } from '../ui/refusal.js';
 import { Brand } from './sidebar.js';
 
 export function SignedOut(): ReactNode {
@@ -17,7 +18,7 @@ export function SignedOut(): ReactNode {
       <p className="muted">Run this on the hub’s machine, and open the link that it prints. Each link works once.</p>
       <Copyable text="leeway console" />
       <div className="card">
-        <Form label="Sign in" onSubmit={({ token = '' }) => signInWithToken(token)}>
+        <Form label="Sign in" onSubmit={({ token = '' }: { token?: string }) => signInWithToken(token)}>
           <Input
             label="Or paste a token"
             hint="A reader token shows everything and changes nothing."

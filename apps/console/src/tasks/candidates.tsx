@@ -1,4 +1,5 @@
 import type { Candidate } from '@leeway/protocol';
+import { accountNameOf } from '@leeway/protocol/account-words';
 import { Circle, CircleCheck, CircleMinus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type Mark, MarkIcon } from '../ui/badge.js';
@@ -15,11 +16,11 @@ export function Candidates({ candidates }: { candidates: Candidate[] }): ReactNo
   const bestFirst = Object.keys(VERDICTS).flatMap((wanted) => candidates.filter(({ verdict }) => verdict === wanted));
   return (
     <ShortList items={bestFirst} first={3}>
-      {({ machine, account, accountId, verdict, reason }) => (
+      {({ machine, accountId, verdict, reason, ...candidate }) => (
         <li key={facts(machine, accountId)} className="row">
           <MarkIcon {...VERDICTS[verdict]} />
           <div className="row-words">
-            {facts(machine, account)}
+            {facts(machine, accountNameOf(candidate))}
             <small>{facts(VERDICTS[verdict].label, reason)}</small>
           </div>
         </li>

@@ -2,12 +2,12 @@ import { SECOND_MS } from '@leeway/protocol/durations';
 import { useQuery } from '@tanstack/react-query';
 import { Radio } from 'lucide-react';
 import type { ReactNode } from 'react';
-import stripAnsi from 'strip-ansi';
 import { hub } from '../hub/client.js';
 import { queryClient } from '../hub/queries.js';
 import { Badge } from '../ui/badge.js';
-import { Refusal } from '../ui/form.js';
+import { Refusal } from '../ui/refusal.js';
 import { Section } from '../ui/page.js';
+import { readableLog } from './log-text.js';
 
 /** More would slow the page. The command line has it all. */
 const SHOWN_CHARACTERS = 64_000;
@@ -18,14 +18,22 @@ interface Log {
   nextOffset: number;
   isCut: boolean;
   complete: boolean;
+  deleted?: true;
 }
 
 async function readOn(taskId: string, before: Log | undefined, signal: AbortSignal): Promise<Log> {
-  const query = before ? { offset: before.nextOffset, waitSeconds: WAIT_SECONDS } : {};
-  const { text, nextOffset, complete } = await hub.log(taskId, query, signal);
-  const whole = (before?.text ?? '') + text;
-  const isCut = before?.isCut === true || whole.length > SHOWN_CHARACTERS;
-  return { text: whole.slice(-SHOWN_CHARACTERS), nextOffset, isCut, complete };
+  const from = before?.nextOffset ?? 0;
+  const query = { offset: from, tail: SHOWN_CHARACTERS, waitSeconds: before ? WAIT_SECONDS : 0 };
+  const { text, offset, ...slice } = await hub.log(taskId, query, signal);
+  const hasSkipped = offset > from;
+  const whole = (hasSkipped ? '' : (before?.text ?? '')) + text;
+  const isCut = before?.isCut === true || hasSkipped || whole.length > SHOWN_CHARACTERS;
+  return { ...slice, text: whole.slice(-SHOWN_CHARACTERS), isCut };
+}
+
+function emptyWords({ deleted, complete }: Log): string {
+  if (deleted) return 'This log was deleted: it is older than the retention in Settings.';
+  return complete ? 'No output.' : 'No output yet.';
 }
 
 export function TaskLog({ taskId }: { taskId: string }): ReactNode {
@@ -43,7 +51,7 @@ export function TaskLog({ taskId }: { taskId: string }): ReactNode {
         <div className="card task-log" tabIndex={0}>
           <pre>
             {log.isCut && <span className="muted">{`For the earlier lines, run: leeway logs ${taskId}\n\n`}</span>}
-            {stripAnsi(log.text) || <span className="muted">{log.complete ? 'No output.' : 'No output yet.'}</span>}
+            {readableLog(log.text) || <span className="muted">{emptyWords(log)}</span>}
           </pre>
         </div>
       )}

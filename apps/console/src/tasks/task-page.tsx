@@ -16,6 +16,7 @@ import { Attempts } from './attempts.js';
 import { Candidates } from './candidates.js';
 import { knownTasks } from './known-tasks.js';
 import { startNow, stop } from './task-actions.js';
+import { typedCommand } from './task-fields.js';
 import { Progress } from './task-line.js';
 import { TaskLog } from './task-log.js';
 import { TASK_MARKS } from './task-marks.js';
@@ -58,7 +59,7 @@ function TaskDetails({ task }: { task: TaskDetail }): ReactNode {
         <div className="stack">
           <Text
             title={task.command ? 'Command' : 'Prompt'}
-            text={task.command ? shellLine(task.command) : task.prompt}
+            text={task.command ? (typedCommand(task.command) ?? shellLine(task.command)) : task.prompt}
           />
           <Text title="Result" text={task.result} />
           <TaskLog taskId={task.id} />
@@ -112,7 +113,7 @@ function Facts({ task }: { task: Task }): ReactNode {
           {choice && (
             <>
               <Link href={accountPath(choice.accountId)}>{facts(accountWords(choice), choice.model)}</Link>
-              <small>{capitalised(choice.reason)}</small>
+              <small>{choice.reason}</small>
             </>
           )}
         </Fact>

@@ -1,8 +1,7 @@
 import './badge.css';
+import type { Tone } from '@leeway/protocol';
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
-
-export type Tone = 'neutral' | 'accent' | 'good' | 'warning' | 'danger';
 
 /** A state's colour never comes without its own shape and word. */
 export interface Mark {

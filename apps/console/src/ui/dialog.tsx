@@ -1,31 +1,14 @@
 import './dialog.css';
 import { X } from 'lucide-react';
-import { Fragment, type ReactNode, useLayoutEffect, useRef } from 'react';
-import { createStore, useStore } from '../store.js';
+import { type ReactNode, use, useLayoutEffect, useRef } from 'react';
 import { Button } from './button.js';
+import { CloseDialog, openDialog } from './dialogs.js';
 import { Form } from './form.js';
-
-const shown = createStore<{ serial: number; content: ReactNode } | null>(null);
-let opened = 0;
-
-/** One dialog shows at a time, so this replaces any other. */
-export function openDialog(content: ReactNode): void {
-  shown.set({ serial: ++opened, content });
-}
-
-export function closeDialog(): void {
-  shown.set(null);
-}
-
-export function OpenDialog(): ReactNode {
-  const dialog = useStore(shown);
-  return dialog && <Fragment key={dialog.serial}>{dialog.content}</Fragment>;
-}
 
 interface ModalProps {
   label: string;
   className: string;
-  /** `any` also closes it on a click outside, which suits only a dialog with nothing to lose. */
+  /** `any` also closes it on a click outside. */
   closedBy?: 'any';
   children: ReactNode;
 }
@@ -36,7 +19,8 @@ export function Modal({ label, className, closedBy, children }: ModalProps): Rea
   useLayoutEffect(() => {
     const dialog = ref.current;
     dialog?.showModal();
-    dialog?.querySelector<HTMLElement>('textarea, input:not([type=radio])')?.focus();
+    // Left on Close, the focus would let a second Enter dismiss what the first one opened.
+    dialog?.querySelector<HTMLElement>('textarea, input:not([type=radio]), .copyable button')?.focus();
     return () => dialog?.close();
   }, []);
   return (
@@ -45,7 +29,7 @@ export function Modal({ label, className, closedBy, children }: ModalProps): Rea
       className={`modal card ${className}`}
       aria-label={label}
       closedby={closedBy}
-      onCancel={closeDialog}
+      onCancel={use(CloseDialog)}
     >
       {children}
     </dialog>
@@ -57,7 +41,7 @@ export function Dialog({ title, children }: { title: string; children: ReactNode
     <Modal label={title} className="dialog">
       <header>
         <h2>{title}</h2>
-        <Button look="quiet" icon={X} aria-label="Close" onClick={closeDialog} />
+        <Button look="quiet" icon={X} aria-label="Close" onClick={use(CloseDialog)} />
       </header>
       {children}
     </Modal>
@@ -74,7 +58,7 @@ interface Confirmation {
 export function askFirst({ question, consequence, label, run }: Confirmation): void {
   openDialog(
     <Dialog title={question}>
-      <Form label={label} look="danger" onSubmit={() => run().then(closeDialog)}>
+      <Form label={label} look="danger" onSubmit={run}>
         <p className="muted">{consequence}</p>
       </Form>
     </Dialog>,

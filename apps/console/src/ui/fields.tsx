@@ -1,36 +1,69 @@
 import { type ComponentProps, type ReactNode, useId } from 'react';
+import { useDraftValue, useFormState } from './drafts.js';
 
-interface Labelled {
+interface Described<Given = string | number> {
   label: string;
   hint?: string;
+  /** As the hub names it in a request. */
+  name: string;
+  /** What it shows until it is edited. It may change meanwhile. */
+  given?: Given;
 }
 
-interface FieldProps extends Labelled {
-  control: (wiring: { id: string; 'aria-describedby': string | undefined }) => ReactNode;
+interface Wiring {
+  id: string;
+  name: string;
+  'aria-describedby': string | undefined;
+  'aria-invalid': boolean;
+  'data-edited': boolean;
 }
 
-function Field({ label, hint, control }: FieldProps): ReactNode {
+interface FieldProps extends Described {
+  control: (wiring: Wiring, value: string, change: (value: string) => void) => ReactNode;
+}
+
+function Field({ label, hint, name, given = '', control }: FieldProps): ReactNode {
   const id = useId();
+  const { draft, marksEdits, refusedFields } = useFormState();
+  const [value, change] = useDraftValue(draft, name, String(given));
+  const isEdited = value !== String(given);
+  const wiring = {
+    id,
+    name,
+    'aria-describedby': hint && `${id}-hint`,
+    'aria-invalid': refusedFields.includes(name),
+    'data-edited': isEdited,
+  };
   return (
     <div className="field">
-      <label htmlFor={id}>{label}</label>
-      {control({ id, 'aria-describedby': hint && `${id}-hint` })}
+      <div className="field-label">
+        <label htmlFor={id}>{label}</label>
+        {marksEdits && isEdited && <small className="unsaved">Unsaved</small>}
+      </div>
+      {control(wiring, value, change)}
       {hint && <small id={`${id}-hint`}>{hint}</small>}
     </div>
   );
 }
 
-type InputProps = Labelled & ComponentProps<'input'> & { suggestions?: string[] };
+export type InputProps = Described & ComponentProps<'input'> & { suggestions?: string[] };
 
-export function Input({ label, hint, suggestions, ...input }: InputProps): ReactNode {
+export function Input({ label, hint, name, given, suggestions, ...input }: InputProps): ReactNode {
   const listId = useId();
   return (
     <>
       <Field
-        label={label}
-        hint={hint}
-        control={(wiring) => (
-          <input autoComplete="off" autoCapitalize="off" list={suggestions && listId} {...wiring} {...input} />
+        {...{ label, hint, name, given }}
+        control={(wiring, value, change) => (
+          <input
+            autoComplete="off"
+            autoCapitalize="off"
+            list={suggestions && listId}
+            value={value}
+            onChange={({ target }) => change(target.value)}
+            {...wiring}
+            {...input}
+          />
         )}
       />
       {suggestions && (
@@ -44,23 +77,48 @@ export function Input({ label, hint, suggestions, ...input }: InputProps): React
   );
 }
 
-export function TextArea({ label, hint, ...area }: Labelled & ComponentProps<'textarea'>): ReactNode {
-  return <Field label={label} hint={hint} control={(wiring) => <textarea {...wiring} {...area} />} />;
-}
-
-type SelectProps = Labelled & ComponentProps<'select'> & { options: Record<string, string> };
-
-export function Select({ label, hint, options, ...select }: SelectProps): ReactNode {
-  const choices = Object.entries(options).map(([value, words]) => (
-    <option key={value} value={value}>
-      {words}
-    </option>
-  ));
+export function TextArea({ label, hint, name, given, ...area }: Described & ComponentProps<'textarea'>): ReactNode {
   return (
-    <Field label={label} hint={hint} control={(wiring) => <select {...wiring} {...select} children={choices} />} />
+    <Field
+      {...{ label, hint, name, given }}
+      control={(wiring, value, change) => (
+        <textarea value={value} onChange={({ target }) => change(target.value)} {...wiring} {...area} />
+      )}
+    />
   );
 }
 
-export function Checkbox({ label, hint, ...input }: Labelled & ComponentProps<'input'>): ReactNode {
-  return <Field label={label} hint={hint} control={(wiring) => <input type="checkbox" {...wiring} {...input} />} />;
+export function Select({ options, ...field }: Described & { options: Record<string, string> }): ReactNode {
+  return (
+    <Field
+      {...field}
+      given={field.given ?? Object.keys(options)[0]}
+      control={(wiring, value, change) => (
+        <select value={value} onChange={({ target }) => change(target.value)} {...wiring}>
+          {Object.entries(options).map(([option, words]) => (
+            <option key={option} value={option}>
+              {words}
+            </option>
+          ))}
+        </select>
+      )}
+    />
+  );
+}
+
+export function Checkbox({ given = false, ...field }: Described<boolean>): ReactNode {
+  return (
+    <Field
+      {...field}
+      given={String(given)}
+      control={(wiring, value, change) => (
+        <input
+          type="checkbox"
+          checked={value === 'true'}
+          onChange={({ target }) => change(String(target.checked))}
+          {...wiring}
+        />
+      )}
+    />
+  );
 }

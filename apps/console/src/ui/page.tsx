@@ -4,7 +4,7 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { ChevronLeft, type LucideIcon } from 'lucide-react';
 import { type ReactNode, useId } from 'react';
 import { Link } from 'wouter';
-import { Refusal } from './form.js';
+import { Refusal } from './refusal.js';
 
 interface PageProps {
   title: string;

@@ -32,15 +32,11 @@ export function showToast(tone: Toast['tone'], text: string): void {
 }
 
 export function Toasts(): ReactNode {
-  return (
-    <div className="toasts" role="log" aria-label="Notices">
-      {useStore(toasts).map((toast) => (
-        <div key={toast.text} className="toast card">
-          <MarkIcon tone={toast.tone} {...KINDS[toast.tone]} />
-          <p>{toast.text}</p>
-          <Button look="quiet" icon={X} aria-label="Dismiss" onClick={() => dismiss(toast)} />
-        </div>
-      ))}
+  return useStore(toasts).map((toast) => (
+    <div key={toast.text} className="toast card">
+      <MarkIcon tone={toast.tone} {...KINDS[toast.tone]} />
+      <p>{toast.text}</p>
+      <Button look="quiet" icon={X} aria-label="Dismiss" onClick={() => dismiss(toast)} />
     </div>
-  );
+  ));
 }

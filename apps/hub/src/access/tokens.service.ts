@@ -7,6 +7,7 @@ import {
   type TokenKind,
   type TokenList,
 } from '@leeway/protocol';
+import { OWN_MACHINE_TOKEN } from '@leeway/protocol/token-names';
 import { Injectable } from '@nestjs/common';
 import { Clock } from '../platform/clock.js';
 import { newId } from '../platform/ids.js';
@@ -69,7 +70,7 @@ export class Tokens {
       return chosen;
     }
     if (saved && (await this.database.token.count({ where: { hash: hashOf(saved), kind: 'owner' } }))) return saved;
-    return (await this.issue({ kind: 'owner', name: "The hub's own machine" })).token;
+    return (await this.issue({ kind: 'owner', name: OWN_MACHINE_TOKEN })).token;
   }
 
   async list(query: PageQuery): Promise<TokenList> {

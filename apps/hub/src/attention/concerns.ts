@@ -40,7 +40,7 @@ function settingsConcerns({ nameable, settings }: FleetState): Concern[] {
     const want = resolveWant({ role }, nameable, withoutDefault);
     if (!('code' in want)) return [];
     const trouble = 'Its hires are refused';
-    return [{ kind: 'settings', tone: 'warning', subject: `Role ${role}`, trouble, words: want.detail }];
+    return [{ kind: 'settings', tone: 'warning', subject: `Role ${role}`, role, trouble, words: want.detail }];
   });
   if (!('code' in ofDefault)) return concerns;
   const [subject, trouble] = ['The fleet default', 'Hires are refused'];

@@ -73,13 +73,15 @@ function ceilingReason({ places, limits }: Ledger): Reason {
   return { reason: 'room', words: `${words} ${toFinish === 1 ? 'finishes' : 'finish'}` };
 }
 
-function shortageReason(of: Shortage, { places, input, heavyWorking: heavy }: Ledger): Reason {
+function shortageReason(of: Shortage, { places, input, committed, limits, heavyWorking: heavy }: Ledger): Reason {
   const waitingFor = of === 'memory' ? 'Waiting for memory' : 'Waiting for the processor';
   const { commands } = input.machine;
 
   if (of === 'cpu' && commands > 0)
     return { reason: of, words: `${waitingFor}: ${counted(commands, 'command')} running` };
-  if (places.length === 0) return { reason: of, words: HELD_WORDS[of] };
+  // Tasks that hold little of their budget are not why memory is short: other programs are.
+  const holdLittle = of === 'memory' && heavy === 0 && committed.memoryMiB < limits.budget.memoryMiB / 2;
+  if (places.length === 0 || holdLittle) return { reason: of, words: HELD_WORDS[of] };
   const tasks = heavy > 0 ? counted(heavy, 'heavy task') : counted(places.length, 'task');
   return { reason: of, words: `${waitingFor}: ${tasks} working` };
 }

@@ -1,0 +1,289 @@
+import { HOUR_MS } from '@leeway/protocol';
+import { eventually } from '../support/eventually.js';
+import { Fleet } from '../support/fleet.js';
+import { launchChromium } from './chromium.js';
+import { profile, reportingMachine, signedInTab, signInLink, week } from './hub-page.js';
+import type { Tab } from './tab.js';
+
+const fleet = new Fleet();
+const inHours = (hours) => Date.now() + hours * HOUR_MS;
+let browser;
+let tab: Tab;
+let page;
+let hub;
+let vm;
+
+const accountNamed = async (wanted) => (await hub.usage()).accounts.find(({ name }) => name === wanted);
+const dialog = () => page.getByRole('dialog');
+const focused = () => page.evaluate(() => document.activeElement.ariaLabel ?? document.activeElement.tagName);
+
+/** The next matching write reaches the hub, and its answer never reaches the page. */
+function loseAnswerTo(path: string) {
+  let isLost = false;
+  return page.route(`**${path}`, async (route) => {
+    if (isLost || route.request().method() === 'GET') return route.fallback();
+    isLost = true;
+    await route.fetch();
+    await route.abort();
+  });
+}
+
+beforeAll(async () => {
+  hub = (await fleet.addHub({ env: { TZ: 'Asia/Kolkata' } })).client;
+  vm = await reportingMachine(fleet.hub, 'vm');
+  await vm.client.report({
+    info: { version: '0.1.0', platform: 'linux', home: '/home/dev', searched: [], problems: [] },
+  });
+  browser = await launchChromium();
+  tab = await signedInTab(browser, fleet.hub, { timezoneId: 'America/New_York', deviceScaleFactor: 2 });
+  page = tab.page;
+});
+
+beforeEach(async () => {
+  const labels = ['work', 'homework', 'cx', 'cx2'];
+  await vm.report(...labels.map((label, index) => profile(label, week(10 + index, inHours(84)))));
+});
+
+afterEach(async () => {
+  await page.unrouteAll();
+  await tab.closeDialogs();
+  expect(tab.faults.splice(0)).toEqual([]);
+});
+
+afterAll(async () => {
+  await browser?.close();
+  await fleet.stop();
+});
+
+describe('a form', () => {
+  it('sends only what was changed in it, and follows the hub in the rest', async () => {
+    await hub.changePolicy('work', { allowOverage: true });
+    await tab.command('Open Claude work');
+    await page.getByLabel('Only for these folders').fill('~/code/shop');
+    await hub.changePolicy('work', { allowOverage: false, keepBackPercent: 30 });
+    await eventually(async () => expect(await page.getByLabel('Keep back').inputValue()).toBe('30'));
+    expect(await page.getByText('Unsaved').count()).toBe(1);
+
+    const sent = page.waitForRequest('**/policy');
+    await tab.button('Save').click();
+    expect((await sent).postDataJSON()).toEqual({ folders: ['/home/dev/code/shop'] });
+    await page.getByText('Unsaved').waitFor({ state: 'detached' });
+    await tab.goTo('Accounts');
+    await tab.article('Claude work').getByText('Only for /home/dev/code/shop').waitFor();
+    await tab.article('Claude work').getByText('Keeps back 30%').waitFor();
+    await hub.changePolicy('work', { folders: [], keepBackPercent: 0 });
+  });
+
+  it('does the same for settings, names a refused field by its label, and keeps the focus', async () => {
+    await tab.goTo('Settings');
+    await page.getByLabel('Hours before reset').fill('2000');
+    await hub.changeSettings({ rounds: { everyMinutes: 45 } });
+    await eventually(async () => expect(await page.getByLabel('Minutes between rounds').inputValue()).toBe('45'));
+    await page.keyboard.press('Enter');
+    expect(await page.getByRole('alert').textContent()).toBe('Hours before reset: must be at most 1000.');
+    await tab.button('Discard').click();
+
+    const sent = page.waitForRequest((request) => request.method() === 'PATCH');
+    await page.getByLabel('Claude Max 20x').fill('3.5');
+    await page.keyboard.press('Enter');
+    expect((await sent).postDataJSON()).toEqual({ planWeights: { claude: { max_20x: 3.5 } } });
+    await page.getByText('Unsaved').waitFor({ state: 'detached' });
+    expect(await page.getByLabel('Claude Max 20x').evaluate((input) => input === document.activeElement)).toBe(true);
+  });
+
+  it('refuses a role that exists, says at once that one names a wrong account, and keeps the focus', async () => {
+    await hub.changeSettings({ roles: { reviewer: { model: 'opus' } } });
+    await tab.command('Add a role');
+    await page.keyboard.type('reviewer\n');
+    await dialog().getByText('There is already a role called reviewer.').waitFor();
+    await dialog().getByLabel('Name').fill('constructor');
+    await dialog().getByLabel('Harness').selectOption('codex');
+    await dialog().getByLabel('Account').fill('work');
+    await page.keyboard.press('Enter');
+    await page.getByRole('region', { name: 'Roles' }).getByText('Its hires are refused.').waitFor();
+    expect(Object.entries((await hub.settings()).roles).sort()).toEqual([
+      ['constructor', { harness: 'codex', account: 'work' }],
+      ['reviewer', { model: 'opus' }],
+    ]);
+
+    await tab.button('Remove: constructor').click();
+    await tab.button('Remove the role').click();
+    await tab.button('Remove: constructor').waitFor({ state: 'detached' });
+    await dialog().waitFor({ state: 'detached' });
+    expect(await focused()).not.toBe('BODY');
+  });
+
+  it('keeps what was typed and chosen through a change of kind, Escape, and another dialog’s late answer', async () => {
+    const { promise: held, resolve: release } = deferred();
+    await page.route('**/v1/settings', async (route) => {
+      if (route.request().method() === 'PATCH') await held;
+      await route.fallback();
+    });
+    await tab.button('Edit: reviewer').click();
+    await dialog().getByLabel('Model').fill('haiku');
+    await page.keyboard.press('Enter');
+    await page.keyboard.press('Escape');
+
+    await tab.command('New task');
+    await page.keyboard.type('Tidy up');
+    await dialog().getByLabel('Permission').selectOption('Look only');
+    await dialog().getByLabel('Account').fill('work');
+    release();
+    await page.getByText('haiku · account by rank').waitFor();
+    await page.getByRole('radio', { name: 'Command' }).check();
+    await page.getByRole('radio', { name: 'Prompt' }).check();
+    await page.keyboard.press('Escape');
+    await tab.command('New task');
+    const values = ['What to do', 'Permission', 'Account'].map((label) => dialog().getByLabel(label).inputValue());
+    expect(await Promise.all(values)).toEqual(['Tidy up', 'read-only', 'work']);
+    await tab.button('Discard').click();
+  });
+});
+
+describe('a press', () => {
+  it('holds one account when it is a double click', async () => {
+    await tab.goTo('Accounts');
+    const { x, y } = await tab.button('Hold: Claude work').boundingBox();
+    // The page's clock stands still, so the second press is 400 ms after the first however slow this machine is.
+    await page.evaluate(() => (performance.now = () => 0));
+    await page.mouse.click(x + 20, y + 10);
+    await tab.article('Claude work').getByText('Held', { exact: true }).waitFor();
+    await page.evaluate(() => (performance.now = () => 400));
+    await page.mouse.click(x + 20, y + 10);
+    await page.reload();
+    await tab.loaded();
+    expect((await hub.usage()).accounts.filter(({ held }) => held).map(({ name }) => name)).toEqual(['work']);
+  });
+
+  it('takes an exact name in the palette, and finds a page by "go to"', async () => {
+    const offered = async (words) => {
+      await page.getByRole('combobox').fill(words);
+      return page.getByRole('option').allTextContents();
+    };
+    await page.keyboard.press('Control+k');
+    await eventually(async () => expect(await offered('hold cx')).toEqual(['Hold Claude cx']));
+    expect(await offered('hold work')).toEqual([]);
+    expect(await offered('go to tasks')).toEqual(['Tasks ']);
+    await hub.release('work');
+  });
+
+  it('leaves a new secret on screen through a second Enter, and says what revoking the hub’s own token does', async () => {
+    await tab.goTo('Settings');
+    await tab.button('New token').click();
+    await page.keyboard.type('wall\n');
+    await tab.button('Copy').waitFor();
+    await page.keyboard.press('Enter');
+    expect(await dialog().last().locator('code').textContent()).toMatch(/^lw_/);
+    await tab.closeDialogs();
+
+    await tab.button("Revoke: The hub's own machine").click();
+    await dialog().getByText('until you restart the hub').waitFor();
+  });
+});
+
+describe('what is hard to read', () => {
+  it('gives a reset in the reader’s time zone, in the console and in the CLI', async () => {
+    const resetsAtMs = Math.ceil(inHours(5) / HOUR_MS) * HOUR_MS;
+    const timeIn = (timeZone) => new Date(resetsAtMs).toLocaleTimeString('en-GB', { timeZone, timeStyle: 'short' });
+    await vm.report(profile('spent', week(100, resetsAtMs)));
+    expect((await accountNamed('spent')).reason).toContain(`at ${timeIn('Asia/Kolkata')} UTC+5:30`);
+
+    await tab.goTo('Accounts');
+    await tab
+      .article('Claude spent')
+      .getByText(`until it resets at ${timeIn('America/New_York')}`)
+      .waitFor();
+    expect(await page.getByRole('main').textContent()).not.toContain('UTC');
+    const printed = await fleet.hub.output(['round'], { env: { TZ: 'Asia/Tokyo', COLUMNS: '400' } });
+    expect(printed.replace(/\s+/g, ' ')).toContain(`resets at ${timeIn('Asia/Tokyo')}`);
+  });
+
+  it('draws a chart’s labels at full size at a pixel ratio of 2', async () => {
+    await page.evaluate(() => {
+      const { fillText } = CanvasRenderingContext2D.prototype;
+      window.fontSizes = new Set();
+      CanvasRenderingContext2D.prototype.fillText = function (...args) {
+        window.fontSizes.add(parseFloat(this.font));
+        fillText.apply(this, args);
+      };
+    });
+    await tab.command('Open Claude cx2');
+    await page.waitForFunction(() => window.fontSizes.size > 0);
+    expect(await page.evaluate(() => [...window.fontSizes])).toEqual([24]);
+  });
+
+  it('hides a webhook’s password', async () => {
+    await hub.createWebhook({ url: `http://me:hunter2@${new URL(fleet.hub.url).host}/hook` });
+    await tab.goTo('Settings');
+    await page.getByText('http://me:***@').waitFor();
+    expect(await page.content()).not.toContain('hunter2');
+  });
+});
+
+describe('a lost answer', () => {
+  it('makes one token, and shows its secret', async () => {
+    await loseAnswerTo('/v1/tokens');
+    await tab.command('New token');
+    await page.keyboard.type('phone\n\n');
+    const token = await dialog().locator('code').textContent();
+    expect((await fleet.hub.clientFor(token).whoAmI()).name).toBe('phone');
+    expect((await hub.tokens()).tokens.filter(({ name }) => name === 'phone')).toHaveLength(1);
+  });
+
+  it('makes one webhook when the person stops trying and then tries again', async () => {
+    const url = `${fleet.hub.url}/twice`;
+    await page.route('**/v1/webhooks', async (route) => {
+      if (route.request().method() === 'GET') return route.fallback();
+      await route.fetch();
+      await route.abort();
+    });
+    await tab.command('Add a webhook');
+    await page.keyboard.type(`${url}\n`);
+    await dialog().getByRole('button', { name: 'Stop trying' }).click();
+    await dialog().getByText('it is not known whether this was done').waitFor();
+    await page.unrouteAll();
+    await tab.button('Add').click();
+    await tab.button('Copy').waitFor();
+    expect((await hub.webhooks()).webhooks.filter((webhook) => webhook.url === url)).toHaveLength(1);
+  });
+
+  it('stops saying Live when the hub freezes, and says when a save has gone through', async () => {
+    await tab.goTo('Settings');
+    await page.getByLabel('Logs').fill('9');
+    fleet.hub.process.child.kill('SIGSTOP');
+    try {
+      await page.keyboard.press('Enter');
+      await page.getByText('Offline', { exact: true }).waitFor();
+      await page.getByRole('region', { name: 'Retention' }).getByText('not known whether your change').waitFor();
+    } finally {
+      fleet.hub.process.child.kill('SIGCONT');
+    }
+    await tab.notice('The hub has answered: your change was made').waitFor();
+    await page.getByText('Live', { exact: true }).waitFor();
+    expect(await page.getByText('cannot be reached').count()).toBe(0);
+    expect((await hub.settings()).retention.logDays).toBe(9);
+  });
+
+  it('revokes the token that a second link replaces, and one that signs out while the hub is down', async () => {
+    const savedToken = () => page.evaluate(() => localStorage.getItem('leeway.token'));
+    const isRevoked = (token) =>
+      eventually(() => expect(fleet.hub.clientFor(token).whoAmI()).rejects.toMatchObject({ problem: { status: 401 } }));
+    const first = await savedToken();
+    await page.goto(await signInLink(fleet.hub));
+    await isRevoked(first);
+    await tab.loaded();
+
+    const second = await savedToken();
+    await fleet.hub.kill();
+    await tab.command('Sign out');
+    await tab.notice('has not revoked it yet').waitFor();
+    await fleet.hub.start();
+    await tab.notice('has not revoked it yet').waitFor({ state: 'detached' });
+    await isRevoked(second);
+  });
+});
+
+function deferred() {
+  let resolve;
+  return { promise: new Promise((done) => (resolve = done)), resolve };
+}
