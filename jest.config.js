@@ -7,6 +7,7 @@ const SUITES = {
   harness: ['test/harness/**/*.spec.ts'],
   install: ['test/install/**/*.spec.ts'],
   services: ['{apps/hub,test/services}/**/*.spec.ts'],
+  upgrade: ['test/upgrade/**/*.spec.ts'],
   year: ['test/year/**/*.spec.ts'],
 };
 

@@ -13,6 +13,9 @@ export interface Surroundings {
 
 /** A scratch home in which `leeway` can be run. */
 export class FleetHome extends SimulatedMachine {
+  /** The `leeway.js` that is installed here, if not this tree's. */
+  bin?: string;
+
   constructor(
     folder: string,
     private readonly fleet: Surroundings,
@@ -30,6 +33,7 @@ export class FleetHome extends SimulatedMachine {
   spawn(args: string[], place: Partial<Place> = {}): LeewayProcess {
     const started = new LeewayProcess(args, {
       cwd: this.fleet.workFolder,
+      bin: this.bin,
       ...place,
       env: { ...this.env, ...place.env },
     });

@@ -16,6 +16,8 @@ export interface Place {
   cwd: string;
   env: Env;
   stdin?: string;
+  /** Another build of `leeway.js`. */
+  bin?: string;
 }
 
 export interface Finished {
@@ -31,8 +33,8 @@ export class LeewayProcess {
   readonly child: ChildProcess;
   readonly finished: Promise<Finished>;
 
-  constructor(args: string[], { cwd, env, stdin }: Place) {
-    const child = (this.child = spawn(process.execPath, [LEEWAY, ...args], { cwd, env }));
+  constructor(args: string[], { cwd, env, stdin, bin = LEEWAY }: Place) {
+    const child = (this.child = spawn(process.execPath, [bin, ...args], { cwd, env }));
     child.stdout.setEncoding('utf8').on('data', (text) => (this.stdout += text));
     child.stderr.setEncoding('utf8').on('data', (text) => (this.stderr += text));
     child.stdin.on('error', () => undefined).end(stdin);

@@ -12,6 +12,7 @@ export interface HubOptions {
   args?: string[];
   /** A backup to start from. */
   restore?: string;
+  bin?: string;
 }
 
 export interface MachineOptions {
@@ -23,6 +24,7 @@ export interface MachineOptions {
   env?: Env;
   /** Where its agent dials: another hub, or a proxy. */
   hubUrl?: string;
+  bin?: string;
 }
 
 export interface AccountOptions {
@@ -50,9 +52,9 @@ export class Fleet {
     return this.hubs[0];
   }
 
-  async addHub({ env, args = [], restore }: HubOptions = {}): Promise<FleetHub> {
+  async addHub({ env, args = [], restore, bin }: HubOptions = {}): Promise<FleetHub> {
     const hub = new FleetHub(join(this.folder, `hub${this.hubs.length}`), this, env);
-    hub.args = args;
+    Object.assign(hub, { args, bin });
     this.hubs.push(hub);
     if (restore) await hub.output(['restore', restore]);
     await hub.start();
@@ -77,9 +79,10 @@ export class Fleet {
   /** Resolves once the hub has its offer, its sample and a report of each of its accounts. */
   async addMachine(
     name: string,
-    { accounts = [], config, sample = {}, env, hubUrl }: MachineOptions = {},
+    { accounts = [], config, sample = {}, env, hubUrl, bin }: MachineOptions = {},
   ): Promise<FleetMachine> {
     const machine = new FleetMachine(join(this.folder, name), this, env);
+    machine.bin = bin;
     const profiles = Array.isArray(accounts) ? accounts.map((account) => [account, account]) : Object.entries(accounts);
     for (const [label, account] of profiles) machine.signIn(account, label);
     machine.configure({
