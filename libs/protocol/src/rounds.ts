@@ -47,5 +47,5 @@ export const roundSchema = z.object({
 });
 export type Round = z.infer<typeof roundSchema>;
 
-export const glanceQuerySchema = z.object({ since: instantSchema.optional() });
-export type GlanceQuery = z.infer<typeof glanceQuerySchema>;
+export const roundPreviewQuerySchema = z.object({ since: instantSchema.optional() });
+export type RoundPreviewQuery = z.infer<typeof roundPreviewQuerySchema>;

@@ -70,20 +70,20 @@ export class Journal {
   /** For a start, which must not happen unrecorded. False, with nothing changed, if the disk refuses. */
   commit(entry: Entry): boolean {
     const written = this.write(entry);
-    if (written) this.hold(entry);
+    if (written) this.keep(entry);
     return written;
   }
 
-  /** Holds in memory even if the disk refuses, and is then written by a later `writeOwed`. */
+  /** Kept in memory even if the disk refuses, and is then written by a later `writeOwed`. */
   put(entry: Entry): void {
     if (!this.write(entry)) this.unwritten.add(entry.attemptId);
-    this.hold(entry);
+    this.keep(entry);
   }
 
   /** For an arrival, which the hub offers again if it is forgotten. One that starts at once is then written only once. */
   putLater(entry: Queued): void {
     this.unwritten.add(entry.attemptId);
-    this.hold(entry);
+    this.keep(entry);
   }
 
   isWritten(attemptId: string): boolean {
@@ -118,7 +118,7 @@ export class Journal {
     }
   }
 
-  private hold(entry: Entry): void {
+  private keep(entry: Entry): void {
     this.entries.set(entry.attemptId, entry);
     this.changes.tell(entry);
   }

@@ -4,6 +4,7 @@ import { homePaths } from '@leeway/home/paths';
 import { type Assignment, type Cost, costSchema, type Work } from '@leeway/protocol';
 import { ruleEstimate } from '@leeway/scheduler';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { AgentOptions } from '../platform/agent-options.js';
 import { Log } from '../platform/log.js';
@@ -21,12 +22,12 @@ const storedSchema = z.object({ version: z.literal(1), peaks: z.array(z.tuple([z
 @Injectable()
 export class RememberedPeaks implements OnModuleDestroy {
   private readonly file: StateFile<z.infer<typeof storedSchema>>;
-  private readonly runsByKind: Map<string, Cost[]>;
+  private readonly runsByKind = new LRUCache<string, Cost[]>({ max: KINDS_REMEMBERED });
   private readonly kinds = new WeakMap<Work, string>();
 
   constructor(options: AgentOptions, log: Log) {
     this.file = new StateFile(join(homePaths(options.env).agentFolder, 'peaks.json'), storedSchema, log);
-    this.runsByKind = new Map(this.file.read()?.peaks);
+    for (const [kind, runs] of this.file.read()?.peaks ?? []) this.runsByKind.set(kind, runs);
   }
 
   /** The middle of the latest runs, so that one freak does not make all the rest run alone. */
@@ -42,11 +43,8 @@ export class RememberedPeaks implements OnModuleDestroy {
   remember(description: WorkDescription, used: Cost): void {
     const kind = this.kindOf(description);
     const runs = [...(this.runsByKind.get(kind) ?? []), used].slice(-RUNS_REMEMBERED);
-    this.runsByKind.delete(kind);
     this.runsByKind.set(kind, runs);
-    const [oldest = ''] = this.runsByKind.keys();
-    if (this.runsByKind.size > KINDS_REMEMBERED) this.runsByKind.delete(oldest);
-    this.file.write({ version: 1, peaks: [...this.runsByKind] });
+    this.file.write({ version: 1, peaks: [...this.runsByKind].reverse() });
   }
 
   onModuleDestroy(): Promise<void> {

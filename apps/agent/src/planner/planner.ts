@@ -3,6 +3,7 @@ import type { Answer, Question } from '@leeway/harness';
 import type { Assignment, Estimate } from '@leeway/protocol';
 import { PLANNER, planPrompt, readPlan } from '@leeway/scheduler';
 import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
 import { MachineService } from '../machine/machine.service.js';
 import { Clock } from '../platform/clock.js';
 import { Log } from '../platform/log.js';
@@ -22,8 +23,8 @@ type PromptPart = Assignment & { work: PromptWork };
 /** Asks a small model about each batch, once. Nothing waits for it. */
 @Injectable()
 export class Planner {
-  /** By question, the longest unused first. One still being asked is here too. */
-  private readonly recent = new Map<string, Promise<string | null>>();
+  /** By question. One still being asked is here too. */
+  private readonly recent = new LRUCache<string, Promise<string | null>>({ max: PLANNER.rememberedBatches });
   private asking = 0;
 
   constructor(
@@ -43,7 +44,6 @@ export class Planner {
     const key = createHash('sha256').update(prompt.text).digest('base64');
     const asked = this.recent.get(key) ?? this.askAbout(parts, { ...prompt, deadlineMs: PLANNER.timeoutMs });
     if (!asked) return null;
-    this.recent.delete(key);
     this.recent.set(key, asked);
 
     const plan = readPlan(
@@ -51,8 +51,6 @@ export class Planner {
       parts.map(({ estimate }) => estimate),
     );
     if (!plan) this.recent.delete(key);
-    const [oldest = ''] = this.recent.keys();
-    if (this.recent.size > PLANNER.rememberedBatches) this.recent.delete(oldest);
 
     return (
       plan &&

@@ -10,7 +10,7 @@ export class SessionRoutes {
     local.route('POST /sessions', ({ body }) => sessions.open(sessionRequestSchema.parse(body)));
     local.route('POST /session-lookups', ({ body }) => sessions.lookUp(sessionLookupSchema.parse(body)));
     local.lease('POST /session-calls', ({ body, gone }) =>
-      wakes.holdBack(sessionCallSchema.parse(body).sessionId, gone),
+      wakes.deferDuringCall(sessionCallSchema.parse(body).sessionId, gone),
     );
     local.route('DELETE /sessions/:id', ({ id }) => sessions.end(id));
   }

@@ -10,7 +10,7 @@ it('queues a wake for a thread, unless the thread is in a tool call, whose answe
     { threadOf: (sessionId) => `thread-${sessionId}` },
   );
   const call = new AbortController();
-  delivery.holdBack('a', call.signal);
+  delivery.deferDuringCall('a', call.signal);
   expect(await deliver({ sessionId: 'a', text: 'During.' })).toEqual({ failure: null, inCall: true });
   await deliver({ sessionId: 'b', text: 'Another.' });
   call.abort();

@@ -20,7 +20,7 @@ export class WakeDelivery {
   }
 
   /** A tool's answer carries the wakes that came during its call. Queued too, each would cost the thread a turn. */
-  holdBack(sessionId: string, answered: AbortSignal): void {
+  deferDuringCall(sessionId: string, answered: AbortSignal): void {
     const call = { sessionId };
     if (!answered.aborted) this.calls.add(call);
     answered.addEventListener('abort', () => this.calls.delete(call));

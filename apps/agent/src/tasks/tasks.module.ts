@@ -4,7 +4,7 @@ import { MachineModule } from '../machine/machine.module.js';
 import { PlannerModule } from '../planner/planner.module.js';
 import { RunnersModule } from '../runners/runners.module.js';
 import { LogSender } from './log-sender.js';
-import { MemoryWatch } from './memory-watch.js';
+import { MemoryLimits } from './memory-limits.js';
 import { OrderTaker } from './order-taker.js';
 import { ProgressSender } from './progress-sender.js';
 import { Queue } from './queue.js';
@@ -14,6 +14,6 @@ import { TaskLoop } from './task-loop.js';
 
 @Module({
   imports: [JournalModule, MachineModule, PlannerModule, RunnersModule],
-  providers: [LogSender, MemoryWatch, OrderTaker, ProgressSender, Queue, Recovery, StartGate, TaskLoop],
+  providers: [LogSender, MemoryLimits, OrderTaker, ProgressSender, Queue, Recovery, StartGate, TaskLoop],
 })
 export class TasksModule {}

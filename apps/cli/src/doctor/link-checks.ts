@@ -1,11 +1,11 @@
 import { HubRefusal } from '@leeway/client';
+import { everyItem } from '@leeway/client/paging';
 import { readCredentials } from '@leeway/home/credentials';
 import type { HomePaths } from '@leeway/home/paths';
 import { VERSION } from '@leeway/home/version';
 import { durationWords, SECOND_MS } from '@leeway/protocol/durations';
 import { clientFor } from '../connect.js';
 import { agentStatus } from '../local-agent.js';
-import { everyItem } from '../paging.js';
 import { type Finding, ok, problem, warning } from './finding.js';
 
 const TOLERATED_SKEW_MS = 30 * SECOND_MS;

@@ -1,3 +1,4 @@
+import { everyItem } from '@leeway/client/paging';
 import { type Credentials, type MachineLink, readMachineLink } from '@leeway/home/credentials';
 import type { HomePaths } from '@leeway/home/paths';
 import { writePrivateJson } from '@leeway/home/private-file';
@@ -6,7 +7,6 @@ import { rm } from 'node:fs/promises';
 import { clientFor } from '../connect.js';
 import { joinHub } from '../joining.js';
 import { machineName } from '../machine-name.js';
-import { everyItem } from '../paging.js';
 
 /** Links this machine to the hub that runs on it, or brings the link's address up to date. */
 export async function linkToOwnHub(

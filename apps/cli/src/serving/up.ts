@@ -1,4 +1,5 @@
 import type { HubClient } from '@leeway/client';
+import { everyItem } from '@leeway/client/paging';
 import { readConfig } from '@leeway/home/config';
 import { readCredentials } from '@leeway/home/credentials';
 import { homePaths } from '@leeway/home/paths';
@@ -6,7 +7,6 @@ import type { Machine } from '@leeway/protocol';
 import { clientFor } from '../connect.js';
 import { consoleLink } from '../console-link.js';
 import { ownCommand } from '../own-command.js';
-import { everyItem } from '../paging.js';
 import { showHubRanking } from '../ranking.js';
 import { print, say } from '../terminal/output.js';
 import { withProgress } from '../terminal/progress.js';

@@ -1,9 +1,9 @@
+import { everyItem } from '@leeway/client/paging';
 import type { Hire, HireRequest } from '@leeway/protocol';
 import { accountNameOf } from '@leeway/protocol/account-words';
 import { type Command, Option } from 'commander';
 import { connect } from '../connect.js';
 import { addAccountOptions, harnessOption, jsonOption, numberFrom } from '../options.js';
-import { everyItem } from '../paging.js';
 import { currentScreen, table } from '../terminal/layout.js';
 import { type JsonOption, say, show } from '../terminal/output.js';
 import { dotted, fromNow } from '../terminal/words.js';

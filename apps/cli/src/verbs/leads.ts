@@ -1,10 +1,10 @@
 import type { HubClient } from '@leeway/client';
+import { everyItem } from '@leeway/client/paging';
 import { UserError } from '@leeway/home/user-error';
 import type { Lead, Wake } from '@leeway/protocol';
 import type { Command } from 'commander';
 import { connect } from '../connect.js';
 import { jsonOption, listByDefault, parseSeconds } from '../options.js';
-import { everyItem } from '../paging.js';
 import { giveUpAfter, PatientHub, WAIT_SECONDS } from '../patient-hub.js';
 import { currentScreen } from '../terminal/layout.js';
 import { type JsonOption, note, say, show } from '../terminal/output.js';

@@ -1,7 +1,7 @@
+import { everyItem } from '@leeway/client/paging';
 import type { Command } from 'commander';
 import { connect } from '../connect.js';
 import { listByDefault } from '../options.js';
-import { everyItem } from '../paging.js';
 import { currentScreen } from '../terminal/layout.js';
 import { say, show } from '../terminal/output.js';
 import { machinesView } from '../views/machines.js';

@@ -1,9 +1,9 @@
 import type { HubClient } from '@leeway/client';
+import { everyPage } from '@leeway/client/paging';
 import type { TaskList, TaskQuery } from '@leeway/protocol';
 import { type Command, Option } from 'commander';
 import { connect } from '../connect.js';
 import { jsonOption } from '../options.js';
-import { everyPage } from '../paging.js';
 import { PatientHub } from '../patient-hub.js';
 import { currentScreen } from '../terminal/layout.js';
 import { type JsonOption, show } from '../terminal/output.js';

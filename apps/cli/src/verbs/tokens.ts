@@ -1,10 +1,10 @@
+import { everyItem } from '@leeway/client/paging';
 import type { Token } from '@leeway/protocol';
 import { newestFirst } from '@leeway/protocol/newest-first';
 import { OWN_MACHINE_TOKEN } from '@leeway/protocol/token-names';
 import type { Command } from 'commander';
 import { connect } from '../connect.js';
 import { jsonOption, listByDefault } from '../options.js';
-import { everyItem } from '../paging.js';
 import { currentScreen, table } from '../terminal/layout.js';
 import { type JsonOption, note, say, show } from '../terminal/output.js';
 import { ago, dotted, fromNow } from '../terminal/words.js';

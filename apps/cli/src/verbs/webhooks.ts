@@ -1,3 +1,4 @@
+import { everyItem } from '@leeway/client/paging';
 import { UserError } from '@leeway/home/user-error';
 import type { WakeKind, Webhook, WebhookFormat } from '@leeway/protocol';
 import { newestFirst } from '@leeway/protocol/newest-first';
@@ -5,7 +6,6 @@ import { withoutPassword } from '@leeway/protocol/without-password';
 import { type Command, Option } from 'commander';
 import { connect } from '../connect.js';
 import { collect, jsonOption, listByDefault } from '../options.js';
-import { everyItem } from '../paging.js';
 import { colours } from '../terminal/colours.js';
 import { currentScreen, paragraph } from '../terminal/layout.js';
 import { type JsonOption, note, say, show } from '../terminal/output.js';

@@ -5,13 +5,13 @@ import { RankingService } from '../accounts/ranking.service.js';
 import { MachineDirectory } from '../machines/machine-directory.js';
 import { SettingsService } from '../settings/settings.service.js';
 import { Risks } from '../wakes/risks.service.js';
-import { Watch } from '../wakes/watch.js';
+import { WarningChecks } from '../wakes/warning-checks.js';
 import { concernsIn } from './concerns.js';
 
 @Injectable()
 export class AttentionService {
   constructor(
-    private readonly watch: Watch,
+    private readonly warnings: WarningChecks,
     private readonly risks: Risks,
     private readonly ranking: RankingService,
     private readonly ledger: AccountLedger,
@@ -20,7 +20,7 @@ export class AttentionService {
   ) {}
 
   async concerns(): Promise<Concern[]> {
-    await this.watch.settle();
+    await this.warnings.settle();
     const { accounts, recommendations } = await this.ranking.usage();
     return concernsIn({
       accounts,

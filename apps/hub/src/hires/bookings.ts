@@ -2,14 +2,14 @@ import { benchesOn, benchFor, learnFromSeat, type Limit, withBench } from '@leew
 import type { Transaction } from '@leeway/database';
 import type { Hire, TokenUse } from '@leeway/protocol';
 import type { Draft } from '../accounts/draft.js';
-import { type Choices, choicesFor, type Fleet, type SeatOption, type SeatWant } from './seat-choices.js';
+import { type Choices, choicesFor, type ChoiceInputs, type SeatOption, type SeatWant } from './seat-choices.js';
 import { openSeat } from './seats.js';
 
 /** Seats and benches inside one transaction. Each call sees what the calls before it did. */
 export class Bookings {
   constructor(
     private readonly draft: Draft,
-    private readonly fleet: Pick<Fleet, 'directory' | 'settings'>,
+    private readonly fleet: Pick<ChoiceInputs, 'directory' | 'settings'>,
   ) {}
 
   /** For the caller's own writes, which then commit with the bookings or not at all. */

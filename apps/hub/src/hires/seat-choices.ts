@@ -54,7 +54,7 @@ export interface Choices {
   shortfall: Shortfall | null;
 }
 
-export interface Fleet {
+export interface ChoiceInputs {
   accounts: AccountLookup;
   directory: MachineDirectory;
   settings: AllocationSettings;
@@ -62,9 +62,9 @@ export interface Fleet {
 }
 
 type WorkPlace = Place & { fence: Obstacle | null };
-type Candidate = { account: AccountRecord; places: WorkPlace[] };
+type AccountInReach = { account: AccountRecord; places: WorkPlace[] };
 
-function candidatesFor({ sites, machineId, cwd }: SeatWant, { accounts, directory }: Fleet): Candidate[] {
+function candidatesFor({ sites, machineId, cwd }: SeatWant, { accounts, directory }: ChoiceInputs): AccountInReach[] {
   const folders = sites && new Map(sites.map((site) => [site.machineId, site.cwd]));
   return accounts.all().flatMap((account) => {
     const anywhere = placesOf(account.profiles, directory);
@@ -81,8 +81,8 @@ function candidatesFor({ sites, machineId, cwd }: SeatWant, { accounts, director
 }
 
 /** A label is looked for where the work can go before it is looked for in the whole fleet. */
-function resolve(request: SeatWant, candidates: Candidate[], settings: AllocationSettings): Want {
-  const among = (some: Candidate[]): ReturnType<typeof resolveWant> =>
+function resolve(request: SeatWant, candidates: AccountInReach[], settings: AllocationSettings): Want {
+  const among = (some: AccountInReach[]): ReturnType<typeof resolveWant> =>
     resolveWant(
       request,
       some.map(({ account }) => account),
@@ -101,7 +101,7 @@ function objectionTo(places: WorkPlace[]): Obstacle | null {
 }
 
 function optionsOn(
-  { account, places }: Candidate,
+  { account, places }: AccountInReach,
   { choice, verdict, preference }: { choice: Choice; verdict: Verdict; preference: number },
   nowMs: number,
 ): SeatOption[] {
@@ -135,13 +135,13 @@ function optionsOn(
   });
 }
 
-function scopeWords(candidates: Candidate[]): string {
+function scopeWords(candidates: AccountInReach[]): string {
   const [only, other] = new Set(candidates.flatMap(({ places }) => places.map(({ machine }) => machine.name)));
   return only && !other ? `on ${only}` : 'on the machines that can take it';
 }
 
 /** Every way to seat the work, each with its verdict. It books nothing. */
-export function choicesFor(request: SeatWant, fleet: Fleet): Choices {
+export function choicesFor(request: SeatWant, fleet: ChoiceInputs): Choices {
   const { settings, nowMs } = fleet;
   const everywhere = candidatesFor(request, fleet);
   const want = resolve(request, everywhere, settings);

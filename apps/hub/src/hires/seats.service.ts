@@ -10,7 +10,7 @@ import { Jobs } from '../platform/jobs.js';
 import { Signals } from '../platform/signals.js';
 import { hireOf, openSeat, renewSeat } from './seats.js';
 
-interface Session {
+interface SessionToSeat {
   leadId: string;
   machineId: string;
   harness: HarnessName;
@@ -44,7 +44,7 @@ export class SeatsService {
   }
 
   /** Opens or renews it, eligible or not: the session already runs. Null until its machine has reported the profile. */
-  openSession({ leadId, machineId, harness, profileLabel }: Session): Promise<Hire | null> {
+  openSession({ leadId, machineId, harness, profileLabel }: SessionToSeat): Promise<Hire | null> {
     return this.ledger.write((draft) => {
       const profile = draft
         .profilesOn(machineId)

@@ -14,7 +14,7 @@ import { Clock } from '../platform/clock.js';
 import { newId } from '../platform/ids.js';
 import { Refusal } from '../platform/refusal.js';
 import { AgentGateway, AgentRequest, MachineId } from '../sockets/agent-requests.js';
-import type { CallerSocket } from '../sockets/doorkeeper.js';
+import type { CallerSocket } from '../sockets/socket-guard.js';
 import { sessionToken } from './session-token.js';
 
 const WHAT_A_TASK_PASSES_ON = { id: true, permission: true, lead: { select: { private: true } } } as const;

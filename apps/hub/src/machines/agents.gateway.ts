@@ -21,7 +21,7 @@ import { Peers } from '../platform/peers.js';
 import { invalidRequest, Refusal } from '../platform/refusal.js';
 import { Signal, Signals, SIGNALS_MISSED } from '../platform/signals.js';
 import { AgentGateway, AgentRequest, MachineId } from '../sockets/agent-requests.js';
-import { type CallerSocket, Doorkeeper } from '../sockets/doorkeeper.js';
+import { type CallerSocket, SocketGuard } from '../sockets/socket-guard.js';
 import { LinkClaims } from './link-claims.js';
 import { MachineDirectory } from './machine-directory.js';
 import { NOT_LIVE } from './machine-state.js';
@@ -41,7 +41,7 @@ export class Agents implements OnGatewayInit, OnGatewayConnection, OnGatewayDisc
   private readonly sockets = new Map<string, CallerSocket>();
 
   constructor(
-    private readonly doorkeeper: Doorkeeper,
+    private readonly guard: SocketGuard,
     private readonly directory: MachineDirectory,
     private readonly claims: LinkClaims,
     private readonly peers: Peers,
@@ -59,7 +59,7 @@ export class Agents implements OnGatewayInit, OnGatewayConnection, OnGatewayDisc
   }
 
   afterInit(namespace: Namespace): void {
-    this.doorkeeper.guard(namespace, ['machine'], async (socket) => {
+    this.guard.protect(namespace, ['machine'], async (socket) => {
       const [machineId, handshake] = [machineIdOf(socket), handshakeOf(socket)];
       refuseOtherProtocol(handshake.protocol);
       await this.directory.ensureKnown(machineId);

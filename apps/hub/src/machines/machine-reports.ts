@@ -7,7 +7,7 @@ import { Jobs } from '../platform/jobs.js';
 import { ThisMinute } from '../platform/this-minute.js';
 import { MachineDirectory } from './machine-directory.js';
 
-export interface Hearing {
+export interface Arrival {
   receivedAtMs: number;
   /** How far the machine's clock is ahead: subtract it from the times it measured. */
   skewMs: number;
@@ -28,7 +28,7 @@ export class MachineReports {
     jobs.every('store-last-heard', 5 * MINUTE_MS, () => this.storeLastHeard());
   }
 
-  async hear(machineId: string, { sentAt, info, offer, load }: Report, by: 'socket' | 'post'): Promise<Hearing> {
+  async hear(machineId: string, { sentAt, info, offer, load }: Report, by: 'socket' | 'post'): Promise<Arrival> {
     const receivedAtMs = this.clock.nowMs();
     const skewMs = sentAt ? Date.parse(sentAt) - receivedAtMs : 0;
     this.refuseIfTooOften(machineId);

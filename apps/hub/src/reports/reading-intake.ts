@@ -4,15 +4,15 @@ import { isDeepStrictEqual } from 'node:util';
 import { READING_ACCEPTED } from '../accounts/account-signals.js';
 import type { Draft } from '../accounts/draft.js';
 import { workingSeats } from '../accounts/records.js';
-import type { Hearing } from '../machines/machine-reports.js';
+import type { Arrival } from '../machines/machine-reports.js';
 import { hubTime, SKEW_TOLERANCE_MS } from '../machines/clock-skew.js';
 
 /** Reset times are the vendor's, so only the time of measuring is corrected. Nothing is measured in the future. */
-function onHubClock(reading: Reading, { skewMs, receivedAtMs }: Hearing): Reading {
+function onHubClock(reading: Reading, { skewMs, receivedAtMs }: Arrival): Reading {
   return { ...reading, observedAt: hubTime(reading.observedAt, skewMs, receivedAtMs).toISOString() };
 }
 
-function supersedes(reading: Reading, previous: Reading, { skewMs, receivedAtMs }: Hearing): boolean {
+function supersedes(reading: Reading, previous: Reading, { skewMs, receivedAtMs }: Arrival): boolean {
   // It was taken while the hub's clock was fast, and would outlast every true one.
   if (Date.parse(previous.observedAt) > receivedAtMs + SKEW_TOLERANCE_MS) return true;
   const laterByMs = Date.parse(reading.observedAt) - Date.parse(previous.observedAt);
@@ -25,13 +25,13 @@ function supersedes(reading: Reading, previous: Reading, { skewMs, receivedAtMs 
 export function offerReading(
   draft: Draft,
   accountId: string,
-  { usage, hearing, settings }: { usage: Reading; hearing: Hearing; settings: AllocationSettings },
+  { usage, arrival, settings }: { usage: Reading; arrival: Arrival; settings: AllocationSettings },
 ): void {
   const account = draft.get(accountId);
   if (!account) return;
   const previous = account.reading;
-  const reading = onHubClock(usage, hearing);
-  if (previous && !supersedes(reading, previous, hearing)) return;
+  const reading = onHubClock(usage, arrival);
+  if (previous && !supersedes(reading, previous, arrival)) return;
 
   const live = workingSeats(account, draft.nowMs).flatMap(({ choice: { model }, startedAt }) =>
     startedAt ? { model, fromMs: startedAt.getTime(), toMs: draft.nowMs } : [],

@@ -3,7 +3,7 @@ import { MINUTE_MS, type ProfileReport, type Report, type ReportReceipt } from '
 import { Injectable } from '@nestjs/common';
 import { AccountLedger } from '../accounts/account-ledger.js';
 import { MachineDirectory } from '../machines/machine-directory.js';
-import { type Hearing, MachineReports } from '../machines/machine-reports.js';
+import { type Arrival, MachineReports } from '../machines/machine-reports.js';
 import { MACHINE_REMOVED } from '../machines/machine-signals.js';
 import { Jobs } from '../platform/jobs.js';
 import { Signals } from '../platform/signals.js';
@@ -33,12 +33,12 @@ export class ReportsService {
   }
 
   async take(machineId: string, report: Report, by: 'socket' | 'post'): Promise<ReportReceipt> {
-    const hearing = await this.machineReports.hear(machineId, report, by);
-    if (report.accounts) await this.takeProfiles(machineId, report.accounts, hearing);
-    return { receivedAt: isoTime(hearing.receivedAtMs) };
+    const arrival = await this.machineReports.hear(machineId, report, by);
+    if (report.accounts) await this.takeProfiles(machineId, report.accounts, arrival);
+    return { receivedAt: isoTime(arrival.receivedAtMs) };
   }
 
-  private async takeProfiles(machineId: string, reports: ProfileReport[], hearing: Hearing): Promise<void> {
+  private async takeProfiles(machineId: string, reports: ProfileReport[], arrival: Arrival): Promise<void> {
     await this.ledger.fresh();
     const known = this.offered.get(machineId)?.readings;
     const isOffered = (report: ProfileReport): boolean => known?.has(readingKey(report)) ?? false;
@@ -54,7 +54,7 @@ export class ReportsService {
       applyProfiles(draft, changes);
       for (const { report, profile } of changes.reported) {
         if (!report.usage || isOffered(report)) continue;
-        offerReading(draft, profile.accountId, { usage: report.usage, hearing, settings: this.settings.current });
+        offerReading(draft, profile.accountId, { usage: report.usage, arrival, settings: this.settings.current });
       }
     });
     latest.readings = new Set(reports.map(readingKey));

@@ -28,10 +28,10 @@ export class RoundsController {
 
   @Get('now')
   @Endpoint({ summary: 'The fleet as a round would see it now', allow: FLEET_READERS, answer: Api.roundSchema })
-  glance(
+  preview(
     @CallerOf() { leadId }: Caller,
-    @Query({ schema: Api.glanceQuerySchema }) { since }: Api.GlanceQuery,
+    @Query({ schema: Api.roundPreviewQuerySchema }) { since }: Api.RoundPreviewQuery,
   ): Promise<Api.Round> {
-    return this.rounds.glance(since, leadId);
+    return this.rounds.preview(since, leadId);
   }
 }

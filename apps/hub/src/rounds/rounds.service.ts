@@ -11,11 +11,11 @@ import { Signals } from '../platform/signals.js';
 import { SETTINGS_CHANGED, SettingsService } from '../settings/settings.service.js';
 import { Subscribers } from '../sockets/subscribers.js';
 import { Risks } from '../wakes/risks.service.js';
-import { Watch } from '../wakes/watch.js';
-import { glanceAtTasks } from './task-glance.js';
+import { WarningChecks } from '../wakes/warning-checks.js';
+import { summariseTasks } from './task-summary.js';
 
-/** The id of a glance that is no round, and is not kept. */
-const GLANCE_ID = 'now';
+/** The id of a preview, which is not kept. */
+const PREVIEW_ID = 'now';
 const ONLY_ROW = { id: 1 };
 
 /** `leadId` is the lead that asks, if one does: it is shown the whole fleet, but only its own tasks. */
@@ -23,7 +23,7 @@ const ONLY_ROW = { id: 1 };
 export class RoundsService {
   constructor(
     private readonly database: Database,
-    private readonly watch: Watch,
+    private readonly warnings: WarningChecks,
     private readonly risks: Risks,
     private readonly attention: AttentionService,
     private readonly leads: LeadsService,
@@ -43,8 +43,8 @@ export class RoundsService {
   }
 
   async run(leadId: string | null): Promise<Round> {
-    await this.watch.checkFleet();
-    const round = { ...(await this.glance(undefined, null)), id: newId('round') };
+    await this.warnings.checkFleet();
+    const round = { ...(await this.preview(undefined, null)), id: newId('round') };
     const kept = { ranAt: new Date(round.ranAt), glance: round };
     await this.database.round.createMany({ data: { ...ONLY_ROW, ...kept }, skipDuplicates: true });
     await this.database.round.updateMany({ where: { ranAt: { lte: kept.ranAt } }, data: kept });
@@ -54,7 +54,7 @@ export class RoundsService {
 
   async latest(leadId: string | null): Promise<Round> {
     const row = await this.database.round.findUnique({ where: ONLY_ROW });
-    if (!row) return this.glance(undefined, leadId);
+    if (!row) return this.preview(undefined, leadId);
     // Version 0.1 stored its rounds without `attention`.
     const { attention = await this.attention.concerns(), ...round } = row.glance as Omit<Round, 'attention'> &
       Partial<Round>;
@@ -62,20 +62,20 @@ export class RoundsService {
   }
 
   /** The fleet now, with what has ended since a time, or else since the latest round. */
-  async glance(sinceIso: string | undefined, leadId: string | null): Promise<Round> {
-    await this.watch.settle();
+  async preview(sinceIso: string | undefined, leadId: string | null): Promise<Round> {
+    await this.warnings.settle();
     const since = sinceIso === undefined ? await this.latestRanAt() : new Date(sinceIso);
     const until = this.clock.now();
     const { recommendations } = await this.ranking.usage();
     return {
-      id: GLANCE_ID,
+      id: PREVIEW_ID,
       ranAt: until.toISOString(),
       since: since?.toISOString() ?? null,
       leads: await this.leads.active(),
       attention: await this.attention.concerns(),
       atRisk: await this.risks.inFleet(),
       recommendations,
-      ...(await glanceAtTasks(this.database, { since, until }, leadId)),
+      ...(await summariseTasks(this.database, { since, until }, leadId)),
     };
   }
 
@@ -86,6 +86,6 @@ export class RoundsService {
   private async shownTo(leadId: string | null, round: Round): Promise<Round> {
     if (leadId === null) return round;
     const span = { since: round.since === null ? null : new Date(round.since), until: new Date(round.ranAt) };
-    return { ...round, ...(await glanceAtTasks(this.database, span, leadId)) };
+    return { ...round, ...(await summariseTasks(this.database, span, leadId)) };
   }
 }

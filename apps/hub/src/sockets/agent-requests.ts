@@ -14,7 +14,7 @@ import {
 import { SubscribeMessage, WebSocketGateway } from '@nestjs/websockets';
 import { map, type Observable } from 'rxjs';
 import { problemOf } from '../platform/problem.js';
-import type { CallerSocket } from './doorkeeper.js';
+import type { CallerSocket } from './socket-guard.js';
 
 class AcknowledgeAnswer implements NestInterceptor {
   intercept(_context: ExecutionContext, next: CallHandler<unknown>): Observable<Acknowledgement<unknown>> {

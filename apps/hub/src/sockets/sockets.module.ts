@@ -1,7 +1,7 @@
 import { Module } from '@nestjs/common';
 import { AccessModule } from '../access/access.module.js';
-import { Doorkeeper } from './doorkeeper.js';
+import { SocketGuard } from './socket-guard.js';
 import { Subscribers } from './subscribers.js';
 
-@Module({ imports: [AccessModule], providers: [Doorkeeper, Subscribers], exports: [Doorkeeper, Subscribers] })
+@Module({ imports: [AccessModule], providers: [SocketGuard, Subscribers], exports: [SocketGuard, Subscribers] })
 export class SocketsModule {}

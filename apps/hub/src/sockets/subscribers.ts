@@ -1,7 +1,7 @@
 import type { FleetEvents } from '@leeway/protocol';
 import { type OnGatewayConnection, type OnGatewayInit, WebSocketGateway, WebSocketServer } from '@nestjs/websockets';
 import type { Namespace } from 'socket.io';
-import { type CallerSocket, Doorkeeper } from './doorkeeper.js';
+import { type CallerSocket, SocketGuard } from './socket-guard.js';
 
 /** Owners and readers, who see every lead's work. */
 const OVERSEERS = 'overseers';
@@ -11,10 +11,10 @@ const OVERSEERS = 'overseers';
 export class Subscribers implements OnGatewayInit, OnGatewayConnection {
   @WebSocketServer() private readonly namespace!: Namespace;
 
-  constructor(private readonly doorkeeper: Doorkeeper) {}
+  constructor(private readonly guard: SocketGuard) {}
 
   afterInit(namespace: Namespace): void {
-    this.doorkeeper.guard(namespace, ['owner', 'lead', 'reader']);
+    this.guard.protect(namespace, ['owner', 'lead', 'reader']);
   }
 
   async handleConnection(socket: CallerSocket): Promise<void> {

@@ -15,12 +15,22 @@ import { WakeDelivery } from './wake-delivery.js';
 import { WakeRetention } from './wake-retention.js';
 import { WakesController } from './wakes.controller.js';
 import { Wakes } from './wakes.service.js';
-import { Watch } from './watch.js';
+import { WarningChecks } from './warning-checks.js';
 
 @Module({
   imports: [AccountsModule, HiresModule, HistoryModule, LeadsModule, MachinesModule, SettingsModule, SocketsModule],
   controllers: [WakesController],
-  providers: [CopyWarnings, Inbox, Risks, RunOutWarnings, SignOutWarnings, WakeDelivery, WakeRetention, Wakes, Watch],
-  exports: [Risks, Wakes, Watch],
+  providers: [
+    CopyWarnings,
+    Inbox,
+    Risks,
+    RunOutWarnings,
+    SignOutWarnings,
+    WakeDelivery,
+    WakeRetention,
+    Wakes,
+    WarningChecks,
+  ],
+  exports: [Risks, Wakes, WarningChecks],
 })
 export class WakesModule {}

@@ -10,7 +10,7 @@ import { describer } from './scheduled-task.js';
 
 /** Has each running task measured, and ends one only past a limit that the owner or the task itself set. */
 @Injectable()
-export class MemoryWatch {
+export class MemoryLimits {
   constructor(
     private readonly runner: Runner,
     private readonly meter: TaskMeter,

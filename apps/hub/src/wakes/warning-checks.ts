@@ -12,7 +12,7 @@ import { SignOutWarnings } from './sign-out-warnings.js';
 
 /** Decides when an account is checked for warnings. Checking twice is harmless. */
 @Injectable()
-export class Watch implements OnModuleDestroy {
+export class WarningChecks implements OnModuleDestroy {
   private readonly accounts = new Batcher<string>((accountIds) => this.check(accountIds));
   private readonly newlySeated = new Batcher<string>((leadIds) => this.checkUnheardBy(leadIds));
 

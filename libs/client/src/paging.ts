@@ -4,11 +4,18 @@ interface Paged {
 
 type FetchPage<Page> = (page: { cursor?: string }) => Promise<Page>;
 
+export async function* pagesOf<Page extends Paged>(fetchPage: FetchPage<Page>): AsyncGenerator<Page> {
+  let cursor: string | undefined;
+  do {
+    const page = await fetchPage({ cursor });
+    yield page;
+    cursor = page.nextCursor ?? undefined;
+  } while (cursor);
+}
+
 export async function everyPage<Page extends Paged>(fetchPage: FetchPage<Page>): Promise<Page[]> {
   const pages: Page[] = [];
-  for (let cursor: string | null | undefined; cursor !== null; cursor = pages.at(-1)?.nextCursor) {
-    pages.push(await fetchPage({ cursor }));
-  }
+  for await (const page of pagesOf(fetchPage)) pages.push(page);
   return pages;
 }
 

@@ -12,7 +12,7 @@ export type CallerSocket = Socket<DefaultEventsMap, DefaultEventsMap, DefaultEve
 
 /** Nest's guards do not cover a gateway's connection, so each namespace is guarded here, for as long as a socket lasts. */
 @Injectable()
-export class Doorkeeper {
+export class SocketGuard {
   private readonly guarded: Namespace[] = [];
 
   constructor(
@@ -25,7 +25,7 @@ export class Doorkeeper {
   }
 
   /** `alsoCheck` may refuse a socket whose token is good. A refused client finds the problem in its error's `data`. */
-  guard(
+  protect(
     namespace: Namespace,
     audience: readonly TokenKind[],
     alsoCheck?: (socket: CallerSocket) => Promise<void>,

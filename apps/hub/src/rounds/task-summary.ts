@@ -3,7 +3,7 @@ import type { Round, RoundTask, TaskStatus, Waiting } from '@leeway/protocol';
 
 const TASKS_SHOWN = 50;
 
-export type TaskGlance = Pick<Round, 'waiting' | 'finished' | 'failed' | 'handedOn' | 'totals'>;
+export type TaskSummary = Pick<Round, 'waiting' | 'finished' | 'failed' | 'handedOn' | 'totals'>;
 
 export interface Span {
   since: Date | null;
@@ -11,11 +11,11 @@ export interface Span {
 }
 
 /** What waits now, and what ended in the span. With a `leadId`, only that lead's tasks are listed, but all are counted. */
-export async function glanceAtTasks(
+export async function summariseTasks(
   database: Database,
   { since, until }: Span,
   leadId: string | null,
-): Promise<TaskGlance> {
+): Promise<TaskSummary> {
   const endedAt = { gt: since ?? undefined, lte: until };
   const group = async (
     where: Prisma.TaskWhereInput,
