@@ -76,13 +76,7 @@ async function expectDelegatedThenWoken(marker: string, harness: string) {
 
 beforeEach(() => fleet.hub.client.changeSettings({ usage: { runOutWarningHours: 1000 } }));
 
-const CLAUDE_ARGS = [
-  '-p',
-  '--input-format=stream-json',
-  '--output-format=stream-json',
-  '--verbose',
-  '--allowedTools=mcp__leeway',
-];
+const CLAUDE_ARGS = ['-p', '--input-format=stream-json', '--output-format=stream-json', '--verbose'];
 
 function startClaude(...args: string[]) {
   return startSession('claude', [...CLAUDE_ARGS, ...args], {

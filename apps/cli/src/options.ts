@@ -59,3 +59,10 @@ export function listByDefault(command: Command, list: (options: { json?: boolean
       await list(options);
     });
 }
+
+export function workerPermissionOption(): Option {
+  return new Option(
+    '--permission <most>',
+    'the most that workers may do. Claude Code defaults to edit; a Codex thread never gives more than its own sandbox',
+  ).choices(PERMISSIONS);
+}

@@ -1,7 +1,7 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { SANDBOX_META } from '@leeway/harness/codex/session';
 import { scratchFolder } from '../../../test/support/scratch.js';
-import { SANDBOX_META } from './codex-sandbox.js';
 import { confine } from './confinement.js';
 import { sessionOf } from './session.js';
 
@@ -38,6 +38,7 @@ it.each([
     'full',
     'read-only',
   ],
+  ['a Codex thread started by Claude Code', { CLAUDE_CODE_SESSION_ID: 's' }, { threadId: 't' }, 'full', 'read-only'],
   ['a Claude Code session', { CLAUDE_CODE_SESSION_ID: 's' }, {}, undefined, 'edit'],
   ['a Claude Code session that the owner trusts', { CLAUDE_CODE_SESSION_ID: 's' }, {}, 'full', 'full'],
 ])('bounds the workers of %s', (_, env, meta, permission, bound) => {

@@ -1,16 +1,9 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
+import type { Confinement } from '@leeway/harness';
 import { UserError } from '@leeway/home/user-error';
-import type { BatchPart, Permission } from '@leeway/protocol';
+import type { BatchPart } from '@leeway/protocol';
 import { DEFAULT_PERMISSION, narrowerPermission } from '@leeway/protocol/permissions';
-
-/** What a lead may itself do, and where. */
-export interface Confinement {
-  permission: Permission;
-  folder: string;
-  /** It can change nothing outside its folder. */
-  sandboxed: boolean;
-}
 
 /** A harness runs its MCP servers outside its sandbox, so this is what keeps a worker within its lead's bounds. */
 export function confine(part: BatchPart, { permission, folder, sandboxed }: Confinement): BatchPart {

@@ -2,18 +2,21 @@ import { HubClient } from '@leeway/client';
 import { findHub } from '@leeway/client/find-hub';
 import { LocalAgent } from '@leeway/client/local-agent';
 import { nodeTransport } from '@leeway/client/node-transport';
+import type { CallMeta, Confinement, McpHost } from '@leeway/harness';
 import { homePaths } from '@leeway/home/paths';
-import type { Confinement } from './confinement.js';
-import { type CallMeta, type Host, type Session, sessionOf } from './session.js';
+import { RESULT_BYTES } from './pages.js';
+import { type Session, sessionOf } from './session.js';
 
 export interface Lead {
   /** Null with a reader's token. */
   id: string | null;
   hub: HubClient;
   confinement: Confinement;
+  /** How much of tasks' results one answer may hold. A program that is no harness takes any amount. */
+  resultBytes: number;
 }
 
-type Access = Omit<Lead, 'confinement'>;
+type Access = Pick<Lead, 'id' | 'hub'>;
 
 /** The leads of the sessions that one server serves: from this machine's agent, or from `LEEWAY_TOKEN` if it is set. */
 export class Leads {
@@ -21,11 +24,11 @@ export class Leads {
   private readonly sessions = new Map<string, Session>();
   private readonly byToken = new Map<string, Promise<Access>>();
 
-  constructor(private readonly host: Host) {
+  constructor(private readonly host: McpHost) {
     this.agent = new LocalAgent(homePaths(host.env).agentSocket);
   }
 
-  /** Runs one tool call as its session's lead. Meanwhile the agent queues no wake for a Codex thread. */
+  /** Runs one tool call as its session's lead. Meanwhile the agent queues no wake for a session that has them pushed. */
   async during<Answer>(meta: CallMeta, call: (lead: Lead) => Promise<Answer>): Promise<Answer> {
     const session = sessionOf(this.host, meta);
     const { sessionId, threadId } = session.request;
@@ -38,7 +41,8 @@ export class Leads {
   /** A session is a seat before its first call, and an agent that restarted has forgotten it. */
   async announce(): Promise<void> {
     const own = sessionOf(this.host, undefined);
-    const sessions = this.sessions.size === 0 && own.request.harness ? [own] : [...this.sessions.values()];
+    const sessions =
+      this.sessions.size === 0 && own.request.harness && !own.headless ? [own] : [...this.sessions.values()];
     await Promise.allSettled(sessions.map((session) => this.open(session)));
   }
 
@@ -49,7 +53,11 @@ export class Leads {
 
   private async open(session: Session): Promise<Lead> {
     const access = await (this.host.env.LEEWAY_TOKEN ? this.fromToken(session) : this.fromAgent(session));
-    return { ...access, confinement: session.confinement };
+    return {
+      ...access,
+      confinement: session.confinement,
+      resultBytes: session.request.harness ? RESULT_BYTES : Infinity,
+    };
   }
 
   private async fromAgent(session: Session): Promise<Access> {

@@ -1,62 +1,41 @@
 import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
-import { type HarnessName, LIMITS, type Permission, type SessionRequest } from '@leeway/protocol';
+import { type CallMeta, type Confinement, createHarnesses, type McpHost } from '@leeway/harness';
+import { HARNESSES, LIMITS, type SessionRequest } from '@leeway/protocol';
 import { excerpt } from '@leeway/protocol/excerpt';
-import { DEFAULT_PERMISSION, narrowerPermission } from '@leeway/protocol/permissions';
-import { codexConfinement, SANDBOX_META } from './codex-sandbox.js';
-import type { Confinement } from './confinement.js';
-
-/** The program that started this server. */
-export interface Host {
-  env: NodeJS.ProcessEnv;
-  folder: string;
-  pid: number;
-  /** The most that workers may do. A sandbox may narrow it. */
-  permission?: Permission;
-}
-
-export type CallMeta = Record<string, unknown> | undefined;
 
 export interface Session {
   request: SessionRequest;
   confinement: Confinement;
   /** It is a task or a `leeway launch`, which ends it. */
   borrowed: boolean;
+  /** A script that never calls a tool should leave no lead behind. */
+  headless: boolean;
 }
 
 const UNNAMED_SESSION_ID = randomUUID();
 
-/** Claude Code names its session in the environment; Codex names its thread on each call. */
-export function sessionOf(host: Host, meta: CallMeta): Session {
-  const { env, pid } = host;
-  const threadId = typeof meta?.threadId === 'string' ? meta.threadId : undefined;
-  const harness = threadId ? 'codex' : env.CLAUDE_CODE_SESSION_ID ? 'claude' : undefined;
-  const confinement = confinementOf(host, harness, meta);
+/** The session that makes a call. With no `meta`, the one that started this server. */
+export function sessionOf(host: McpHost, meta: CallMeta): Session {
+  const { env, pid, folder, permission = 'full' } = host;
+  const candidates = Object.values(createHarnesses({ env })).flatMap((harness) => {
+    const session = harness.sessionOf(host, meta);
+    return session ? { ...session, harness: harness.name } : [];
+  });
+  // The environment may be inherited from a session that started this one's harness.
+  const found = candidates.find(({ namedBy }) => namedBy === 'call') ?? candidates[0];
+  const confinement = found?.confinement ?? { permission, folder, sandboxed: false };
   const borrowedId = env.LEEWAY_ATTEMPT_ID || env.LEEWAY_SESSION_ID;
   const request: SessionRequest = {
-    sessionId: borrowedId || threadId || env.CLAUDE_CODE_SESSION_ID || UNNAMED_SESSION_ID,
-    name: excerpt(`${harness ?? 'mcp'} in ${basename(confinement.folder) || '/'}`, 0, LIMITS.nameCharacters),
-    harness,
-    profileFolder: (threadId ? env.CODEX_HOME : env.CLAUDE_CONFIG_DIR) || undefined,
+    sessionId: borrowedId || found?.id || UNNAMED_SESSION_ID,
+    name: excerpt(`${found?.harness ?? 'mcp'} in ${basename(confinement.folder) || '/'}`, 0, LIMITS.nameCharacters),
+    harness: found?.harness,
+    profileFolder: found?.profileFolder,
     permission: confinement.permission,
     attemptId: env.LEEWAY_ATTEMPT_ID || undefined,
     hired: Boolean(env.LEEWAY_SESSION_ID),
     pid,
-    threadId,
+    threadId: found && HARNESSES[found.harness].wokenBy === 'push' ? found.id : undefined,
   };
-  return { request, confinement, borrowed: Boolean(borrowedId) };
-}
-
-function confinementOf(
-  { env, folder, permission }: Host,
-  harness: HarnessName | undefined,
-  meta: CallMeta,
-): Confinement {
-  if (harness === 'codex') {
-    const sandbox = codexConfinement(meta?.[SANDBOX_META], folder);
-    return { ...sandbox, permission: narrowerPermission(sandbox.permission, permission ?? 'full') };
-  }
-  // Claude Code does not tell a server its mode. Inside a task, the hub holds the lead to the task's own permission.
-  const assumed = harness === 'claude' && !env.LEEWAY_ATTEMPT_ID ? DEFAULT_PERMISSION : 'full';
-  return { permission: permission ?? assumed, folder, sandboxed: false };
+  return { request, confinement, borrowed: Boolean(borrowedId), headless: found?.headless ?? false };
 }

@@ -1,4 +1,5 @@
 import type { HarnessName, Outcome, Permission, ProfileReport, Reading, TokenUse } from '@leeway/protocol';
+import type { FileChange, Registration } from './setup/registration.js';
 
 /** What a machine's own config says about its harnesses. It is read at each use, so getters can keep it current. */
 export interface HarnessSetup {
@@ -105,6 +106,36 @@ export interface EnvironmentHazard {
   fix: string;
 }
 
+/** The program that started Leeway's MCP server. */
+export interface McpHost {
+  env: NodeJS.ProcessEnv;
+  folder: string;
+  pid: number;
+  /** The most that workers may do. A sandbox may narrow it. */
+  permission?: Permission;
+}
+
+/** The `_meta` of an MCP call. */
+export type CallMeta = Record<string, unknown> | undefined;
+
+/** What a lead may itself do, and where. */
+export interface Confinement {
+  permission: Permission;
+  folder: string;
+  /** It can change nothing outside its folder. */
+  sandboxed: boolean;
+}
+
+export interface HarnessSession {
+  id: string;
+  namedBy: 'call' | 'environment';
+  /** Left out for the default profile. */
+  profileFolder?: string;
+  /** A script runs it. */
+  headless?: boolean;
+  confinement: Confinement;
+}
+
 /** A vendor's CLI. No method rejects because of what the CLI or the vendor did. */
 export interface Harness {
   readonly name: HarnessName;
@@ -131,6 +162,13 @@ export interface Harness {
   interactive(folder: string): Launch;
   /** Only where the CLI can reach a running session. Resolves to why it failed, or null. */
   pushMessage?(profile: Profile, sessionId: string, text: string): Promise<string | null>;
+
+  /** The edits that make each session of a profile a lead. With no registration, those that take Leeway out again. */
+  setupChanges(folder: string, registration: Registration | null): FileChange[];
+  /** Null unless one of this harness's sessions is behind the MCP call. */
+  sessionOf(host: McpHost, meta: CallMeta): HarnessSession | null;
+  /** The experimental capabilities that an MCP server must declare, for `sessionOf` to be told what it needs. */
+  readonly mcpCapabilities?: readonly string[];
 
   /** Whether the program can be found, without running it. */
   installed(): Promise<boolean>;

@@ -2,3 +2,4 @@ export { askEndpoint, type Endpoint, runEndpoint } from './endpoint/endpoint.js'
 export { allowedEnvironment } from './environment.js';
 export type * from './harness.js';
 export { createHarnesses, discoverProfiles, readAllProfiles } from './harnesses.js';
+export type { FileChange, Registration } from './setup/registration.js';

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { allowedEnvironment, type Profile, type RunEvent } from '@leeway/harness';
+import { lastingNodePath } from '@leeway/home/node-path';
 import { homePaths } from '@leeway/home/paths';
 import { UserError } from '@leeway/home/user-error';
 import { type Assignment, narrowerPermission, type Outcome, type Work } from '@leeway/protocol';
@@ -128,6 +129,6 @@ export class Providers {
   }
 
   private bundled(file: string, ...args: string[]): Pick<Job, 'program' | 'args'> {
-    return { program: process.execPath, args: [join(this.options.bundleFolder, file), ...args] };
+    return { program: lastingNodePath(), args: [join(this.options.bundleFolder, file), ...args] };
   }
 }

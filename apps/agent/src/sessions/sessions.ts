@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
+import { isAlive } from '@leeway/home/processes';
 import { UserError } from '@leeway/home/user-error';
-import type { SessionGrant, SessionLeadRequest, SessionLookup, SessionRequest } from '@leeway/protocol';
+import type { HarnessName, SessionGrant, SessionLeadRequest, SessionLookup, SessionRequest } from '@leeway/protocol';
 import { MINUTE_MS, SECOND_MS } from '@leeway/protocol/durations';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { AccountsService } from '../accounts/accounts.service.js';
@@ -57,6 +58,10 @@ export class Sessions implements OnModuleDestroy {
     await this.uplink.ask('session.end', { sessionId });
   }
 
+  harnessOf(sessionId: string): HarnessName | undefined {
+    return this.sessions.get(sessionId)?.request.harness;
+  }
+
   threadOf(sessionId: string): string {
     return this.sessions.get(sessionId)?.request.threadId ?? sessionId;
   }
@@ -109,13 +114,5 @@ export class Sessions implements OnModuleDestroy {
     if (!harness) return { ...shared, permission };
     const folder = profileFolder ?? this.accounts.harnesses[harness].folderInUse({ HOME: this.options.env.HOME });
     return { ...shared, permission, profileLabel: this.accounts.findByFolder(harness, folder)?.profile.label };
-  }
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
   }
 }

@@ -1,10 +1,10 @@
-import type { WakeDelivery as Delivery } from '@leeway/protocol';
+import { HARNESS_NAMES, HARNESSES, type WakeDelivery as Delivery } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
 import { AccountsService } from '../accounts/accounts.service.js';
 import { Uplink } from '../uplink/uplink.js';
 import { Sessions } from './sessions.js';
 
-/** Pushes a wake into a Codex thread on this machine. */
+/** Pushes a wake into a session on this machine that runs no hook. */
 @Injectable()
 export class WakeDelivery {
   private readonly calls = new Set<{ sessionId: string }>();
@@ -31,9 +31,12 @@ export class WakeDelivery {
   }
 
   private async push({ sessionId, profileLabel, text }: Delivery): Promise<string | null> {
-    const { codex } = this.accounts.harnesses;
-    const profile = this.accounts.find('codex', profileLabel)?.profile;
-    if (!profile || !codex.pushMessage) return `This machine has no Codex profile named ${profileLabel}.`;
-    return codex.pushMessage(profile, this.sessions.threadOf(sessionId), `Leeway: ${text}`);
+    // An agent that has restarted no longer knows the session, nor so its harness.
+    const name = this.sessions.harnessOf(sessionId) ?? HARNESS_NAMES.find((each) => HARNESSES[each].wokenBy === 'push');
+    const profile = name && this.accounts.find(name, profileLabel)?.profile;
+    const thread = this.sessions.threadOf(sessionId);
+    const pushed =
+      profile && this.accounts.harnesses[profile.harness].pushMessage?.(profile, thread, `Leeway: ${text}`);
+    return pushed ?? `This machine has no profile named ${profileLabel} that takes wakes.`;
   }
 }

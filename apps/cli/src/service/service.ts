@@ -1,5 +1,6 @@
 import { allowedEnvironment } from '@leeway/harness';
 import { readConfig } from '@leeway/home/config';
+import { lastingNodePath } from '@leeway/home/node-path';
 import { homePaths } from '@leeway/home/paths';
 import { Command } from 'commander';
 import { existsSync } from 'node:fs';
@@ -38,7 +39,7 @@ export function describeService(named: Part | undefined, flags: string[]): Servi
   const forChildren = allowedEnvironment({ env, passEnv: readConfig(env).passEnv });
   const kept = Object.entries(env).filter(([name]) => KEPT.test(name) || (name in forChildren && !PASSING.test(name)));
   return {
-    command: [process.execPath, ownFile(), part, ...(part === 'up' ? ['--quiet'] : []), ...checkedFlags(part, flags)],
+    command: [lastingNodePath(), ownFile(), part, ...(part === 'up' ? ['--quiet'] : []), ...checkedFlags(part, flags)],
     env: { ...(Object.fromEntries(kept) as Record<string, string>), LEEWAY_HOME: paths.root },
     logFile: logFile(),
   };

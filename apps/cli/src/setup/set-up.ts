@@ -1,16 +1,15 @@
-import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { createInterface } from 'node:readline/promises';
 import type { Readable, Writable } from 'node:stream';
+import type { FileChange, Harness, Registration } from '@leeway/harness';
+import { lastingNodePath } from '@leeway/home/node-path';
 import { homePaths } from '@leeway/home/paths';
 import { UserError } from '@leeway/home/user-error';
 import type { HarnessName, Permission } from '@leeway/protocol';
+import writeFileAtomic from 'write-file-atomic';
 import { localHarnesses } from '../local-harnesses.js';
 import { ownFile } from '../own-command.js';
 import { print, say } from '../terminal/output.js';
-import { claudeChanges } from './claude.js';
-import { codexChanges } from './codex.js';
-import { applyChange, type FileChange, type Registration } from './registration.js';
 
 export interface SetupOptions {
   profile?: string;
@@ -21,16 +20,13 @@ export interface SetupOptions {
   yes?: boolean;
 }
 
-export async function setUp(harness: HarnessName, options: SetupOptions, env: NodeJS.ProcessEnv): Promise<void> {
+export async function setUp(name: HarnessName, options: SetupOptions, env: NodeJS.ProcessEnv): Promise<void> {
+  const harness = localHarnesses()[name];
   const folders = await profileFolders(harness, options, env);
   const registration = options.undo ? null : registrationOf(options, env);
   const plan = (): FileChange[] =>
     folders
-      .flatMap((folder) =>
-        harness === 'claude'
-          ? claudeChanges(folder, env.HOME ?? homedir(), registration)
-          : codexChanges(folder, registration),
-      )
+      .flatMap((folder) => harness.setupChanges(folder, registration))
       .filter(({ before, after }) => before !== after);
 
   const changes = plan();
@@ -38,9 +34,11 @@ export async function setUp(harness: HarnessName, options: SetupOptions, env: No
     say(`Leeway is ${options.undo ? 'not' : 'already'} set up in ${folders.join(', ')}. Nothing to change.`);
     return;
   }
-  for (const { file, subject, entry } of changes) {
-    say(`${file}: ${options.undo ? 'remove' : 'set'} ${subject}`);
-    if (!options.undo) print([entry.replace(/^(?=.)/gm, '  '), '']);
+  for (const { file, entries } of changes) {
+    for (const { subject, text } of entries) {
+      say(`${file}: ${options.undo ? 'remove' : 'set'} ${subject}`);
+      if (!options.undo) print([text.replace(/^(?=.)/gm, '  '), '']);
+    }
   }
   if (options.dryRun || !(options.yes || (await agrees(process.stdin, process.stdout)))) {
     say('Nothing was changed.');
@@ -48,15 +46,15 @@ export async function setUp(harness: HarnessName, options: SetupOptions, env: No
   }
   // Planned afresh, because a running session may have written to these files while the question waited.
   for (const change of plan()) await applyChange(change);
-  say(options.undo ? 'Done.' : `Done. Each new ${harness} session there is a lead. Add --undo to take it out.`);
+  say(options.undo ? 'Done.' : `Done. Each new ${name} session there is a lead. Add --undo to take it out.`);
 }
 
 async function profileFolders(
-  name: HarnessName,
+  harness: Harness,
   { profile, all }: SetupOptions,
   env: NodeJS.ProcessEnv,
 ): Promise<string[]> {
-  const harness = localHarnesses()[name];
+  const { name } = harness;
   const { profiles } = await harness.discover();
   const asked = profile ?? harness.folderInUse(env);
   const chosen = profiles.filter(({ label, folder }) => all || label === profile || resolve(folder) === resolve(asked));
@@ -66,13 +64,20 @@ async function profileFolders(
   throw new UserError(`${asked} is not a ${name} profile. ${fix}`);
 }
 
-function registrationOf({ permission }: SetupOptions, env: NodeJS.ProcessEnv): Registration {
+export function registrationOf({ permission }: SetupOptions, env: NodeJS.ProcessEnv): Registration {
   return {
-    command: process.execPath,
+    command: lastingNodePath(),
     script: ownFile(),
     serverArgs: permission ? ['mcp', '--permission', permission] : ['mcp'],
     leewayHome: env.LEEWAY_HOME ? homePaths(env).root : undefined,
   };
+}
+
+export async function applyChange({ file, before, after }: FileChange): Promise<void> {
+  await writeFileAtomic(file, after, before === '' ? { mode: 0o600 } : {}).catch((cause: unknown) => {
+    const why = (cause as Error).message;
+    throw new UserError(`${file} cannot be written (${why}). Fix that and run setup again, or edit it by hand.`);
+  });
 }
 
 /** A script has nobody to ask. Ctrl-C and Ctrl-D say no. */

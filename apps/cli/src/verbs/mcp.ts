@@ -1,6 +1,6 @@
 import type { Permission } from '@leeway/protocol';
 import type { Command } from 'commander';
-import { workerPermissionOption } from '../setup/permission-option.js';
+import { workerPermissionOption } from '../options.js';
 
 export const examples = ['leeway mcp', 'leeway mcp --permission read-only'];
 

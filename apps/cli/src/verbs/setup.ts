@@ -1,7 +1,7 @@
 import type { HarnessName } from '@leeway/protocol';
 import { HARNESS_NAMES } from '@leeway/protocol/harnesses';
 import { Argument, type Command, Option } from 'commander';
-import { workerPermissionOption } from '../setup/permission-option.js';
+import { workerPermissionOption } from '../options.js';
 import type { SetupOptions } from '../setup/set-up.js';
 
 export const examples = [

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { accountNameOf, attemptSchema, idSchema } from '@leeway/protocol';
+import { pageOf } from '../pages.js';
 import { summarise, taskSummarySchema } from '../task-summary.js';
 import { defineTool, LOOKS } from '../tool.js';
 
@@ -8,11 +9,14 @@ const LOG_TAIL_BYTES = 4000;
 export const taskResult = defineTool({
   name: 'task_result',
   title: 'Task result',
-  description: "One task's whole result, its attempts and any tools it was denied. With no result, the end of its log.",
+  description:
+    "One task's result, its attempts and any tools it was denied. With no result, the end of its log. " +
+    'A long result comes in pages: pass nextOffset back as offset.',
   annotations: LOOKS,
-  input: z.strictObject({ id: idSchema }),
+  input: z.strictObject({ id: idSchema, offset: z.number().int().min(0).default(0) }),
   output: taskSummarySchema.extend({
     result: z.string().optional(),
+    nextOffset: z.number().optional(),
     logTail: z.string().optional(),
     exitCode: z.number().nullable(),
     cwd: z.string().nullable(),
@@ -21,10 +25,12 @@ export const taskResult = defineTool({
       attemptSchema.pick({ machine: true, outcome: true, reason: true }).extend({ account: z.string().optional() }),
     ),
   }),
-  async answer({ id }, { hub }) {
+  async answer({ id, offset }, { hub, resultBytes }) {
     const task = await hub.task(id);
     const { result, exitCode, cwd, deniedTools } = task;
-    const said = result === null ? { logTail: (await hub.log(id, { tail: LOG_TAIL_BYTES })).text } : { result };
+    const { page, nextOffset } = pageOf(result ?? '', offset, resultBytes);
+    const said =
+      result === null ? { logTail: (await hub.log(id, { tail: LOG_TAIL_BYTES })).text } : { result: page, nextOffset };
     const attempts = task.attempts.map((attempt) => ({
       ...attempt,
       account: attempt.accountChoice ? accountNameOf(attempt.accountChoice) : undefined,

@@ -1,8 +1,10 @@
+import { setMaxListeners } from 'node:events';
 import { z } from 'zod';
 import type { HubClient } from '@leeway/client';
 import { idSchema, type Task } from '@leeway/protocol';
 import { excerpt } from '@leeway/protocol/excerpt';
 import { hasEnded } from '@leeway/protocol/task-status';
+import { pageOf } from '../pages.js';
 import { summarise, taskSummarySchema } from '../task-summary.js';
 import { defineTool, LONGEST_WAIT_SECONDS, LOOKS } from '../tool.js';
 
@@ -28,15 +30,15 @@ export const waitForTasks = defineTool({
     finished: z.boolean(),
     tasks: z.array(taskSummarySchema.extend({ result: z.string().optional(), resultCut: z.literal(true).optional() })),
   }),
-  async answer({ ids, until, seconds }, { hub }, cancelled) {
+  async answer({ ids, until, seconds }, { hub, resultBytes }, cancelled) {
     const { awaited, more } = ids ? { awaited: ids, more: false } : await currentWork(hub, until);
     if (until === 'any' && awaited.length > 0) await waitForAny(hub, awaited, seconds, cancelled);
     const waitSeconds = until === 'all' ? seconds : 0;
-    const tasks = await Promise.all(awaited.map((id) => hub.task(id, { waitSeconds }, cancelled)));
+    const tasks = await Promise.all(waitForEach(hub, awaited, waitSeconds, cancelled));
     const ended = tasks.filter(({ status }) => hasEnded(status)).length;
     return {
       finished: (ended === tasks.length && !more) || (until === 'any' && ended > 0),
-      tasks: tasks.map((task) => ({ ...summarise(task), ...startOfResult(task) })),
+      tasks: tasks.map((task) => ({ ...summarise(task), ...startOfResult(task, resultBytes / tasks.length) })),
     };
   },
 });
@@ -51,15 +53,20 @@ async function currentWork(hub: HubClient, until: 'all' | 'any'): Promise<{ awai
   return { awaited: [...new Set(inLine.map(({ id }) => id))], more: nextCursor !== null };
 }
 
+function waitForEach(hub: HubClient, ids: string[], waitSeconds: number, signal: AbortSignal): Promise<Task>[] {
+  // Every request listens to the signal, and Node takes more than ten listeners for a leak.
+  setMaxListeners(Infinity, signal);
+  return ids.map((id) => hub.task(id, { waitSeconds }, signal));
+}
+
 async function waitForAny(hub: HubClient, ids: string[], waitSeconds: number, cancelled: AbortSignal): Promise<void> {
   const others = new AbortController();
   const signal = AbortSignal.any([cancelled, others.signal]);
-  await Promise.race(ids.map((id) => hub.task(id, { waitSeconds }, signal))).finally(() => others.abort());
+  await Promise.race(waitForEach(hub, ids, waitSeconds, signal)).finally(() => others.abort());
 }
 
-function startOfResult({ result }: Task): { result?: string; resultCut?: true } {
+function startOfResult({ result }: Task, bytes: number): { result?: string; resultCut?: true } {
   if (result === null) return {};
-  return result.length > RESULT_CHARACTERS
-    ? { result: excerpt(result, 0, RESULT_CHARACTERS), resultCut: true }
-    : { result };
+  const { page } = pageOf(excerpt(result, 0, RESULT_CHARACTERS), 0, bytes);
+  return page === result ? { result } : { result: page, resultCut: true };
 }

@@ -4,8 +4,10 @@ import type { Finding } from '../findings.js';
 import type {
   Answer,
   Harness,
+  HarnessSession,
   HarnessSetup,
   Launch,
+  McpHost,
   Profile,
   Question,
   RunInterpreter,
@@ -13,11 +15,14 @@ import type {
 } from '../harness.js';
 import { onCliFailure } from '../process/vendor-cli.js';
 import { answerFrom } from '../run-record.js';
+import type { FileChange, Registration } from '../setup/registration.js';
 import { Transcripts } from '../transcripts.js';
 import { CLAUDE, credentialsFileOf, stateFileOf } from './claude-vendor.js';
 import { ClaudeInterpreter } from './interpreter.js';
 import { questionArguments, runArguments } from './launch.js';
 import { askStatus, readClaudeProfile } from './read-profile.js';
+import { claudeSession } from './session.js';
+import { claudeChanges } from './setup.js';
 import { readState } from './state-file.js';
 
 export class ClaudeHarness extends CliHarness implements Harness {
@@ -59,6 +64,14 @@ export class ClaudeHarness extends CliHarness implements Harness {
 
   carryTranscript(sessionId: string, from: Profile, to: Profile): Promise<boolean> {
     return this.transcripts.carry(sessionId, from, to);
+  }
+
+  setupChanges(folder: string, registration: Registration | null): FileChange[] {
+    return claudeChanges(folder, this.cli.home, registration);
+  }
+
+  sessionOf(host: McpHost): HarnessSession | null {
+    return claudeSession(host);
   }
 
   async ask(profile: Profile, question: Question): Promise<Answer> {

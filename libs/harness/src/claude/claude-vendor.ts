@@ -1,16 +1,28 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Vendor } from '../vendor.js';
 
 const STATE_FILE = '.claude.json';
 
-/**
- * `CLAUDE_CONFIG_DIR=~/.claude` is not the default profile: it looks for its state inside the folder, and not beside it.
- * So the variable is left unset, unless the only state there is shows that the owner always sets it.
- */
+/** The default folder has two: beside it, and inside it for `CLAUDE_CONFIG_DIR=~/.claude`. Any other has one. */
+export function possibleStateFiles(folder: string, home: string): string[] {
+  const isDefaultFolder = resolve(folder) === resolve(home, '.claude');
+  return [...(isDefaultFolder ? [home] : []), folder].map((place) => join(place, STATE_FILE));
+}
+
+/** The variable is left unset for the default folder, unless the state inside it shows that the owner always sets it. */
 function isDefaultProfile(folder: string, home: string): boolean {
-  if (resolve(folder) !== resolve(home, '.claude')) return false;
-  return existsSync(join(home, STATE_FILE)) || !existsSync(join(folder, STATE_FILE));
+  const [beside = '', inside] = possibleStateFiles(folder, home);
+  if (!inside) return false;
+  return !existsSync(inside) || (existsSync(beside) && (namesAccount(beside) || !namesAccount(inside)));
+}
+
+function namesAccount(stateFile: string): boolean {
+  try {
+    return readFileSync(stateFile).includes('"oauthAccount"');
+  } catch {
+    return false;
+  }
 }
 
 export function stateFileOf(folder: string, home: string): string {

@@ -3,9 +3,12 @@ import { CliHarness, modifiedAtMs } from '../cli-harness.js';
 import type { Finding } from '../findings.js';
 import type {
   Answer,
+  CallMeta,
   Harness,
+  HarnessSession,
   HarnessSetup,
   Launch,
+  McpHost,
   Profile,
   Question,
   RunInterpreter,
@@ -13,6 +16,7 @@ import type {
 } from '../harness.js';
 import { onCliFailure } from '../process/vendor-cli.js';
 import { answerFrom, exitWords } from '../run-record.js';
+import type { FileChange, Registration } from '../setup/registration.js';
 import { Transcripts } from '../transcripts.js';
 import { AppServer } from './app-server.js';
 import { authFileOf, CODEX, configFileOf } from './codex-vendor.js';
@@ -22,8 +26,11 @@ import { questionArguments, runArguments } from './launch.js';
 import { askAccount, readCodexProfile } from './read-profile.js';
 import { lastReadingIn, tokensOfLatestTurn } from './rollout.js';
 import { hookArguments, trustArguments } from './room-hook.js';
+import { codexSession, SANDBOX_META } from './session.js';
+import { codexChanges } from './setup.js';
 
 export class CodexHarness extends CliHarness implements Harness {
+  readonly mcpCapabilities = [SANDBOX_META];
   private readonly transcripts = new Transcripts('sessions');
   private trustedHook?: { declared: string; trust: string[] };
 
@@ -77,6 +84,14 @@ export class CodexHarness extends CliHarness implements Harness {
 
   carryTranscript(sessionId: string, from: Profile, to: Profile): Promise<boolean> {
     return this.transcripts.carry(sessionId, from, to);
+  }
+
+  setupChanges(folder: string, registration: Registration | null): FileChange[] {
+    return codexChanges(folder, registration);
+  }
+
+  sessionOf(host: McpHost, meta: CallMeta): HarnessSession | null {
+    return codexSession(host, meta);
   }
 
   async ask(profile: Profile, question: Question): Promise<Answer> {

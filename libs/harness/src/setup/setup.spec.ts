@@ -1,13 +1,11 @@
+import { spawnSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { PassThrough } from 'node:stream';
 import { UserError } from '@leeway/home/user-error';
 import { parse } from 'smol-toml';
 import { scratchFolder } from '../../../../test/support/scratch.js';
-import { claudeChanges } from './claude.js';
-import { codexChanges } from './codex.js';
-import { applyChange } from './registration.js';
-import { agrees } from './set-up.js';
+import { claudeChanges } from '../claude/setup.js';
+import { codexChanges } from '../codex/setup.js';
 
 const HERE = {
   command: '/usr/bin/node',
@@ -45,17 +43,21 @@ describe('setup claude', () => {
   it.each(saved)('runs twice, follows a move and undoes itself to the byte, in a file %s', (_, save) => {
     const files = {
       '.claude.json': save(json({ name: 'Zoë 日本', mcpServers: { other: { command: 'x' } } })),
-      'settings.json': save(json({ hooks: { Stop: [theirs] }, model: 'opus' })),
+      'settings.json': save(json({ hooks: { Stop: [theirs] }, permissions: { allow: ['Read'] }, model: 'opus' })),
     };
     const { apply, read } = claude(files);
     expect([apply(HERE), apply(HERE), apply(MOVED)]).toEqual([2, 0, 2]);
     const ours = {
       hooks: [
-        expect.objectContaining({ args: ['/new/leeway.js', 'hook', 'wake', '--home', '/state'], asyncRewake: true }),
+        expect.objectContaining({
+          command: expect.stringContaining('LEEWAY_HOME=/state /usr/bin/node /new/leeway.js hook wake'),
+          asyncRewake: true,
+        }),
       ],
     };
     expect(JSON.parse(read('settings.json').trim())).toEqual({
-      hooks: { Stop: [theirs, ours], SessionStart: [ours] },
+      hooks: { Stop: [theirs, ours], SessionStart: [ours], StopFailure: [ours] },
+      permissions: { allow: ['Read', 'mcp__leeway'] },
       model: 'opus',
     });
     expect(Object.keys(JSON.parse(read('.claude.json').trim()).mcpServers)).toEqual(['other', 'leeway']);
@@ -73,6 +75,39 @@ describe('setup claude', () => {
   it("finds the default profile's state beside its folder", () => {
     const home = scratchFolder();
     expect(claudeChanges(join(home, '.claude'), home, HERE)[0].file).toBe(join(home, '.claude.json'));
+  });
+
+  it('makes no state beside the default folder for an owner who keeps it inside', () => {
+    const home = scratchFolder();
+    const folder = join(home, '.claude');
+    mkdirSync(folder);
+    writeFileSync(join(folder, '.claude.json'), '{}');
+    expect(claudeChanges(folder, home, HERE).map(({ file }) => file)).toEqual(
+      ['.claude.json', 'settings.json'].map((name) => join(folder, name)),
+    );
+  });
+
+  it.each([
+    ['replaces', HERE, 1],
+    ['takes out', null, 0],
+  ])('%s the hook that 0.1.0 wrote', (_, registration, left) => {
+    const released = { type: 'command', command: 'node', args: ['/old/leeway.js', 'hook', 'wake'], asyncRewake: true };
+    const { apply, read } = claude({ 'settings.json': json({ hooks: { Stop: [theirs, { hooks: [released] }] } }) });
+    apply(registration);
+    expect(read('settings.json')).not.toContain('/old/');
+    expect(JSON.parse(read('settings.json')).hooks.Stop).toHaveLength(1 + left);
+  });
+
+  it.each([
+    ['hands over a wake', 'console.log("Leeway: news"); process.exit(75)', 2, 'Leeway: news\n'],
+    ['says nothing when Leeway is broken', 'function (', 0, ''],
+    ['does not take a complaint for a wake', 'console.error("unknown option"); process.exit(2)', 0, ''],
+    ['says nothing when Node has gone', null, 0, ''],
+  ])('writes a hook that %s', (_, program, status, stderr) => {
+    const { apply, read, folder } = claude({ 'leeway.js': program ?? '' });
+    apply({ ...HERE, command: program ? process.execPath : '/gone/node', script: join(folder, 'leeway.js') });
+    const { command } = JSON.parse(read('settings.json')).hooks.Stop[0].hooks[0];
+    expect(spawnSync('/bin/sh', ['-c', command], { encoding: 'utf8' })).toMatchObject({ status, stdout: '', stderr });
   });
 
   it.each(['{"hooks": ', '[]', '{"hooks": {"Stop": "say"}}'])('changes nothing when the settings are %s', (text) => {
@@ -114,23 +149,8 @@ describe('setup codex', () => {
   });
 });
 
-it('names a file that it cannot read or write, without a stack', async () => {
+it('names a file that it cannot read, without a stack', () => {
   const folder = scratchFolder();
-  const file = join(folder, 'config.toml');
-  mkdirSync(file);
+  mkdirSync(join(folder, 'config.toml'));
   expect(() => codexChanges(folder, HERE)).toThrow(UserError);
-  await expect(applyChange({ file, before: '', after: 'x' })).rejects.toThrow(`${file} cannot be written (EISDIR`);
-});
-
-it.each([
-  ['\r', true],
-  [' Yes\r', true],
-  ['n\r', false],
-  ['\x03', false],
-  ['\x04', false],
-])('takes %j at the terminal as %s', async (keys, expected) => {
-  const [input, output] = [0, 1].map(() => Object.assign(new PassThrough(), { isTTY: true }));
-  const answer = agrees(input, output);
-  input.write(keys);
-  expect(await answer).toBe(expected);
 });

@@ -1,14 +1,13 @@
-import { join } from 'node:path';
 import { UserError } from '@leeway/home/user-error';
 import { parse, stringify } from 'smol-toml';
-import { type FileChange, readIfThere, type Registration, unreadable } from './registration.js';
+import { type FileChange, readIfThere, type Registration, unreadable } from '../setup/registration.js';
+import { configFileOf } from './codex-vendor.js';
 
 /** Our tables, each from the blank line before its header to its last key. */
 const OUR_TABLES = /(?:^\r?\n)?^\[mcp_servers\.leeway(?:\.[^\]\n]+)?\].*(?:\r?\n|$)(?:^(?!\s*[[#]).+(?:\r?\n|$))*/gm;
 
-/** With no registration, the change that takes Leeway out again. */
 export function codexChanges(folder: string, registration: Registration | null): FileChange[] {
-  const file = join(folder, 'config.toml');
+  const file = configFileOf(folder);
   const before = readIfThere(file);
   const { ours, others } = split(file, before);
   const server = registration && {
@@ -20,7 +19,11 @@ export function codexChanges(folder: string, registration: Registration | null):
     env: { CODEX_HOME: folder, ...(registration.leewayHome && { LEEWAY_HOME: registration.leewayHome }) },
   };
   const entry = server ? stringify({ mcp_servers: { leeway: server } }).trim() : '';
-  const change = { file, subject: 'the MCP server "leeway"', entry, before };
+  const change = {
+    file,
+    entries: [{ subject: 'the MCP server "leeway", whose tools need no approval', text: entry }],
+    before,
+  };
   if (JSON.stringify(ours) === JSON.stringify(server)) return [{ ...change, after: before }];
 
   const after = withEntry(before.replace(OUR_TABLES, ''), entry);

@@ -1,6 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { UserError } from '@leeway/home/user-error';
-import writeFileAtomic from 'write-file-atomic';
 
 /** How a harness should start Leeway. */
 export interface Registration {
@@ -15,8 +14,7 @@ export interface Registration {
 export interface FileChange {
   file: string;
   /** What is added or taken away, as the person is shown it. */
-  subject: string;
-  entry: string;
+  entries: { subject: string; text: string }[];
   before: string;
   after: string;
 }
@@ -31,11 +29,4 @@ export function readIfThere(file: string): string {
 
 export function unreadable(file: string, why: string): UserError {
   return new UserError(`${file} cannot be read (${why}). Fix it, then run setup again.`);
-}
-
-export async function applyChange({ file, before, after }: FileChange): Promise<void> {
-  await writeFileAtomic(file, after, before === '' ? { mode: 0o600 } : {}).catch((cause: unknown) => {
-    const why = (cause as Error).message;
-    throw new UserError(`${file} cannot be written (${why}). Fix that and run setup again, or edit it by hand.`);
-  });
 }

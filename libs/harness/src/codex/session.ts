@@ -1,6 +1,8 @@
 import { fileURLToPath } from 'node:url';
+import { narrowerPermission } from '@leeway/protocol';
 import { z } from 'zod';
-import type { Confinement } from './confinement.js';
+import type { CallMeta, Confinement, HarnessSession, McpHost } from '../harness.js';
+import { CODEX } from './codex-vendor.js';
 
 /** Codex describes its sandbox on every call to a server that declares this capability. */
 export const SANDBOX_META = 'codex/sandbox-state-meta';
@@ -18,8 +20,20 @@ const sandboxSchema = z.object({
   }),
 });
 
+/** Codex names its thread on each call. */
+export function codexSession({ env, folder, permission = 'full' }: McpHost, meta: CallMeta): HarnessSession | null {
+  if (typeof meta?.threadId !== 'string') return null;
+  const sandbox = confinementOf(meta[SANDBOX_META], folder);
+  return {
+    id: meta.threadId,
+    namedBy: 'call',
+    profileFolder: env[CODEX.folderVariable] || undefined,
+    confinement: { ...sandbox, permission: narrowerPermission(sandbox.permission, permission) },
+  };
+}
+
 /** A sandbox that is not described, or not in a form we know, counts as read-only. */
-export function codexConfinement(described: unknown, startedIn: string): Confinement {
+function confinementOf(described: unknown, startedIn: string): Confinement {
   const sandbox = sandboxSchema.safeParse(described).data;
   if (!sandbox) return { permission: 'read-only', folder: startedIn, sandboxed: true };
   const { sandboxCwd: folder, permissionProfile: profile } = sandbox;
