@@ -1,8 +1,8 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { scratchFolder } from '../support/scratch.js';
 import { startVendors, type Vendors } from './mocks/vendors.js';
-import { run, signedIn } from './real-cli.fixture.js';
+import { projectWith, run, signedIn } from './real-cli.fixture.js';
 
 let vendors: Vendors;
 beforeAll(async () => (vendors = await startVendors()));
@@ -92,23 +92,6 @@ describe.each(['claude', 'codex'] as const)('the real %s', (name) => {
 });
 
 describe('the real claude', () => {
-  const projectWith = (settings: object) => {
-    const cwd = scratchFolder();
-    mkdirSync(join(cwd, '.claude'));
-    writeFileSync(join(cwd, '.claude/settings.json'), JSON.stringify(settings));
-    return cwd;
-  };
-
-  it("is caught when a repository's settings would bill an API key", async () => {
-    const { harness, profile } = signedIn(vendors, 'claude');
-    const cwd = projectWith({ env: { ANTHROPIC_API_KEY: 'sk-made-up' } });
-
-    const { events, outcome } = await run(harness, 'Hello.', { profile, cwd });
-
-    expect(events).toContainEqual({ type: 'bills-api-key', reason: outcome.reason });
-    expect(outcome.kind).toBe('failed');
-  });
-
   it.each([
     ['npm test', 'Bash(npm test)'],
     ['npm test 2>&1 | tail -5', 'Bash(npm test *)'],

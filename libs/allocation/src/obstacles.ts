@@ -53,10 +53,13 @@ function fullWindows(account: AccountState, windows: WindowNow[], nowMs: number)
 }
 
 /** The vendor does not say which window blocks, so the one that was fullest is taken to. */
-function vendorBlock({ reading }: AccountState, windows: WindowNow[], nowMs: number): Obstacle[] {
+function vendorBlock(account: AccountState, windows: WindowNow[], nowMs: number): Obstacle[] {
+  const { reading } = account;
   if (!reading?.blocked) return [];
   const allModel = reading.windows.filter(({ model }) => !model);
   const fullest = lowest(allModel, ({ usedPercent }) => -(usedPercent ?? 0));
+  // What is blocked is the included usage, and credits carry on from where that is used up.
+  if (mayUseOverage(account) && (fullest?.usedPercent ?? 100) >= 100) return [];
   const window = fullest && windows.find(({ kind }) => kind === windowKind(fullest));
   if (window?.state === 'assumed') return [];
   const lifts = window && resetOf(window);

@@ -1,4 +1,4 @@
-import { type AccountWindow, type Reading, type UsageWindow, windowKind } from '@leeway/protocol';
+import { type AccountWindow, type Reading, SPEND_CAP, type UsageWindow, windowKind } from '@leeway/protocol';
 import { DAY_MS, durationWords, MINUTE_MS } from '@leeway/protocol/durations';
 
 export const WEEK_MS = 7 * DAY_MS;
@@ -42,10 +42,11 @@ export function isWeekly(window: Pick<UsageWindow, 'windowMinutes'> | Pick<Windo
   return lengthOf(window) >= WEEK_MS;
 }
 
-/** "session", "week", "opus week": by its length, whatever its id. */
+/** "session", "week", "opus week": by its length, whatever its id, unless it is a spend cap. */
 export function windowName(
-  window: Pick<UsageWindow, 'windowMinutes' | 'model'> | Pick<WindowNow, 'lengthMs' | 'model'>,
+  window: { id?: string } & (Pick<UsageWindow, 'windowMinutes' | 'model'> | Pick<WindowNow, 'lengthMs' | 'model'>),
 ): string {
+  if (window.id === SPEND_CAP) return 'spend cap';
   const lengthMs = lengthOf(window);
   const period = lengthMs < DAY_MS ? 'session' : lengthMs === WEEK_MS ? 'week' : `${durationWords(lengthMs)} window`;
   return window.model ? `${window.model} ${period}` : period;

@@ -1,11 +1,20 @@
 import { stat } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type HarnessName, MINUTE_MS, type ProfileReport, SECOND_MS } from '@leeway/protocol';
+import { type HarnessName, MINUTE_MS, type Outcome, type ProfileReport, SECOND_MS } from '@leeway/protocol';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { defaultFolder, discover, isProfile } from './discovery.js';
 import { environmentHazards } from './environment.js';
-import type { Discovery, EnvironmentHazard, HarnessSetup, Launch, Profile } from './harness.js';
-import { onCliFailure, VendorCli } from './process/vendor-cli.js';
+import type {
+  Answer,
+  Discovery,
+  EnvironmentHazard,
+  HarnessSetup,
+  Launch,
+  Profile,
+  Question,
+  RunInterpreter,
+} from './harness.js';
+import { type Call, onCliFailure, VendorCli } from './process/vendor-cli.js';
 import { type Finding, reportOf, unusable } from './findings.js';
 import type { Vendor } from './vendor.js';
 
@@ -15,10 +24,13 @@ const READS_AT_ONCE = 3;
 const PLACE_HELD_MS = 5 * SECOND_MS;
 /** A CLI refreshes its token some minutes early, so one that has just run leaves it good for this long. */
 const SIGN_IN_FRESH_MS = MINUTE_MS;
+/** The deadline outlasts Codex's retries when it has no network. */
+const PROBE: Question = { instructions: 'Answer with the word ok.', text: 'ok?', deadlineMs: 90 * SECOND_MS };
 
 /** The part of a `Harness` that follows from its `Vendor` alone. */
 export abstract class CliHarness {
   readonly name: HarnessName;
+  readonly oldestVersion: string;
   protected readonly cli: VendorCli;
   private readonly places = pLimit(READS_AT_ONCE);
   private readonly turns = new Map<string, LimitFunction>();
@@ -29,12 +41,16 @@ export abstract class CliHarness {
     private readonly setup: HarnessSetup,
   ) {
     this.name = vendor.name;
+    this.oldestVersion = vendor.oldestVersion;
     this.cli = new VendorCli(vendor, setup);
   }
 
   protected abstract examine(profile: Profile): Promise<Finding>;
   /** The least that makes the CLI refresh an expired token. */
   protected abstract askWhoIsSignedIn(profile: Profile): Promise<unknown>;
+  /** Starts the CLI with no tools, hooks or transcript. */
+  protected abstract questionCall(profile: Profile, question: Question): Promise<Pick<Call, 'args' | 'env'>>;
+  abstract interpreter(): RunInterpreter;
 
   discover(): Promise<Discovery> {
     return discover(this.vendor, this.setup);
@@ -51,6 +67,20 @@ export abstract class CliHarness {
     return reportOf(profile, finding);
   }
 
+  ask(profile: Profile, question: Question): Promise<Answer> {
+    return this.runQuestion(profile, question).then(
+      ({ kind, reason, result, tokens }): Answer =>
+        kind === 'done' && result
+          ? { ok: true, text: result, tokens }
+          : { ok: false, reason: reason ?? 'The answer was empty.' },
+      onCliFailure((reason) => ({ ok: false, reason })),
+    );
+  }
+
+  probe(profile: Profile, model: Question['model']): Promise<Outcome | null> {
+    return this.runQuestion(profile, { ...PROBE, model }).catch(onCliFailure(() => null));
+  }
+
   interactive(folder: string): Launch {
     return this.cli.interactive(folder);
   }
@@ -61,7 +91,8 @@ export abstract class CliHarness {
 
   version(): Promise<string | null> {
     return this.cli.run({ folder: defaultFolder(this.vendor, this.cli.home), args: ['--version'] }).then(
-      ({ lines }) => /\d+\.\d+\.\d+\S*/.exec(lines.join('\n'))?.[0] ?? null,
+      // The last, because a version manager's wrapper may print its own first.
+      ({ lines }) => lines.flatMap((line) => /\d+\.\d+\.\d+\S*/.exec(line)?.[0] ?? []).at(-1) ?? null,
       onCliFailure(() => null),
     );
   }
@@ -86,6 +117,16 @@ export abstract class CliHarness {
       await this.askWhoIsSignedIn(profile).catch(onCliFailure(() => null));
       this.lastTurnAtMs.set(folder, Date.now());
     });
+  }
+
+  private async runQuestion(profile: Profile, question: Question): Promise<Outcome> {
+    await this.freshenSignIn(profile);
+    const { text, deadlineMs } = question;
+    const call = { ...(await this.questionCall(profile, question)), folder: profile.folder, deadlineMs };
+    const { lines, exit } = await this.cli.run(call, text);
+    const interpreter = this.interpreter();
+    for (const line of lines) interpreter.read(line);
+    return interpreter.outcome(exit);
   }
 
   private turnsOn(folder: string): LimitFunction {

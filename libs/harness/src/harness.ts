@@ -65,10 +65,14 @@ export type RunEvent =
   | { type: 'slow-down'; retryAfterMs: number | null }
   /** Only some windows may be present. */
   | { type: 'reading'; reading: Reading }
-  /** Stop the run at once. Its outcome is then `failed`, with this reason. */
-  | { type: 'bills-api-key'; reason: string }
+  /** Someone other than the account would pay. Stop the run at once: its outcome is then `failed`, with this reason. */
+  | { type: 'wrong-payer'; reason: string }
+  /** The harness has answered, but will go on when this work of its own ends. */
+  | { type: 'waiting'; on: string }
   /** The harness has said its last word, and should now exit. */
-  | { type: 'finished' };
+  | { type: 'finished' }
+  /** After `waiting` or `finished`, it has begun another turn. */
+  | { type: 'working' };
 
 export interface RunExit {
   exitCode: number | null;
@@ -89,8 +93,8 @@ export interface RunInterpreter {
 export interface Question {
   instructions: string;
   text: string;
-  /** Defaults to the provider's small model. */
-  model?: string;
+  /** Defaults to the provider's small model. Null is the one that a task gets when it names none. */
+  model?: string | null;
   deadlineMs: number;
 }
 
@@ -154,10 +158,14 @@ export interface Harness {
   followUp(profile: Profile, outcome: Outcome): Promise<Outcome>;
   /** For a CLI whose output has no readings: the last one in a finished run's transcript. */
   readingLeftBy?(profile: Profile, sessionId: string): Promise<Reading | null>;
+  /** For a CLI whose output leaves some commands out: the log text for those, from a finished run's transcript. */
+  logLeftBy?(profile: Profile, sessionId: string): Promise<string>;
   /** True if `to` can now resume the session. The two may be the same profile. */
   carryTranscript(sessionId: string, from: Profile, to: Profile): Promise<boolean>;
 
   ask(profile: Profile, question: Question): Promise<Answer>;
+  /** How the least possible request ends on this profile and model. Null if the CLI does not say in time. */
+  probe(profile: Profile, model: Question['model']): Promise<Outcome | null>;
   /** For a person's terminal: their whole environment, less whatever changes who pays. */
   interactive(folder: string): Launch;
   /** Only where the CLI can reach a running session. Resolves to why it failed, or null. */
@@ -172,6 +180,8 @@ export interface Harness {
 
   /** Whether the program can be found, without running it. */
   installed(): Promise<boolean>;
+  /** The oldest version that Leeway is tested with. */
+  readonly oldestVersion: string;
   /** Null when the program is missing or does not answer. */
   version(): Promise<string | null>;
   hazards(): EnvironmentHazard[];

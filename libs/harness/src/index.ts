@@ -1,3 +1,4 @@
+export { diagnose, type Refusal, stillRefused } from './diagnosis.js';
 export { askEndpoint, type Endpoint, runEndpoint } from './endpoint/endpoint.js';
 export { allowedEnvironment } from './environment.js';
 export type * from './harness.js';

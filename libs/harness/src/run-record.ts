@@ -1,25 +1,35 @@
 import { LIMITS, type Outcome, storable, type TokenUse } from '@leeway/protocol';
 import { z } from 'zod';
-import type { Answer, RunEvent, RunExit, RunInterpreter } from './harness.js';
-import { nameOf, oneLine } from './text.js';
+import type { RunEvent, RunExit } from './harness.js';
+import { listWords, nameOf, oneLine } from './text.js';
 
-const MAX_DENIED_TOOLS = 100;
+export const MAX_DENIED_TOOLS = 100;
 const TOOL_CALL_CHARACTERS = 300;
 const TOOL_OUTPUT_LINES = 8;
 const TOOL_OUTPUT_CHARACTERS = 1000;
 
-export type Verdict = Pick<Outcome, 'kind' | 'reason' | 'limit'>;
+/** How one turn ended. Here `setAside` is only a suspicion, which `diagnose` confirms or drops. */
+export type TurnEnd = Pick<Outcome, 'kind' | 'reason' | 'limit' | 'setAside'>;
 
 /** Rate-limited, or overloaded. */
 export const SLOW_DOWN_STATUSES: ReadonlySet<number | undefined> = new Set([429, 503, 529]);
 
 export const tokenCountSchema = z.number().min(0).max(1e15).catch(0);
 
-/** What every harness's run has in common, gathered line by line. */
+export function addTokens(one: TokenUse | undefined, other: TokenUse): TokenUse {
+  const sum = (kind: keyof TokenUse): number => Math.min((one?.[kind] ?? 0) + other[kind], Number.MAX_SAFE_INTEGER);
+  return { input: sum('input'), cachedInput: sum('cachedInput'), output: sum('output') };
+}
+
+/**
+ * What every harness's run has in common, gathered line by line. It holds the one rule for `done`: the latest turn
+ * ended well, and the harness then either said that nothing follows, or exited cleanly of its own accord.
+ */
 export class RunRecord {
-  verdict?: Verdict;
   tokens?: TokenUse;
   lastSaid?: string;
+  /** Unset while a turn is under way. */
+  private turn?: { end: TurnEnd; isLast: boolean; unfinished: string[] };
   private sessionId?: string;
   private readonly deniedTools = new Set<string>();
 
@@ -33,12 +43,33 @@ export class RunRecord {
     if (this.deniedTools.size < MAX_DENIED_TOOLS) this.deniedTools.add(nameOf(tool));
   }
 
+  /** Whatever an earlier turn said is no longer the last word. */
+  turnBegan(): RunEvent[] {
+    const isAnother = this.turn !== undefined;
+    this.turn = undefined;
+    return isAnother ? [{ type: 'working' }] : [];
+  }
+
+  /** `unfinished` names the work that it had started and not seen end. A turn that went wrong is always the last. */
+  turnEnded(end: TurnEnd, { mayGoOn = false, unfinished = [] as string[] } = {}): RunEvent[] {
+    const isLast = end.kind !== 'done' || !mayGoOn;
+    this.turn = { end, isLast, unfinished };
+    return [isLast ? { type: 'finished' } : { type: 'waiting', on: listWords(unfinished, 'and') || 'its next turn' }];
+  }
+
+  /** The harness says that it is at rest. */
+  wentIdle(): RunEvent[] {
+    const { turn } = this;
+    return turn && !turn.isLast && turn.unfinished.length === 0 ? this.turnEnded(turn.end) : [];
+  }
+
   outcome(exit: RunExit): Outcome {
-    const { kind, reason, limit } = this.verdict ?? { kind: 'failed', reason: exitWords(this.title, exit) };
+    const { kind, reason, limit, setAside } = this.ending(exit);
     return {
       kind,
       ...(reason !== undefined && { reason: oneLine(reason) }),
       ...(limit && { limit }),
+      ...(setAside && { setAside }),
       ...(exit.exitCode !== null && { exitCode: exit.exitCode }),
       ...(this.lastSaid && { result: storable(this.lastSaid, LIMITS.resultCharacters) }),
       ...(this.deniedTools.size > 0 && { deniedTools: [...this.deniedTools] }),
@@ -46,6 +77,19 @@ export class RunRecord {
       ...(this.tokens && { tokens: this.tokens }),
     };
   }
+
+  private ending(exit: RunExit): TurnEnd {
+    if (!this.turn) return { kind: 'failed', reason: exitWords(this.title, exit) };
+    const { end, isLast, unfinished } = this.turn;
+    if (end.kind !== 'done') return end;
+    const cut = unfinished.length > 0 ? `It ended without waiting for ${listWords(unfinished, 'and')}.` : undefined;
+    if (!isLast && exit.exitCode !== 0) return { kind: 'failed', reason: joined(exitWords(this.title, exit), cut) };
+    return { ...end, reason: joined(cut, end.reason) };
+  }
+}
+
+export function joined(...sentences: (string | undefined)[]): string | undefined {
+  return sentences.filter(Boolean).join(' ') || undefined;
 }
 
 export function exitWords(title: string, { exitCode, signal, stderr }: RunExit): string {
@@ -53,14 +97,6 @@ export function exitWords(title: string, { exitCode, signal, stderr }: RunExit):
   const complaints = stderr.split('\n').filter((line) => line.trim() && !line.startsWith('WARNING'));
   const complaint = complaints.findLast((line) => /^error/i.test(line)) ?? complaints.at(-1);
   return oneLine(`${title} ${ended} without an answer${complaint ? `: ${complaint}` : '.'}`);
-}
-
-/** A question is a run whose only product is its last words. */
-export function answerFrom(interpreter: RunInterpreter, output: { lines: string[]; exit: RunExit }): Answer {
-  for (const line of output.lines) interpreter.read(line);
-  const { kind, reason, result, tokens } = interpreter.outcome(output.exit);
-  if (kind === 'done' && result) return { ok: true, text: result, tokens };
-  return { ok: false, reason: reason ?? 'The answer was empty.' };
 }
 
 export function logged(text: string): RunEvent[] {

@@ -6,6 +6,7 @@ export interface Vendor {
   name: HarnessName;
   title: string;
   npmPackage: string;
+  oldestVersion: string;
   signInArguments: string;
   /** The variable that selects a profile. */
   folderVariable: string;

@@ -1,4 +1,12 @@
-import { LAST_INSTANT_MS, LIMITS, SECOND_MS, type UsageWindow, windowKind } from '@leeway/protocol';
+import {
+  LAST_INSTANT_MS,
+  LIMITS,
+  MONTH_MINUTES,
+  SECOND_MS,
+  SPEND_CAP,
+  type UsageWindow,
+  windowKind,
+} from '@leeway/protocol';
 import { z } from 'zod';
 import { nameOf } from './text.js';
 
@@ -33,6 +41,11 @@ export function usageWindow({ minutes, usedPercent, resetsAt, model }: WindowFac
   if (model == null) return { id: windowKind(facts), ...facts };
   const scoped = { model: modelScope(model), ...facts };
   return { id: nameOf(windowKind(scoped)), ...scoped };
+}
+
+/** A limit on money, and not an allowance that would go to waste. */
+export function spendCap(usedPercent: number, resetsAt: string | null): UsageWindow {
+  return { id: SPEND_CAP, usedPercent, windowMinutes: MONTH_MINUTES, resetsAt };
 }
 
 export function modelScope(model: string): string {

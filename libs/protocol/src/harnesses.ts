@@ -12,13 +12,24 @@ export interface HarnessFacts {
 const TABLE = {
   claude: {
     title: 'Claude',
-    planWeights: { pro: 0.2, max_5x: 1, max_20x: 4 },
+    planWeights: { pro: 0.2, max_5x: 1, max_20x: 4, team: 0.25, team_premium: 1.25 },
     modelPattern: /-(claude|opus|sonnet|haiku|fable)/,
     wokenBy: 'hook',
   },
   codex: {
     title: 'Codex',
-    planWeights: { plus: 1, pro: 6 },
+    planWeights: {
+      free: 0.15,
+      // Its size is not published, so it has that of the plan below.
+      go: 0.15,
+      plus: 1,
+      team: 1,
+      business: 1,
+      prolite: 5,
+      self_serve_business_prolite: 5,
+      pro: 6,
+      promax: 25,
+    },
     modelPattern: /-(gpt|codex)-/,
     wokenBy: 'push',
   },

@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { absolutePathSchema, harnessSchema, instantSchema, nameSchema, pageShape } from './primitives.js';
+import { absolutePathSchema, harnessSchema, instantSchema, modelSchema, nameSchema, pageShape } from './primitives.js';
 
 export const hireRequestSchema = z.strictObject({
   harness: harnessSchema.optional(),
   /** A name, label or id. A named account is used or refused, never swapped. */
   account: nameSchema.optional(),
   role: nameSchema.optional(),
-  model: nameSchema.optional(),
+  model: modelSchema.optional(),
   machine: nameSchema.optional(),
   /** Where the work happens, for accounts fenced to certain folders. */
   cwd: absolutePathSchema.optional(),

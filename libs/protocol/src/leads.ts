@@ -35,6 +35,7 @@ export const wakeKindSchema = z.enum([
   'ran-out',
   'recovered',
   'signed-out',
+  'set-aside',
   'task-ended',
   'handed-on',
   'task-swelled',

@@ -12,6 +12,8 @@ export function textSchema(maxCharacters: number): z.ZodString {
 
 export const idSchema = textSchema(LIMITS.nameCharacters).min(1);
 export const nameSchema = textSchema(LIMITS.nameCharacters).trim().min(1);
+/** It becomes an argument of a CLI, where a leading dash would make it an option. */
+export const modelSchema = nameSchema.regex(/^(?!-)/, 'must not start with a dash');
 export const sentenceSchema = textSchema(LIMITS.sentenceCharacters);
 export const pathSchema = textSchema(LIMITS.pathCharacters).min(1);
 export const absolutePathSchema = pathSchema.startsWith('/', 'must be an absolute path');

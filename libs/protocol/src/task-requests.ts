@@ -5,6 +5,7 @@ import {
   harnessSchema,
   idSchema,
   instantSchema,
+  modelSchema,
   nameSchema,
   permissionSchema,
   textSchema,
@@ -26,14 +27,14 @@ const taskFields = z.strictObject({
     .array(textSchema(LIMITS.promptBytes))
     .min(1)
     .max(LIMITS.commandArguments)
-    .refine(([program]) => program !== '', 'must start with a program')
+    .refine(([program]) => /^[^-]/.test(program ?? ''), 'must start with a program')
     .refine(fitsPromptLimit, TOO_LONG)
     .optional(),
   title: textSchema(LIMITS.titleCharacters).trim().min(1).optional(),
   harness: harnessSchema.optional(),
   /** An OpenAI-compatible endpoint named in a machine's config, in place of a harness. */
   endpoint: nameSchema.optional(),
-  model: nameSchema.optional(),
+  model: modelSchema.optional(),
   account: nameSchema.optional(),
   role: nameSchema.optional(),
   machine: nameSchema.optional(),

@@ -139,9 +139,49 @@ function quotaHeaders(account: Account): Headers {
     '7d-status': statusAt(account.weekPercent),
     'overage-status': 'rejected',
   };
+  return unified(headers);
+}
+
+function unified(headers: Headers): Headers {
   return Object.fromEntries(
     Object.entries(headers).map(([name, value]) => [`anthropic-ratelimit-unified-${name}`, value]),
   );
+}
+
+/** Errors as Anthropic words them, which is how the CLI tells them apart. */
+export const anthropicErrors = {
+  lapsed: error(403, 'permission_error', 'OAuth authentication is currently not allowed for this organization.', {
+    error_code: 'oauth_not_allowed_for_organization',
+  }),
+  unpaid: error(400, 'invalid_request_error', 'Your credit balance is too low to access the API.'),
+  forbidden: error(403, 'permission_error', 'A refusal that nobody has listed.'),
+  disabled: error(400, 'invalid_request_error', 'This organization has been disabled.'),
+  broken: error(500, 'api_error', 'Made-up fault.'),
+  noSuchModel: error(404, 'not_found_error', 'model: made-up'),
+  tooLong: error(400, 'invalid_request_error', 'prompt is too long: 300000 tokens > 200000 maximum'),
+  needsCredits: {
+    ...error(429, 'rate_limit_error', 'Usage credits are required for this model.', { error_code: 'credits_required' }),
+    headers: unified({ status: 'rejected', 'overage-status': 'rejected' }),
+  },
+  outOfCredits: refusal(
+    429,
+    'rate_limit_error',
+    unified({ status: 'rejected', 'representative-claim': 'overage', 'overage-status': 'rejected' }),
+  ),
+  fableLimit: (resetsAt: Date) =>
+    refusal(
+      429,
+      'rate_limit_error',
+      unified({
+        status: 'rejected',
+        reset: epochSeconds(resetsAt),
+        'representative-claim': 'seven_day_overage_included',
+      }),
+    ),
+};
+
+function error(status: number, type: string, message: string, details?: object): Reply {
+  return { status, json: { type: 'error', error: { type, message, details } } };
 }
 
 function refusal(status: number, type: string, headers?: Headers): Reply {

@@ -1,4 +1,4 @@
-import type { Harnesses, Profile } from '@leeway/harness';
+import { diagnose, type Harnesses, type Profile } from '@leeway/harness';
 import type { HarnessName, Outcome, Reading } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
 import { realFolder } from '../platform/allowed-folders.js';
@@ -7,12 +7,25 @@ import { type KnownProfile, KnownProfiles } from './known-profiles.js';
 import { MachineHarnesses } from './machine-harnesses.js';
 import { ProfileWatch } from './profile-watch.js';
 
+/** A run, and who was signed in to its profile when it began. */
+export interface ProfileUse {
+  profile: Profile;
+  model: string | null;
+  /** Unset when that was not known. */
+  identity?: string;
+}
+
+export function switchedWords({ label }: Profile): string {
+  return `The profile ${label} has been signed in to another account.`;
+}
+
 /** What the rest of the agent knows of this machine's accounts, and tells of them. */
 @Injectable()
 export class AccountsService {
   readonly harnesses: Harnesses;
   /** Until then, only the profiles from before the last restart are known. */
   readonly firstRead: Promise<void>;
+  readonly onSwitch: KnownProfiles['onSwitch'];
 
   constructor(
     private readonly known: KnownProfiles,
@@ -22,6 +35,7 @@ export class AccountsService {
   ) {
     this.harnesses = harnesses.all;
     this.firstRead = watch.firstRead;
+    this.onSwitch = known.onSwitch;
   }
 
   list(): KnownProfile[] {
@@ -37,19 +51,43 @@ export class AccountsService {
     return this.list().find(({ profile }) => profile.harness === harness && real(profile.folder) === real(folder));
   }
 
+  /** Who would pay for a run that starts now. */
+  async signedInTo(profile: Profile): Promise<string | undefined> {
+    await this.watch.pollerOf(profile)?.confirmSignIn();
+    return this.known.reportOf(profile)?.identity ?? undefined;
+  }
+
   /** What a running task saw, which costs no request. */
-  noteReading(profile: Profile, reading: Reading): void {
-    this.known.notePartialReading(profile, reading);
+  noteReading(use: ProfileUse, reading: Reading): void {
+    if (!this.hasSwitched(use)) this.known.notePartialReading(use.profile, reading);
   }
 
-  noteOutcome(profile: Profile, outcome: Outcome): void {
-    this.log.failuresOf('Reading an account after a task', this.learnFrom(profile, outcome));
+  /** Lets the account learn from a run's end, and sets it aside if the trouble was its own. */
+  async settle(use: ProfileUse, ended: Outcome): Promise<Outcome> {
+    const { profile } = use;
+    const poller = this.watch.pollerOf(profile);
+    this.log.failuresOf('Reading an account after a task', this.learnFrom(use, ended));
+    // A probe would go to whoever is signed in now.
+    if (this.hasSwitched(use)) return { ...ended, setAside: undefined };
+    const { outcome, refusal } = await diagnose(this.harnesses[profile.harness], use, ended);
+    if (refusal) {
+      // First, so that a profile that is plainly signed out is reported as that.
+      if (!this.known.refusalOf(profile)) await poller?.readNow();
+      if (this.known.reportOf(profile)?.usable && !this.hasSwitched(use)) poller?.setAside(refusal);
+    } else if (poller && (ended.kind === 'limit' || ended.kind === 'signed-out')) {
+      this.log.failuresOf('Reading an account after a task', poller.readNow());
+    }
+    return outcome;
   }
 
-  private async learnFrom(profile: Profile, { kind, sessionId }: Outcome): Promise<void> {
+  private hasSwitched({ profile, identity }: ProfileUse): boolean {
+    return identity !== undefined && identity !== this.known.reportOf(profile)?.identity;
+  }
+
+  private async learnFrom(use: ProfileUse, { sessionId }: Outcome): Promise<void> {
+    const { profile } = use;
     const reading = sessionId && (await this.harnesses[profile.harness].readingLeftBy?.(profile, sessionId));
     // One model's windows alone would make the whole account's look newer than they are.
-    if (reading && reading.windows.some(({ model }) => !model)) this.noteReading(profile, reading);
-    if (kind === 'limit' || kind === 'signed-out') await this.watch.readNow(profile);
+    if (reading && reading.windows.some(({ model }) => !model)) this.noteReading(use, reading);
   }
 }

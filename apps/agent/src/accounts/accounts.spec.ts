@@ -215,10 +215,10 @@ describe('a running task', () => {
     clock.sleep(1000);
     const expected = readingNow({ week: 12, 'week:opus': 70 });
 
-    accounts.noteReading(profile, readingNow({ week: 12 }));
+    accounts.noteReading({ profile, model: null }, readingNow({ week: 12 }));
     clock.sleep(1000);
-    accounts.noteReading(profile, readingNow({ week: 12 }));
-    accounts.noteReading(profile, replayed);
+    accounts.noteReading({ profile, model: null }, readingNow({ week: 12 }));
+    accounts.noteReading({ profile, model: null }, replayed);
 
     expect(reported()?.[0]?.usage).toEqual(expected);
   });
@@ -226,10 +226,10 @@ describe('a running task', () => {
   it("is not undone by a read that was served from the CLI's cache", async () => {
     const { profile, report } = await startAndRead();
     clock.sleep(1000);
-    accounts.noteReading(profile, readingNow({ week: 100 }));
+    accounts.noteReading({ profile, model: null }, readingNow({ week: 100 }));
     answer = () => ({ usage: report.usage });
 
-    await app.get(ProfileWatch).readNow(profile);
+    await app.get(ProfileWatch).pollerOf(profile)!.readNow();
 
     expect(reported()?.[0]?.usage).toEqual(readingNow({ week: 100, 'week:opus': 70 }));
   });
@@ -238,10 +238,10 @@ describe('a running task', () => {
     const { profile } = await startAndRead();
     answer = () => SIGNED_OUT;
 
-    accounts.noteOutcome(profile, { kind: 'done' });
+    await accounts.settle({ profile, model: null }, { kind: 'done' });
     await pass(1);
     expect(reads).toHaveLength(1);
-    accounts.noteOutcome(profile, { kind });
+    await accounts.settle({ profile, model: null }, { kind });
 
     await eventually(() => expect(reported()).toMatchObject([{ signedOut: true }]));
   });

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Profile } from '@leeway/harness';
+import type { Profile, Refusal } from '@leeway/harness';
 import { homePaths } from '@leeway/home/paths';
 import { LIMITS, pathSchema, type ProfileReport, profileReportSchema, type Reading } from '@leeway/protocol';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
@@ -11,9 +11,15 @@ import { Log } from '../platform/log.js';
 import { StateFile } from '../platform/state-file.js';
 import { afterRead, isNews, newerOf, sameAccount, topUp } from './merging.js';
 
+const refusalSchema = z.object({
+  scope: z.enum(['account', 'profile']),
+  reason: z.string(),
+  model: z.null().optional(),
+}) satisfies z.ZodType<Refusal>;
+
 const storedSchema = z.object({
   version: z.literal(1),
-  profiles: z.array(profileReportSchema.extend({ folder: pathSchema })),
+  profiles: z.array(profileReportSchema.extend({ folder: pathSchema, refusal: refusalSchema.optional() })),
 });
 
 export interface KnownProfile {
@@ -24,6 +30,14 @@ export interface KnownProfile {
 interface Entry extends KnownProfile {
   /** The hub's reading, taken by whichever machine had the turn. Used here, and never reported back. */
   fleetReading: Reading | null;
+  /** Set while it is set aside. A read cannot show this, because it makes no model request. */
+  refusal?: Refusal;
+}
+
+/** A read's own reason comes first: it names the fix. */
+function shownReport({ report, refusal }: Entry): ProfileReport {
+  if (!refusal || !report.usable) return report;
+  return { ...report, usable: false, refused: refusal.scope, reason: refusal.reason };
 }
 
 export function keyOf({ harness, folder }: Profile): string {
@@ -36,7 +50,10 @@ export class KnownProfiles implements OnApplicationShutdown {
   private entries = new Map<string, Entry>();
   private readonly file: StateFile<z.infer<typeof storedSchema>>;
   private readonly changes = new Listeners();
+  private readonly switches = new Listeners<Profile>();
   readonly onChange = this.changes.add;
+  /** Another account has signed in to the profile. */
+  readonly onSwitch = this.switches.add;
 
   constructor(
     { env }: AgentOptions,
@@ -44,27 +61,39 @@ export class KnownProfiles implements OnApplicationShutdown {
     private readonly clock: Clock,
   ) {
     this.file = new StateFile(join(homePaths(env).agentFolder, 'profiles.json'), storedSchema, log);
-    for (const report of this.file.read()?.profiles ?? []) {
+    for (const { refusal, ...report } of this.file.read()?.profiles ?? []) {
       const profile = { harness: report.harness, label: report.label, folder: report.folder };
-      this.entries.set(keyOf(profile), { profile, report, fleetReading: null });
+      this.entries.set(keyOf(profile), { profile, report, fleetReading: null, refusal });
     }
   }
 
   /** What this machine measured itself. */
   get reports(): ProfileReport[] {
-    return [...this.entries.values()].map(({ report }) => report);
+    return [...this.entries.values()].map(shownReport);
   }
 
   /** With the newest reading from anywhere. */
   get all(): KnownProfile[] {
-    return [...this.entries.values()].map(({ profile, report, fleetReading }) => ({
-      profile,
-      report: { ...report, usage: newerOf(report.usage, fleetReading) },
+    return [...this.entries.values()].map((entry) => ({
+      profile: entry.profile,
+      report: { ...shownReport(entry), usage: newerOf(entry.report.usage, entry.fleetReading) },
     }));
   }
 
   reportOf(profile: Profile): ProfileReport | undefined {
-    return this.entries.get(keyOf(profile))?.report;
+    const entry = this.entries.get(keyOf(profile));
+    return entry && shownReport(entry);
+  }
+
+  refusalOf(profile: Profile): Refusal | undefined {
+    return this.entries.get(keyOf(profile))?.refusal;
+  }
+
+  noteRefusal(profile: Profile, refusal: Refusal | undefined): void {
+    const entry = this.entries.get(keyOf(profile));
+    if (!entry) return;
+    entry.refusal = refusal;
+    this.save();
   }
 
   /** Forgets the profiles that have gone, and follows any change of label. */
@@ -81,9 +110,10 @@ export class KnownProfiles implements OnApplicationShutdown {
   noteRead(profile: Profile, next: ProfileReport): void {
     const last = this.entries.get(keyOf(profile));
     const report = { ...afterRead(last?.report, next, this.clock.wallMs()), label: profile.label };
-    const fleetReading = last && sameAccount(last.report, next) ? last.fleetReading : null;
-    this.entries.set(keyOf(profile), { profile, report, fleetReading });
+    const kept = last && sameAccount(last.report, next) ? last : undefined;
+    this.entries.set(keyOf(profile), { fleetReading: null, ...kept, profile, report });
     this.save();
+    if (last?.report.identity && !kept) this.switches.tell(profile);
   }
 
   notePartialReading(profile: Profile, partial: Reading): void {
@@ -109,7 +139,11 @@ export class KnownProfiles implements OnApplicationShutdown {
   }
 
   private save(): void {
-    const profiles = [...this.entries.values()].map(({ profile, report }) => ({ ...report, folder: profile.folder }));
+    const profiles = [...this.entries.values()].map(({ profile, report, refusal }) => ({
+      ...report,
+      folder: profile.folder,
+      refusal,
+    }));
     this.file.write({ version: 1, profiles });
     this.changes.tell();
   }

@@ -1,5 +1,5 @@
 import { pollDelayMs } from '@leeway/allocation';
-import type { Harness, Profile } from '@leeway/harness';
+import { type Harness, type Profile, type Refusal, stillRefused } from '@leeway/harness';
 import { MINUTE_MS, type ProfileReport } from '@leeway/protocol';
 import type { Clock } from '../platform/clock.js';
 import { oneAtATime } from '../platform/one-at-a-time.js';
@@ -7,6 +7,8 @@ import type { KnownProfiles } from './known-profiles.js';
 import type { PollTurns } from './poll-turns.js';
 
 const LONGEST_RECHECK_MS = 15 * MINUTE_MS;
+/** A request that is refused costs nothing. */
+const LONGEST_SET_ASIDE_MS = 5 * MINUTE_MS;
 
 interface Surroundings {
   harness: Harness;
@@ -36,6 +38,18 @@ export class ProfilePoller {
     return (this.looking ??= this.readIfCalledFor().finally(() => (this.looking = null)));
   }
 
+  /** Reads it only if its sign-in may have changed since the last read. */
+  async confirmSignIn(): Promise<void> {
+    if (this.stamp !== null && this.stamp !== (await this.currentStamp())) await this.readNow();
+  }
+
+  /** Until a request gets through again. */
+  setAside(refusal: Refusal): void {
+    this.failures = 1;
+    this.waitFor(MINUTE_MS);
+    this.around.known.noteRefusal(this.profile, refusal);
+  }
+
   retire(): void {
     this.retired = true;
   }
@@ -60,14 +74,20 @@ export class ProfilePoller {
     // Taken afterwards, because the CLI itself may have refreshed its sign-in.
     this.stamp = await this.currentStamp();
     if (this.retired) return;
-    this.failures = report.reason ? this.failures + 1 : 0;
-    this.waitFor(this.delayAfter(report));
     known.noteRead(this.profile, report);
+    const refusal = report.usable ? known.refusalOf(this.profile) : undefined;
+    if (refusal && !(await stillRefused(harness, this.profile, refusal)) && !this.retired) {
+      known.noteRefusal(this.profile, undefined);
+    }
+    const shown = known.reportOf(this.profile) ?? report;
+    this.failures = shown.reason ? this.failures + 1 : 0;
+    this.waitFor(this.delayAfter(shown));
   }
 
   /** A profile that is not usable is tried again soon: that read stops before the vendor's usage route. */
-  private delayAfter({ usable }: ProfileReport): number {
-    return usable ? pollDelayMs(this.failures) : Math.min(MINUTE_MS * 2 ** (this.failures - 1), LONGEST_RECHECK_MS);
+  private delayAfter({ usable, refused }: ProfileReport): number {
+    if (usable) return pollDelayMs(this.failures);
+    return Math.min(MINUTE_MS * 2 ** (this.failures - 1), refused ? LONGEST_SET_ASIDE_MS : LONGEST_RECHECK_MS);
   }
 
   private waitFor(forMs: number): void {

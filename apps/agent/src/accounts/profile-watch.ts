@@ -72,8 +72,8 @@ export class ProfileWatch implements OnModuleInit, OnModuleDestroy {
     await this.readWhatIsDue();
   }
 
-  async readNow(profile: Profile): Promise<void> {
-    await this.pollers.get(keyOf(profile))?.readNow();
+  pollerOf(profile: Profile): ProfilePoller | undefined {
+    return this.pollers.get(keyOf(profile));
   }
 
   private lookInBackground(): void {

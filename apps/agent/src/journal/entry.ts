@@ -25,6 +25,8 @@ const runningSchema = z.object({
   /** Its worktree, once it has one. */
   folder: z.string().optional(),
   resumed: z.boolean().optional(),
+  /** Who was signed in to its profile when it started. What it learns of limits is that account's. */
+  identity: z.string().optional(),
   /** Why the agent is ending it. */
   ending: outcomeSchema.pick({ kind: true, reason: true }).optional(),
 });

@@ -39,6 +39,18 @@ export class AttemptLog {
     this.end = '';
   }
 
+  /** After `close`, a last note. It is left out where it would take the log past its limit, or the disk is full. */
+  add(text: string): void {
+    const bytes = encode(text);
+    if (this.writtenBytes + bytes.length > LIMITS.logBytes) return;
+    this.unwritten.push(bytes);
+    try {
+      this.flush();
+    } catch {
+      // The attempt's end must still be recorded.
+    }
+  }
+
   /** True if the file grew. When the disk refuses, this throws and keeps the text for the next try. */
   flush(): boolean {
     let bytes = Buffer.concat(this.unwritten);

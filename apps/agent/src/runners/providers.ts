@@ -5,7 +5,8 @@ import { homePaths } from '@leeway/home/paths';
 import { UserError } from '@leeway/home/user-error';
 import { type Assignment, narrowerPermission, type Outcome, type Work } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
-import { AccountsService } from '../accounts/accounts.service.js';
+import { AccountsService, type ProfileUse, switchedWords } from '../accounts/accounts.service.js';
+import type { Running } from '../journal/entry.js';
 import { EndpointSpending } from '../planner/endpoint-spending.js';
 import { AgentOptions } from '../platform/agent-options.js';
 import { MachineConfig } from '../platform/machine-config.js';
@@ -17,6 +18,9 @@ import type { Job } from './supervisor.js';
 const ROOM_HOOK_TIMEOUT_SECONDS = 90;
 
 type WorkOf<Kind> = Extract<Work, { kind: Kind }>;
+
+/** The profile is no longer signed in to the account that the hub chose. */
+export class AccountSwitched extends UserError {}
 
 /** All that differs between a command, an endpoint and a harness. */
 @Injectable()
@@ -49,20 +53,33 @@ export class Providers {
     );
   }
 
-  hear(work: Work, event: RunEvent): void {
-    if (work.kind !== 'harness' || event.type !== 'reading') return;
-    const profile = this.accounts.find(work.harness, work.profileLabel)?.profile;
-    if (profile) this.accounts.noteReading(profile, event.reading);
+  hear(entry: Running, event: RunEvent): void {
+    const use = event.type === 'reading' && this.useBy(entry);
+    if (use) this.accounts.noteReading(use, event.reading);
+  }
+
+  async unprintedLog(entry: Running, { sessionId }: Outcome): Promise<string> {
+    const profile = this.useBy(entry)?.profile;
+    if (!profile || !sessionId) return '';
+    return (await this.accounts.harnesses[profile.harness].logLeftBy?.(profile, sessionId)) ?? '';
   }
 
   /** Adds what a run's output leaves out, and lets its account learn from it. */
-  async conclude(work: Work, outcome: Outcome): Promise<Outcome> {
+  async conclude(entry: Running, outcome: Outcome): Promise<Outcome> {
+    const { work } = entry.assignment;
     if (work.kind === 'endpoint' && outcome.tokens) this.spending.record(work.endpoint, outcome.tokens);
-    const profile = work.kind === 'harness' && (await this.profileOf(work));
-    if (!profile) return outcome;
-    const whole = await this.accounts.harnesses[profile.harness].followUp(profile, outcome);
-    this.accounts.noteOutcome(profile, whole);
-    return whole;
+    const use = work.kind === 'harness' && (await this.profileOf(work)) && this.useBy(entry);
+    if (!use) return { ...outcome, setAside: undefined };
+    const whole = await this.accounts.harnesses[use.profile.harness].followUp(use.profile, outcome);
+    // Leeway's own reason for ending it stands, and is not the account's doing.
+    if (entry.ending) return { ...whole, ...entry.ending, limit: undefined, setAside: undefined, resumed: undefined };
+    return this.accounts.settle(use, whole);
+  }
+
+  private useBy({ assignment: { work }, identity }: Running): ProfileUse | undefined {
+    if (work.kind !== 'harness') return undefined;
+    const profile = this.accounts.find(work.harness, work.profileLabel)?.profile;
+    return profile && { profile, model: work.model, identity };
   }
 
   private endpointJob(work: WorkOf<'endpoint'>, cwd: string, env: Job['env']): Job {
@@ -87,6 +104,9 @@ export class Providers {
   ): Promise<Job> {
     const profile = await this.profileOf(work);
     if (!profile) throw new UserError(`This machine no longer has the ${work.harness} profile ${work.profileLabel}.`);
+    const chosen = this.accounts.find(work.harness, work.profileLabel)?.report.identity;
+    const identity = await this.accounts.signedInTo(profile);
+    if (chosen && identity !== chosen) throw new AccountSwitched(switchedWords(profile));
     const { resume, input, notes } = await this.opening(assignment, work.prompt, profile);
     const permission = narrowerPermission(work.permission, this.config.current.maxPermission);
     if (permission !== work.permission) notes.push(`This machine narrows the permission to ${permission}.`);
@@ -103,7 +123,7 @@ export class Providers {
       // Delegation is one level deep.
       mcpServer: assignment.parentTaskId ? undefined : this.bundled('leeway.js', 'mcp'),
     });
-    return { ...launch, cwd, input, speaks: 'events', notes, resumes: resume !== undefined };
+    return { ...launch, cwd, input, speaks: 'events', notes, resumes: resume ? true : undefined, identity };
   }
 
   /** After a hand-on, a session continues its own transcript where the CLI allows. */

@@ -35,6 +35,11 @@ export class RunFolder {
     return code === null ? null : { code, atMs: Math.round(statSync(this.file('status')).mtimeMs) };
   }
 
+  /** Only once there is output. */
+  get printedAtMs(): number {
+    return statSync(this.file('output')).mtimeMs;
+  }
+
   get stderrEnd(): string {
     const file = this.file(sizeOf(this.file('errors.end')) > 0 ? 'errors.end' : 'errors');
     return readBytes(file, Math.max(0, sizeOf(file) - STDERR_END_BYTES), STDERR_END_BYTES).toString();

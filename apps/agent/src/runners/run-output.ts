@@ -23,6 +23,10 @@ export class RunOutput {
     this.log.append(readBytes(folder.file('notes'), 0, CHUNK_BYTES).toString());
   }
 
+  get bytesRead(): number {
+    return this.offset;
+  }
+
   /** The events since the last call. */
   read(): RunEvent[] {
     const events: RunEvent[] = [];

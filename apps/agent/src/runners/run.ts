@@ -3,13 +3,12 @@ import type { Outcome } from '@leeway/protocol';
 import type { Clock } from '../platform/clock.js';
 import type { OutputInterpreter } from './interpreters.js';
 import { ProcessTree } from './process-tree.js';
+import { RunActivity } from './run-activity.js';
 import type { RunFolder } from './run-folder.js';
 import { RunOutput } from './run-output.js';
 
 /** From SIGTERM to SIGKILL. */
 const GRACE_MS = 5000;
-/** How long a harness may take to exit after its last word. */
-const LINGER_MS = 10_000;
 /** How long after its supervisor was last seen a process group is still taken for the task's. */
 const GROUP_TRUSTED_MS = 2 * GRACE_MS;
 /** A shell adds the signal's number to this. What dies by one has had no chance to end its children. */
@@ -28,10 +27,10 @@ export interface RunEnd {
 
 /** One started process, followed through its folder alone: it is all the same whichever agent started it. */
 export class Run {
+  readonly activity = new RunActivity();
   private readonly tree: ProcessTree;
   private output: RunOutput | undefined;
   private seenAliveAtMs: number | undefined;
-  private saidLastWord = false;
   private terminateAtMs = Infinity;
   private killAtMs = Infinity;
   private end: RunEnd | undefined;
@@ -48,7 +47,7 @@ export class Run {
 
   /** It has exited or said its last word, so nothing that happens to it now changes its outcome. */
   get finished(): boolean {
-    return this.saidLastWord || this.folder.exit !== null;
+    return this.activity.finished || this.folder.exit !== null;
   }
 
   /** Ends the whole tree, in steps, over the looks that follow. */
@@ -63,13 +62,26 @@ export class Run {
     return this.end;
   }
 
+  /** Once it has ended. */
+  addToLog(text: string): void {
+    this.output?.log.add(text);
+  }
+
   private follow(): void {
     const { supervised, pid, exit } = this.folder;
     if (supervised && pid === null) return;
     if (supervised && pid !== null && this.seenAliveAtMs === undefined) this.on.process(pid);
     if (supervised) this.seenAliveAtMs = this.clock.now();
+    const bytesBefore = this.output?.bytesRead;
     this.output ??= new RunOutput(this.folder, this.interpreter);
     this.hear(this.output.read());
+    if (this.output.bytesRead > (bytesBefore ?? 0)) {
+      // What the first look finds may have been printed long ago, under another agent.
+      this.activity.printed(
+        bytesBefore === undefined ? this.clock.fromWall(this.folder.printedAtMs) : this.clock.now(),
+      );
+    }
+    if (this.activity.lingers(this.clock.now())) this.terminate();
 
     // Still supervised after its status, something that it left behind is holding its output open.
     if (supervised && exit) this.terminateAfter(GRACE_MS);
@@ -111,10 +123,7 @@ export class Run {
 
   private hear(events: RunEvent[]): void {
     for (const event of events) {
-      if (event.type === 'finished') {
-        this.saidLastWord = true;
-        this.terminateAfter(LINGER_MS);
-      }
+      this.activity.hear(event, this.clock.now());
       this.on.event(event);
     }
   }

@@ -14,7 +14,7 @@ import { Problems } from '../platform/problems.js';
 import { messageOf, sentence } from '../platform/sentence.js';
 import { Preparer } from './preparer.js';
 import { bootId } from '../platform/boot-id.js';
-import { Providers } from './providers.js';
+import { AccountSwitched, Providers } from './providers.js';
 import { Run, type RunEnd } from './run.js';
 import { RunFolders } from './run-folders.js';
 import { strayOf } from './strays.js';
@@ -74,6 +74,12 @@ export class Runner implements OnModuleDestroy {
     run?.terminate();
   }
 
+  /** Set once a model's run has printed nothing for long. A command may well be quiet. */
+  silentSinceMs({ attemptId, assignment, startedAtMs }: Running): number | undefined {
+    if (assignment.work.kind === 'command') return undefined;
+    return this.runs.get(attemptId)?.activity.silentSinceMs(startedAtMs, this.clock.now());
+  }
+
   onModuleDestroy(): void {
     this.closed = true;
     this.stopLooking();
@@ -88,7 +94,7 @@ export class Runner implements OnModuleDestroy {
     try {
       const job = await this.preparer.prepare(assignment);
       if (assignment.worktree) this.amend(attemptId, () => ({ folder: job.cwd }));
-      if (job.resumes) this.amend(attemptId, () => ({ resumed: true }));
+      if (job.resumes || job.identity) this.amend(attemptId, () => ({ resumed: job.resumes, identity: job.identity }));
       const entry = this.running(attemptId);
       if (entry?.ending) {
         this.record(attemptId, entry.ending);
@@ -98,7 +104,7 @@ export class Runner implements OnModuleDestroy {
       }
     } catch (error) {
       const reason = error instanceof UserError ? error.message : `It could not be started: ${messageOf(error)}`;
-      this.record(attemptId, { kind: 'failed', reason });
+      this.record(attemptId, { kind: error instanceof AccountSwitched ? 'withdrawn' : 'failed', reason });
     }
   }
 
@@ -120,14 +126,15 @@ export class Runner implements OnModuleDestroy {
     replaying = false;
   }
 
-  private hear({ attemptId, assignment }: Running, event: RunEvent, replaying: boolean): void {
-    if (event.type === 'bills-api-key') {
+  private hear(entry: Running, event: RunEvent, replaying: boolean): void {
+    const { attemptId, assignment } = entry;
+    if (event.type === 'wrong-payer') {
       this.amend(attemptId, () => ({ ending: { kind: 'failed', reason: sentence(event.reason) } }));
       this.runs.get(attemptId)?.terminate();
     }
     if (replaying) return;
     if (event.type === 'slow-down') this.slowDowns.tell({ assignment, retryAfterMs: event.retryAfterMs });
-    this.providers.hear(assignment.work, event);
+    this.providers.hear(entry, event);
   }
 
   private look(attemptId: string): void {
@@ -138,24 +145,25 @@ export class Runner implements OnModuleDestroy {
       if (this.clock.now() - entry.startedAtMs >= limitMs) {
         this.end(attemptId, { kind: 'timed-out', reason: `It ran past its time limit of ${durationWords(limitMs)}.` });
       }
+      const overdue = run.activity.overdue(this.clock.now());
+      if (overdue) this.end(attemptId, overdue);
       const end = run.look();
       this.problems.clear(attemptId);
-      if (end) this.log.failuresOf('Ending a task', this.conclude(attemptId, end));
+      if (end) this.log.failuresOf('Ending a task', this.conclude(attemptId, run, end));
     } catch (error) {
       this.problems.set(attemptId, `The log of “${entry.assignment.title}” is held up: ${messageOf(error)}`);
     }
   }
 
-  private async conclude(attemptId: string, { outcome, exitedAtMs }: RunEnd): Promise<void> {
+  private async conclude(attemptId: string, run: Run, { outcome, exitedAtMs }: RunEnd): Promise<void> {
     this.runs.delete(attemptId);
     if (this.runs.size === 0) this.stopLooking();
     const entry = this.running(attemptId);
     if (!entry) return;
-    const judged = entry.ending
-      ? { ...outcome, limit: undefined, ...entry.ending }
-      : { ...outcome, resumed: entry.resumed };
-    const { assignment } = entry;
-    const whole = await this.providers.conclude(assignment.work, judged);
+    const { assignment, resumed, ending } = entry;
+    const judged = ending ? { ...outcome, limit: undefined, setAside: undefined, ...ending } : outcome;
+    run.addToLog(await this.providers.unprintedLog(entry, judged));
+    const whole = await this.providers.conclude(entry, { ...judged, resumed });
     // A harness may give up without announcing a retry, and the next attempt must not follow at once.
     if (whole.kind === 'slowed') this.slowDowns.tell({ assignment, retryAfterMs: null });
     this.record(attemptId, whole, exitedAtMs);

@@ -49,6 +49,8 @@ export interface Job extends Launch {
   notes: string[];
   /** It continues an earlier attempt's session. */
   resumes?: boolean;
+  /** Who is signed in to its profile. */
+  identity?: string;
 }
 
 /** In a session and process group of its own, so that no signal to the agent reaches it. */

@@ -33,7 +33,7 @@ export class ProgressSender {
     private readonly folders: RunFolders,
     private readonly meter: TaskMeter,
     private readonly clock: Clock,
-    runner: Runner,
+    private readonly runner: Runner,
   ) {
     loop.onPass(() => this.sendSoon());
     runner.onLog(() => this.sendSoon());
@@ -98,7 +98,9 @@ export class ProgressSender {
     }
     const swollen = this.meter.measurement(attemptId).swelledAtMs !== undefined;
     const [startedAt, peak] = [instant(entry.startedAtMs), this.meter.peak(attemptId)];
-    return { attemptId, state: 'running', estimate, folder: entry.folder, peak, startedAt, swollen };
+    const silentSinceMs = this.runner.silentSinceMs(entry);
+    const silence = silentSinceMs !== undefined && { silentSince: instant(silentSinceMs) };
+    return { attemptId, state: 'running', estimate, folder: entry.folder, peak, startedAt, swollen, ...silence };
   }
 }
 

@@ -1,5 +1,7 @@
+import type { Profile } from '@leeway/harness';
 import type { Assignment, Outcome } from '@leeway/protocol';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
+import { AccountsService, switchedWords } from '../accounts/accounts.service.js';
 import { ended } from '../journal/ended.js';
 import type { Ended, Queued } from '../journal/entry.js';
 import { Journal } from '../journal/journal.js';
@@ -20,7 +22,9 @@ export class Queue implements OnModuleDestroy {
     private readonly config: MachineConfig,
     private readonly clock: Clock,
     private readonly log: Log,
+    accounts: AccountsService,
   ) {
+    accounts.onSwitch((profile) => this.giveBackFrom(profile));
     journal.onChange((entry) => {
       if (entry.state === 'ended') this.learnFrom(entry);
     });
@@ -43,9 +47,9 @@ export class Queue implements OnModuleDestroy {
     this.journal.put(ended(entry, outcome, this.clock.now()));
   }
 
-  /** A success frees what comes after it, and an account that ran out gives back what waited for it. */
+  /** A success frees what comes after it, and an account that ran out or is set aside gives back what waited for it. */
   learnFrom(end: Ended): void {
-    if (!['done', 'limit', 'signed-out'].includes(end.outcome.kind)) return;
+    if (!['done', 'limit', 'signed-out'].includes(end.outcome.kind) && end.outcome.setAside !== 'profile') return;
     for (const entry of this.journal.inState('queued')) {
       const { assignment } = entry;
       const after = assignment.after.filter(({ taskId }) => taskId !== end.taskId);
@@ -71,6 +75,15 @@ export class Queue implements OnModuleDestroy {
 
   onModuleDestroy(): void {
     this.closed = true;
+  }
+
+  /** The hub chose an account for these, which is no longer the one that would pay. */
+  private giveBackFrom(profile: Profile): void {
+    for (const entry of this.journal.inState('queued')) {
+      const { work } = entry.assignment;
+      const isOnIt = work.kind === 'harness' && work.harness === profile.harness && work.profileLabel === profile.label;
+      if (isOnIt) this.end(entry, { kind: 'withdrawn', reason: switchedWords(profile) });
+    }
   }
 
   private async planBatch(parts: Assignment[], enabled: boolean): Promise<void> {

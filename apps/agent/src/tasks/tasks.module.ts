@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { AccountsModule } from '../accounts/accounts.module.js';
 import { JournalModule } from '../journal/journal.module.js';
 import { MachineModule } from '../machine/machine.module.js';
 import { PlannerModule } from '../planner/planner.module.js';
@@ -13,7 +14,7 @@ import { StartGate } from './start-gate.js';
 import { TaskLoop } from './task-loop.js';
 
 @Module({
-  imports: [JournalModule, MachineModule, PlannerModule, RunnersModule],
+  imports: [AccountsModule, JournalModule, MachineModule, PlannerModule, RunnersModule],
   providers: [LogSender, MemoryLimits, OrderTaker, ProgressSender, Queue, Recovery, StartGate, TaskLoop],
 })
 export class TasksModule {}

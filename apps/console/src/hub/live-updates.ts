@@ -11,7 +11,7 @@ const DRAW_EVERY_MS = 400;
 /** These ask the hub again, so they go slower still. */
 const REFRESH_EVERY_MS = 1500;
 
-const WARNINGS: readonly WakeKind[] = ['run-out', 'ran-out', 'signed-out'];
+const WARNINGS: readonly WakeKind[] = ['run-out', 'ran-out', 'signed-out', 'set-aside'];
 
 /** Keeps what the pages show in step with the socket's events, until the returned function is called. */
 export function applyEvents(socket: FleetSocket): () => void {

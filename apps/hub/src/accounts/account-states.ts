@@ -12,14 +12,20 @@ export interface Place {
   closed: 'unheard' | 'draining' | null;
 }
 
-/** A removed machine is no place, even before its profiles are deleted. */
+/**
+ * For all the profiles of one account. A removed machine is no place, even before its profiles are deleted.
+ * When the vendor refuses the account on one, it does so on all, for as long as that machine is there to say so.
+ */
 export function placesOf(profiles: readonly ProfileRecord[], directory: MachineDirectory): Place[] {
-  return profiles.flatMap((profile): Place[] => {
+  const places = profiles.flatMap((profile): Place[] => {
     const machine = directory.get(profile.machineId);
     if (!machine || machine.status === 'revoked') return [];
     const closed = machine.status === 'unheard' ? 'unheard' : machine.draining ? 'draining' : null;
     return [{ profile, machine, closed }];
   });
+  const refusal = places.find(({ profile, closed }) => profile.refused === 'account' && closed !== 'unheard')?.profile;
+  if (!refusal) return places;
+  return places.map((place) => ({ ...place, profile: { ...place.profile, usable: false, reason: refusal.reason } }));
 }
 
 export function closedWords({ machine, closed }: Place): string | null {

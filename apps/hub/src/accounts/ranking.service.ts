@@ -59,8 +59,9 @@ export class RankingService {
 
   private states(machineId: string | null, nowMs: number): AccountState[] {
     return this.ledger.all().flatMap((account) => {
-      const profiles = account.profiles.filter((profile) => machineId === null || profile.machineId === machineId);
-      const places = placesOf(profiles, this.directory);
+      const places = placesOf(account.profiles, this.directory).filter(
+        ({ machine }) => machine.id === (machineId ?? machine.id),
+      );
       return places.length === 0 ? [] : stateOf(account, places, nowMs);
     });
   }

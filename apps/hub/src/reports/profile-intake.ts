@@ -26,7 +26,8 @@ function profileOf(report: ProfileReport, machineId: string, before: ProfileReco
     email: isSameAccount ? before.email : email,
     plan: plan ?? (isSameAccount ? before.plan : null),
     usable: usable && !report.signedOut,
-    signedOut: report.signedOut ?? (!usable && identity === null),
+    signedOut: report.signedOut ?? (!usable && !report.refused && identity === null),
+    refused: report.refused ?? null,
     reason: report.reason ?? (report.signedOut ? 'signed out' : null),
   };
 }

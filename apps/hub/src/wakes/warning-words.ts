@@ -1,9 +1,12 @@
 import { clockWords, windowName } from '@leeway/allocation';
 import { HARNESSES } from '@leeway/protocol';
 import { durationWords } from '@leeway/protocol/durations';
+import { excerpt } from '@leeway/protocol/excerpt';
 import type { StoredCycle } from '../history/cycle-row.js';
 import { quoted } from './quoted.js';
 import type { Named, Risk } from './risk.js';
+
+const REASON_CHARACTERS = 300;
 
 function accountWords({ harness, name }: Named): string {
   return `${HARNESSES[harness].title} account ${quoted(name)}`;
@@ -39,4 +42,10 @@ export function recoveredWords(account: Named, cycle: StoredCycle, isRead: boole
 export function signedOutWords(profile: Named, machine: string): string {
   const where = `on ${quoted(machine)} (profile ${quoted(profile.label)})`;
   return `${accountWords(profile)} is signed out ${where}. Work on it will fail until the owner signs in again there.`;
+}
+
+export function setAsideWords(account: Named, reason: string, onlyOn: string | null): string {
+  const where = onlyOn === null ? '' : ` on ${quoted(onlyOn)}`;
+  const why = quoted(excerpt(reason, 0, REASON_CHARACTERS));
+  return `${accountWords(account)} is set aside${where}: ${why}. Its tasks go to another account or wait, and it comes back by itself once it works.`;
 }

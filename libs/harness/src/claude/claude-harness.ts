@@ -1,8 +1,8 @@
 import type { Outcome } from '@leeway/protocol';
 import { CliHarness, modifiedAtMs } from '../cli-harness.js';
+import { allowedEnvironment } from '../environment.js';
 import type { Finding } from '../findings.js';
 import type {
-  Answer,
   Harness,
   HarnessSession,
   HarnessSetup,
@@ -13,13 +13,12 @@ import type {
   RunInterpreter,
   RunRequest,
 } from '../harness.js';
-import { onCliFailure } from '../process/vendor-cli.js';
-import { answerFrom } from '../run-record.js';
+import { type Call, onCliFailure } from '../process/vendor-cli.js';
 import type { FileChange, Registration } from '../setup/registration.js';
 import { Transcripts } from '../transcripts.js';
 import { CLAUDE, credentialsFileOf, stateFileOf } from './claude-vendor.js';
 import { ClaudeInterpreter } from './interpreter.js';
-import { questionArguments, runArguments } from './launch.js';
+import { ACCOUNT_SWITCH, questionArguments, runArguments } from './launch.js';
 import { askStatus, readClaudeProfile } from './read-profile.js';
 import { claudeSession } from './session.js';
 import { claudeChanges } from './setup.js';
@@ -50,11 +49,13 @@ export class ClaudeHarness extends CliHarness implements Harness {
   async launch(request: RunRequest): Promise<Launch> {
     const { profile, env } = request;
     await this.freshenSignIn(profile);
-    return this.cli.launch({ folder: profile.folder, args: runArguments(request), env });
+    const switchesAccounts = request.resume !== undefined && (await this.knowsOption(profile, ACCOUNT_SWITCH));
+    const args = runArguments(request, { inherited: this.inherited, switchesAccounts });
+    return this.cli.launch({ folder: profile.folder, args, env });
   }
 
   interpreter(): RunInterpreter {
-    return new ClaudeInterpreter();
+    return new ClaudeInterpreter('ANTHROPIC_BASE_URL' in this.inherited);
   }
 
   /** Its output already says everything. */
@@ -74,14 +75,20 @@ export class ClaudeHarness extends CliHarness implements Harness {
     return claudeSession(host);
   }
 
-  async ask(profile: Profile, question: Question): Promise<Answer> {
-    await this.freshenSignIn(profile);
-    const { folder } = profile;
-    const { deadlineMs, text } = question;
-    const call = { folder, args: questionArguments(question), env: { CLAUDE_CODE_MAX_RETRIES: '0' }, deadlineMs };
-    return this.cli.run(call, text).then(
-      (output) => answerFrom(this.interpreter(), output),
-      onCliFailure((reason) => ({ ok: false, reason })),
+  protected questionCall(_profile: Profile, question: Question): Promise<Pick<Call, 'args' | 'env'>> {
+    const args = questionArguments(question, { inherited: this.inherited });
+    return Promise.resolve({ args, env: { CLAUDE_CODE_MAX_RETRIES: '0' } });
+  }
+
+  private get inherited(): Record<string, string> {
+    return allowedEnvironment(this.cli.setup);
+  }
+
+  /** Asked each time, because the CLI updates itself. */
+  private knowsOption({ folder }: Profile, option: string): Promise<boolean> {
+    return this.cli.run({ folder, args: ['--help'] }).then(
+      ({ lines }) => lines.some((line) => line.includes(option)),
+      onCliFailure(() => false),
     );
   }
 }

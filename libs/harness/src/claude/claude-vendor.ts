@@ -37,6 +37,7 @@ export const CLAUDE: Vendor = {
   name: 'claude',
   title: 'Claude Code',
   npmPackage: '@anthropic-ai/claude-code',
+  oldestVersion: '2.1.309',
   signInArguments: 'auth login',
   folderVariable: 'CLAUDE_CONFIG_DIR',
   usedWithoutVariable: isDefaultProfile,
@@ -56,6 +57,7 @@ export const CLAUDE: Vendor = {
     'CLAUDE_CODE_USE_FOUNDRY',
     'CLAUDE_CODE_USE_MANTLE',
     'CLAUDE_CODE_USE_ANTHROPIC_AWS',
+    'CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD',
   ],
   usageBlockingVariables: ['CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC'],
 };

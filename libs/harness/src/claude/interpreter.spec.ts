@@ -44,7 +44,7 @@ it.each([
 it.each([
   ['five_hour', { resetsAt: RESET }],
   ['seven_day_opus', { resetsAt: RESET, model: 'opus' }],
-  ['seven_day_overage_included', { resetsAt: RESET }],
+  ['seven_day_overage_included', { resetsAt: RESET, model: 'fable' }],
 ])('says what a %s limit covers, and keeps the last real words', (rateLimitType, limit) => {
   const { outcome } = run([
     says('Halfway.'),
@@ -77,7 +77,7 @@ it('fails a run that bills an API key, even if it finished first', () => {
   const { events, outcome } = run([{ ...init, apiKeySource: 'apiKeyHelper' }, result()]);
 
   expect(outcome).toMatchObject({ kind: 'failed', reason: expect.stringContaining('apiKeyHelper') });
-  expect(events).toContainEqual({ type: 'bills-api-key', reason: outcome.reason });
+  expect(events).toContainEqual({ type: 'wrong-payer', reason: outcome.reason });
 });
 
 it('shows the tools that a successful run was denied', () => {
@@ -98,7 +98,7 @@ it.each([
   [
     'Bash',
     { command: 'npm test' },
-    "It was not allowed to run npm test. To allow that, run on its machine: leeway allow --tool 'Bash(npm test)'",
+    "It was not allowed to run “npm test”. To allow that, run on its machine: leeway allow --tool 'Bash(npm test)'",
   ],
   ['Bash', { command: 'make | tail' }, "a rule such as: leeway allow --tool 'Bash(npm test *)'"],
   ['Write', { file_path: '/elsewhere' }, 'to use Write outside its folder'],

@@ -1,20 +1,23 @@
-import { durationWords, type Outcome, SESSION_MINUTES, WEEK_MINUTES } from '@leeway/protocol';
+import { durationWords, type Outcome, SESSION_MINUTES, type TokenUse, WEEK_MINUTES } from '@leeway/protocol';
 import type { RunEvent, RunExit, RunInterpreter } from '../harness.js';
 import {
+  addTokens,
   logged,
   loggedToolCall,
   loggedToolOutput,
   loggedUnlessJson,
   RunRecord,
   SLOW_DOWN_STATUSES,
-  type Verdict,
+  type TurnEnd,
 } from '../run-record.js';
-import { oneLine, parseJson } from '../text.js';
+import { inQuotes, oneLine, parseJson } from '../text.js';
 import { usageWindow } from '../windows.js';
 import { CLAUDE } from './claude-vendor.js';
-import { howToAllow } from './denials.js';
+import { denialWords } from './denials.js';
+import { failureIn, limitIn } from './failures.js';
 import {
   type Block,
+  type Denial,
   type MessageLine,
   type RateLimitLine,
   type ResultLine,
@@ -25,12 +28,21 @@ import {
 /** The inputs that say most about a tool call, best first. */
 const TELLING_INPUTS = ['command', 'file_path', 'pattern', 'url', 'query', 'description'];
 
+/** A run is one turn or several: the end of a background task starts another, and each has its own `result`. */
 export class ClaudeInterpreter implements RunInterpreter {
   private readonly record = new RunRecord(CLAUDE.title);
-  private wrongPayer?: Verdict;
-  private rejection?: NonNullable<Outcome['limit']>;
+  private readonly denials: Denial[] = [];
+  /** By message, for a turn that is cut off before its `result` gives the whole count. */
+  private readonly turnTokens = new Map<string, TokenUse>();
+  private background: string[] = [];
+  private isBusy = false;
+  private wrongPayer?: string;
+  private limit?: Outcome['limit'];
   private lastError?: string;
   private lastTimestamp?: string;
+
+  /** `ownGateway`: the owner has chosen to send requests somewhere other than Anthropic. */
+  constructor(private readonly ownGateway = false) {}
 
   read(text: string): RunEvent[] {
     const line = parseJson(text, streamLineSchema);
@@ -42,47 +54,62 @@ export class ClaudeInterpreter implements RunInterpreter {
   }
 
   outcome(exit: RunExit): Outcome {
-    if (this.wrongPayer) this.record.verdict = this.wrongPayer;
+    this.countTurn([]);
+    if (this.wrongPayer) this.record.turnEnded({ kind: 'failed', reason: this.wrongPayer });
     return this.record.outcome(exit);
   }
 
   private readSystem(line: SystemLine): RunEvent[] {
-    if (line.subtype === 'permission_denied') {
-      this.record.denied(line.tool_name);
-      return logged(`Denied: ${line.tool_name}`);
+    switch (line.subtype) {
+      case 'init':
+        this.record.began(line.session_id);
+        return [...this.record.turnBegan(), ...this.checkPayer(line)];
+      case 'background_tasks_changed':
+        this.background = line.tasks.flatMap(({ description, ambient }) => (ambient ? [] : inQuotes(description)));
+        return [];
+      case 'session_state_changed':
+        this.isBusy = line.state !== 'idle';
+        return this.isBusy ? [] : this.record.wentIdle();
+      case 'compact_boundary':
+        return logged('The conversation was compacted.');
+      case 'permission_denied':
+        this.record.denied(line.tool_name);
+        return logged(`Denied: ${line.tool_name}`);
+      case 'api_retry': {
+        const retryAfterMs = line.retry_delay_ms ?? null;
+        const note = logged(`Retrying in ${durationWords(retryAfterMs ?? 0)}: ${line.error ?? 'the request failed'}`);
+        return SLOW_DOWN_STATUSES.has(line.error_status) ? [...note, { type: 'slow-down', retryAfterMs }] : note;
+      }
     }
-    if (line.subtype === 'api_retry') {
-      const retryAfterMs = line.retry_delay_ms ?? null;
-      const note = logged(`Retrying in ${durationWords(retryAfterMs ?? 0)}: ${line.error ?? 'the request failed'}`);
-      return SLOW_DOWN_STATUSES.has(line.error_status) ? [...note, { type: 'slow-down', retryAfterMs }] : note;
-    }
-    this.record.began(line.session_id);
-    if (!line.apiKeySource || line.apiKeySource === 'none') return [];
+  }
+
+  /** The launch overrules a folder's and a profile's settings, but nothing overrules an administrator's. */
+  private checkPayer({ apiKeySource, served_by_anthropic }: Extract<SystemLine, { subtype: 'init' }>): RunEvent[] {
+    const key = apiKeySource && apiKeySource !== 'none' && `an API key (${apiKeySource})`;
+    const payer = key || (served_by_anthropic === false && !this.ownGateway && 'a gateway or another provider');
+    if (!payer) return [];
     const reason = oneLine(
-      `Stopped, because it would bill an API key (${line.apiKeySource}) instead of the account. ` +
-        `Remove the key from the folder's .claude settings or from the profile's.`,
+      `Stopped, because it would bill ${payer} instead of the account. Remove that from Claude Code's settings.`,
     );
-    this.wrongPayer = { kind: 'failed', reason };
-    return [...logged(reason), { type: 'bills-api-key', reason }];
+    this.wrongPayer = reason;
+    return [...logged(reason), { type: 'wrong-payer', reason }];
   }
 
   private readMessage({ type, message, parent_tool_use_id, error, timestamp }: MessageLine): RunEvent[] {
     this.lastTimestamp = timestamp ?? this.lastTimestamp;
     const blocks = message.content.filter((block) => block !== undefined);
     if (type === 'user') return blocks.filter((block) => block.type === 'tool_result').flatMap(loggedBlock);
-    if (!parent_tool_use_id) {
-      this.lastError = error;
-      const said = blocks.findLast((block) => block.type === 'text');
-      if (said && !error) this.record.lastSaid = said.text;
-    }
-    return blocks.flatMap(loggedBlock);
+    if (message.id && message.usage) this.turnTokens.set(message.id, message.usage);
+    if (parent_tool_use_id) return blocks.flatMap(loggedBlock);
+    this.lastError = error;
+    const said = blocks.findLast((block) => block.type === 'text');
+    if (said && !error) this.record.lastSaid = said.text;
+    return [...this.record.turnBegan(), ...blocks.flatMap(loggedBlock)];
   }
 
-  private readRateLimit({ rate_limit_info: info, written_at }: RateLimitLine): RunEvent[] {
-    // Retries that ran out on a short 429 are also "rejected", but name no reset.
-    const usedUp = info.status === 'rejected' && info.resetsAt !== undefined && !info.isUsingOverage;
-    const model = /^seven_day_(?!overage|oauth)([a-z]{1,30})$/.exec(info.rateLimitType ?? '')?.[1];
-    this.rejection = usedUp ? { resetsAt: info.resetsAt, ...(model && { model }) } : undefined;
+  private readRateLimit(line: RateLimitLine): RunEvent[] {
+    const { rate_limit_info: info, written_at } = line;
+    this.limit = limitIn(line);
 
     const observedAt = written_at ?? this.lastTimestamp;
     const measured = [
@@ -97,31 +124,33 @@ export class ClaudeInterpreter implements RunInterpreter {
   }
 
   private readResult(line: ResultLine): RunEvent[] {
-    const { record } = this;
-    record.verdict = this.judge(line);
-    if (record.verdict.kind === 'done' && line.result) record.lastSaid = line.result;
-    for (const { tool_name } of line.permission_denials ?? []) record.denied(tool_name);
-    if (line.usage) {
-      const { input_tokens, cache_creation_input_tokens, cache_read_input_tokens, output_tokens } = line.usage;
-      const input = input_tokens + cache_creation_input_tokens;
-      record.tokens = { input, cachedInput: cache_read_input_tokens, output: output_tokens };
+    const { record, background } = this;
+    // A resumed session first closes the background tasks that it had lost, with a result of their own.
+    if (line.origin && line.num_turns === 0 && !line.is_error) return [];
+    this.countTurn(Object.values(line.model_usage_since_last_result ?? (line.usage ? [line.usage] : [])));
+    for (const denial of line.permission_denials ?? []) {
+      record.denied(denial.tool_name);
+      this.denials.push(denial);
     }
-    return [...logged(line.errors?.join('\n') ?? ''), { type: 'finished' }];
+    const end = failureIn(line, { limit: this.limit, error: this.lastError }) ?? this.success(line);
+    if (end.kind === 'done' && line.result) record.lastSaid = line.result;
+    return [
+      ...logged(line.errors?.join('\n') ?? ''),
+      ...logged(end.kind === 'done' && background.length > 0 ? `Waiting for ${background.join(', ')}` : ''),
+      ...record.turnEnded(end, { mayGoOn: this.isBusy || background.length > 0, unfinished: background }),
+    ];
   }
 
-  /** An API failure arrives as `subtype: "success"` with `is_error`, and an interrupt exits with 0. */
-  private judge(line: ResultLine): Verdict {
-    const { subtype, is_error, result, errors, api_error, api_error_status } = line;
-    const [denial] = line.permission_denials ?? [];
-    if (subtype === 'success' && !is_error) return { kind: 'done', reason: denial && howToAllow(denial) };
-    const reason = result || errors?.join(' ') || `Claude Code ended with ${subtype}.`;
-    if (api_error === 'usage_limit_reached' || this.rejection) {
-      return { kind: 'limit', reason, limit: this.rejection ?? {} };
-    }
-    if (this.lastError === 'authentication_failed' || api_error === 'no_credential') {
-      return { kind: 'signed-out', reason };
-    }
-    return { kind: SLOW_DOWN_STATUSES.has(api_error_status) ? 'slowed' : 'failed', reason };
+  /** A prompt that a hook blocks, or that is a command for the terminal, also ends without an error. */
+  private success({ num_turns, result }: ResultLine): TurnEnd {
+    if (num_turns !== 0 || this.record.tokens?.output) return { kind: 'done', reason: denialWords(this.denials) };
+    return { kind: 'failed', reason: `The prompt never reached the model. ${result ?? ''}` };
+  }
+
+  private countTurn(reported: TokenUse[]): void {
+    const counts = reported.length > 0 ? reported : [...this.turnTokens.values()];
+    for (const count of counts) this.record.tokens = addTokens(this.record.tokens, count);
+    this.turnTokens.clear();
   }
 }
 

@@ -59,7 +59,8 @@ export async function readClaudeProfile(cli: VendorCli, profile: Profile): Promi
 
 export async function askStatus(cli: VendorCli, { folder }: Profile): Promise<AuthStatus> {
   const { lines, exit } = await cli.run({ folder, args: ['auth', 'status'] });
-  const status = parseJson(lines.join('\n'), authStatusSchema);
+  // A version manager's wrapper may print lines of its own around the answer.
+  const status = parseJson(/^\{.*\}$/ms.exec(lines.join('\n'))?.[0] ?? '', authStatusSchema);
   if (status) return status;
   throw exit.exitCode === 0 ? cli.unknownReply('auth status') : new CliFailure(exitWords(cli.vendor.title, exit));
 }

@@ -1,3 +1,4 @@
+import type { TokenUse } from '@leeway/protocol';
 import { z } from 'zod';
 import { tokenCountSchema } from '../run-record.js';
 import { epochSecondsSchema, isoTimeSchema } from '../windows.js';
@@ -16,9 +17,35 @@ const blockSchema = z.discriminatedUnion('type', [
 ]);
 export type Block = z.infer<typeof blockSchema>;
 
+const usageSchema = z
+  .object({
+    input_tokens: tokenCountSchema,
+    cache_creation_input_tokens: tokenCountSchema,
+    cache_read_input_tokens: tokenCountSchema,
+    output_tokens: tokenCountSchema,
+  })
+  .transform((usage): TokenUse => ({
+    input: usage.input_tokens + usage.cache_creation_input_tokens,
+    cachedInput: usage.cache_read_input_tokens,
+    output: usage.output_tokens,
+  }));
+
+const modelUsageSchema = z
+  .object({
+    inputTokens: tokenCountSchema,
+    cacheCreationInputTokens: tokenCountSchema,
+    cacheReadInputTokens: tokenCountSchema,
+    outputTokens: tokenCountSchema,
+  })
+  .transform((usage): TokenUse => ({
+    input: usage.inputTokens + usage.cacheCreationInputTokens,
+    cachedInput: usage.cacheReadInputTokens,
+    output: usage.outputTokens,
+  }));
+
 const messageLineSchema = z.object({
   type: z.enum(['assistant', 'user']),
-  message: z.object({ content: z.array(lenient(blockSchema)).catch([]) }),
+  message: z.object({ id: word, content: z.array(lenient(blockSchema)).catch([]), usage: lenient(usageSchema) }),
   /** Set inside a subagent. */
   parent_tool_use_id: word,
   /** Set when the CLI wrote the message itself, about a failure. */
@@ -52,7 +79,16 @@ const systemLineSchema = z.discriminatedUnion('subtype', [
     session_id: z.string(),
     model: word,
     apiKeySource: word,
+    served_by_anthropic: lenient(z.boolean()),
   }),
+  z.object({
+    type: z.literal('system'),
+    subtype: z.literal('background_tasks_changed'),
+    /** An ambient one, such as a watcher, is not work. */
+    tasks: z.array(z.object({ description: z.string().catch('a background task'), ambient: lenient(z.boolean()) })),
+  }),
+  z.object({ type: z.literal('system'), subtype: z.literal('session_state_changed'), state: z.string() }),
+  z.object({ type: z.literal('system'), subtype: z.literal('compact_boundary') }),
   z.object({
     type: z.literal('system'),
     subtype: z.literal('api_retry'),
@@ -76,14 +112,15 @@ const resultLineSchema = z.object({
   api_error: word,
   api_error_status: lenient(z.number()),
   permission_denials: lenient(z.array(denialSchema)),
-  usage: lenient(
-    z.object({
-      input_tokens: tokenCountSchema,
-      cache_creation_input_tokens: tokenCountSchema,
-      cache_read_input_tokens: tokenCountSchema,
-      output_tokens: tokenCountSchema,
-    }),
-  ),
+  terminal_reason: word,
+  stop_reason: word,
+  num_turns: lenient(z.number()),
+  /** Set when something other than the prompt began the turn. */
+  origin: lenient(z.object({ kind: z.string() })),
+  /** Of this turn, without its subagents and compactions. */
+  usage: lenient(usageSchema),
+  /** With them. Older versions lack it. */
+  model_usage_since_last_result: lenient(z.record(z.string(), modelUsageSchema)),
 });
 export type ResultLine = z.infer<typeof resultLineSchema>;
 

@@ -1,6 +1,6 @@
 import { type Reading, SESSION_MINUTES, type UsageWindow, WEEK_MINUTES } from '@leeway/protocol';
 import { z } from 'zod';
-import { distinctWindows, isoTimeSchema, percentSchema, usageWindow } from '../windows.js';
+import { distinctWindows, isoTimeSchema, percentSchema, spendCap, usageWindow } from '../windows.js';
 
 const windowSchema = z.object({ utilization: percentSchema.nullable(), resets_at: isoTimeSchema.nullish() });
 
@@ -20,7 +20,10 @@ export const rateLimitsSchema = z.object({
   model_scoped: z.array(windowSchema.extend({ display_name: z.string() })).nullish(),
   // The vendor leaves these rows untyped, so one that is new to us is passed over.
   limits: z.array(limitSchema.nullable().catch(null)).nullish(),
-  extra_usage: z.object({ is_enabled: z.boolean() }).nullish().catch(null),
+  extra_usage: z
+    .object({ is_enabled: z.boolean(), utilization: percentSchema.nullish().catch(null) })
+    .nullish()
+    .catch(null),
 });
 export type RateLimits = z.infer<typeof rateLimitsSchema>;
 
@@ -33,11 +36,11 @@ export function readingOf(limits: RateLimits, observedAt: string): Reading {
     ...(limits.model_scoped ?? []).flatMap((scoped) => windowOf(scoped, WEEK_MINUTES, scoped.display_name)),
     ...(limits.limits ?? []).flatMap((row) => (row ? windowOfRow(row) : [])),
   ];
-  return {
-    observedAt,
-    windows: distinctWindows(windows),
-    ...(limits.extra_usage?.is_enabled && { paidOverage: true }),
-  };
+  const { is_enabled: canSpend, utilization: spentPercent } = limits.extra_usage ?? {};
+  // A seat with no allowance of its own has only its monthly spend limit.
+  if (windows.length === 0 && spentPercent != null) return { observedAt, windows: [spendCap(spentPercent, null)] };
+  const paidOverage = canSpend && (spentPercent ?? 0) < 100;
+  return { observedAt, windows: distinctWindows(windows), ...(paidOverage && { paidOverage }) };
 }
 
 function windowOf(window: RateLimits['five_hour'], minutes: number, model?: string): UsageWindow[] {

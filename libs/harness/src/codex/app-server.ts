@@ -2,7 +2,7 @@ import { VERSION } from '@leeway/home/version';
 import { z } from 'zod';
 import type { CliProcess } from '../process/cli-process.js';
 import { CliFailure, type VendorCli } from '../process/vendor-cli.js';
-import { verdictFromWords } from './failures.js';
+import { failureFromWords } from './failures.js';
 
 /** `codex app-server`, started for a few questions: one that keeps running misses a change of account. */
 export class AppServer {
@@ -39,7 +39,7 @@ export class AppServer {
       }),
     );
     if (error) {
-      const signedOut = verdictFromWords(error.message).kind === 'signed-out';
+      const signedOut = failureFromWords(error.message).kind === 'signed-out';
       throw new CliFailure(`Codex could not answer ${method}: ${causeOf(error.message)}.`, signedOut);
     }
     const answer = schema.safeParse(result);

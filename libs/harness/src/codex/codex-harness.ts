@@ -2,7 +2,6 @@ import type { Outcome, Reading } from '@leeway/protocol';
 import { CliHarness, modifiedAtMs } from '../cli-harness.js';
 import type { Finding } from '../findings.js';
 import type {
-  Answer,
   CallMeta,
   Harness,
   HarnessSession,
@@ -14,17 +13,17 @@ import type {
   RunInterpreter,
   RunRequest,
 } from '../harness.js';
-import { onCliFailure } from '../process/vendor-cli.js';
-import { answerFrom, exitWords } from '../run-record.js';
+import { type Call, onCliFailure } from '../process/vendor-cli.js';
+import { exitWords } from '../run-record.js';
 import type { FileChange, Registration } from '../setup/registration.js';
 import { Transcripts } from '../transcripts.js';
 import { AppServer } from './app-server.js';
 import { authFileOf, CODEX, configFileOf } from './codex-vendor.js';
-import { limitFromRefusal, limitFromUsage, withErrorCode } from './follow-up.js';
+import { limitFromRefusal, limitFromUsage, logOfUnprinted, withDenials, withErrorCode } from './follow-up.js';
 import { CodexInterpreter } from './interpreter.js';
 import { questionArguments, runArguments } from './launch.js';
 import { askAccount, readCodexProfile } from './read-profile.js';
-import { lastReadingIn, tokensOfLatestTurn } from './rollout.js';
+import { type LatestTurn, latestTurnIn } from './rollout.js';
 import { hookArguments, trustArguments } from './room-hook.js';
 import { codexSession, SANDBOX_META } from './session.js';
 import { codexChanges } from './setup.js';
@@ -61,25 +60,28 @@ export class CodexHarness extends CliHarness implements Harness {
     return new CodexInterpreter();
   }
 
-  async followUp(profile: Profile, first: Outcome): Promise<Outcome> {
-    const { sessionId } = first;
-    if (!sessionId) return first;
-    if (first.resumed && first.tokens) {
-      const rollout = await this.transcripts.find(profile, sessionId);
-      return { ...first, tokens: rollout ? await tokensOfLatestTurn(rollout, first.tokens) : undefined };
-    }
+  async followUp(profile: Profile, printed: Outcome): Promise<Outcome> {
+    const { sessionId, resumed } = printed;
+    if (!sessionId) return printed;
+    const turn = await this.latestTurn(profile, sessionId);
+    // It prints no count for a turn that fails, and the whole thread's for one that is resumed.
+    const tokens = resumed ? turn.tokens : (printed.tokens ?? turn.tokens);
+    const first = withDenials({ ...printed, tokens }, turn.failedCommands);
     const outcome =
       first.kind === 'failed' ? await this.askServer(profile, (server) => withErrorCode(server, first), first) : first;
     if (outcome.kind !== 'limit') return outcome;
     const limit =
-      limitFromRefusal(await this.readingLeftBy(profile, sessionId)) ??
+      limitFromRefusal(turn.reading) ??
       (await this.askServer(profile, (server) => limitFromUsage(server, outcome.limit?.model), outcome.limit));
     return { ...outcome, limit };
   }
 
   async readingLeftBy(profile: Profile, sessionId: string): Promise<Reading | null> {
-    const rollout = await this.transcripts.find(profile, sessionId);
-    return rollout ? lastReadingIn(rollout) : null;
+    return (await this.latestTurn(profile, sessionId)).reading;
+  }
+
+  async logLeftBy(profile: Profile, sessionId: string): Promise<string> {
+    return logOfUnprinted((await this.latestTurn(profile, sessionId)).failedCommands);
   }
 
   carryTranscript(sessionId: string, from: Profile, to: Profile): Promise<boolean> {
@@ -94,21 +96,20 @@ export class CodexHarness extends CliHarness implements Harness {
     return codexSession(host, meta);
   }
 
-  async ask(profile: Profile, question: Question): Promise<Answer> {
-    await this.freshenSignIn(profile);
-    const args = await questionArguments(profile, question);
-    return this.cli.run({ folder: profile.folder, args, deadlineMs: question.deadlineMs }, question.text).then(
-      (output) => answerFrom(this.interpreter(), output),
-      onCliFailure((reason) => ({ ok: false, reason })),
-    );
-  }
-
   /** Success means stored: the thread takes the message when it is next idle. */
   pushMessage({ folder }: Profile, sessionId: string, text: string): Promise<string | null> {
     return this.cli.run({ folder, args: ['queue', `--thread=${sessionId}`, `--message=${text}`] }).then(
       ({ exit }) => (exit.exitCode === 0 ? null : exitWords(CODEX.title, exit)),
       onCliFailure((reason) => reason),
     );
+  }
+
+  protected async questionCall(profile: Profile, question: Question): Promise<Pick<Call, 'args'>> {
+    return { args: await questionArguments(profile, question) };
+  }
+
+  private async latestTurn(profile: Profile, sessionId: string): Promise<LatestTurn> {
+    return latestTurnIn(await this.transcripts.find(profile, sessionId));
   }
 
   /** A Codex that cannot list its hooks runs without ours. */

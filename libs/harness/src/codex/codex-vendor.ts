@@ -13,6 +13,7 @@ export const CODEX: Vendor = {
   name: 'codex',
   title: 'Codex',
   npmPackage: '@openai/codex',
+  oldestVersion: '0.177.3',
   signInArguments: 'login',
   folderVariable: 'CODEX_HOME',
   usedWithoutVariable: (folder, home) => folder === join(home, '.codex'),

@@ -23,6 +23,7 @@ it('turns a run into a readable log, a result and a token count', () => {
     kind: 'done',
     exitCode: 0,
     result: 'Fixed.',
+    reason: 'It was not allowed to use db.drop.',
     deniedTools: ['db.drop'],
     sessionId: SESSION_ID,
     tokens: { input: 100, cachedInput: 20, output: 8 },

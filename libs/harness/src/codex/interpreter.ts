@@ -2,10 +2,10 @@ import type { Outcome } from '@leeway/protocol';
 import { z } from 'zod';
 import type { RunEvent, RunExit, RunInterpreter } from '../harness.js';
 import { logged, loggedToolCall, loggedToolOutput, loggedUnlessJson, RunRecord } from '../run-record.js';
-import { parseJson } from '../text.js';
+import { inQuotes, listWords, parseJson } from '../text.js';
 import { CODEX } from './codex-vendor.js';
-import { slowDownIn, verdictFromWords } from './failures.js';
-import { tokensSchema } from './tokens.js';
+import { slowDownIn, failureFromWords } from './failures.js';
+import { tokensSchema } from './rollout.js';
 
 const messageSchema = z.object({ message: z.string() });
 
@@ -13,7 +13,9 @@ const itemSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('agent_message'), text: z.string() }),
   z.object({
     type: z.literal('command_execution'),
+    id: z.string().catch(''),
     command: z.string(),
+    exit_code: z.number().nullish().catch(null),
     aggregated_output: z.string().catch(''),
     status: z.string().catch(''),
   }),
@@ -35,6 +37,9 @@ const lineSchema = z.discriminatedUnion('type', [
 
 export class CodexInterpreter implements RunInterpreter {
   private readonly record = new RunRecord(CODEX.title);
+  /** Commands that have started and not ended, by id. Codex kills them when it exits. */
+  private readonly running = new Map<string, string>();
+  private readonly denied: string[] = [];
 
   read(text: string): RunEvent[] {
     const line = parseJson(text, lineSchema);
@@ -45,6 +50,7 @@ export class CodexInterpreter implements RunInterpreter {
         this.record.began(line.thread_id);
         return [];
       case 'item.started':
+        if (line.item.type === 'command_execution') this.running.set(line.item.id, line.item.command);
         return loggedStart(line.item);
       case 'item.completed':
         return this.readItem(line.item);
@@ -53,13 +59,13 @@ export class CodexInterpreter implements RunInterpreter {
         const slowDown = slowDownIn(line.message);
         return slowDown ? [...logged(line.message), { type: 'slow-down', ...slowDown }] : logged(line.message);
       }
-      case 'turn.completed':
-        this.record.verdict = { kind: 'done' };
+      case 'turn.completed': {
         if (line.usage) this.record.tokens = line.usage;
-        return [{ type: 'finished' }];
+        const reason = this.denied.length > 0 ? `It was not allowed to ${listWords(this.denied, 'or')}.` : undefined;
+        return this.record.turnEnded({ kind: 'done', reason }, { unfinished: [...this.running.values()].map(shown) });
+      }
       case 'turn.failed':
-        this.record.verdict = verdictFromWords(line.error.message);
-        return [{ type: 'finished' }];
+        return this.record.turnEnded(failureFromWords(line.error.message));
     }
   }
 
@@ -73,11 +79,17 @@ export class CodexInterpreter implements RunInterpreter {
         this.record.lastSaid = item.text;
         return logged(item.text);
       case 'command_execution':
-        if (item.status === 'declined') this.record.denied('shell');
-        return loggedToolOutput(item.aggregated_output);
-      case 'mcp_tool_call':
-        if (item.error?.message.includes('requires approval')) this.record.denied(`${item.server}.${item.tool}`);
+        if (item.status === 'declined') this.deny('shell', `run ${shown(item.command)}`);
+        return [
+          ...(this.running.delete(item.id) ? [] : loggedStart(item)),
+          ...loggedToolOutput(item.aggregated_output),
+          ...loggedToolOutput(item.exit_code ? `Exit code ${item.exit_code}` : ''),
+        ];
+      case 'mcp_tool_call': {
+        const tool = `${item.server}.${item.tool}`;
+        if (item.error?.message.includes('requires approval')) this.deny(tool, `use ${tool}`);
         return loggedToolOutput(item.error?.message ?? '');
+      }
       case 'file_change':
         return loggedToolCall('edit', item.changes.map(({ path }) => path).join(', '));
       case 'web_search':
@@ -86,6 +98,16 @@ export class CodexInterpreter implements RunInterpreter {
         return logged(item.message);
     }
   }
+
+  private deny(tool: string, action: string): void {
+    this.record.denied(tool);
+    this.denied.push(action);
+  }
+}
+
+/** Without the shell that Codex wraps it in. */
+function shown(command: string): string {
+  return inQuotes(command.replace(/^\S+ -l?c (['"]?)(.*)\1$/s, '$2'));
 }
 
 function loggedStart(item: Item): RunEvent[] {

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import type { Permission } from '@leeway/protocol';
 import { parse as parseToml } from 'smol-toml';
 import type { Command, Profile, Question, RunRequest } from '../harness.js';
+import { notAnOption } from '../process/vendor-cli.js';
 import { CODEX, configFileOf } from './codex-vendor.js';
 import { overrides } from './overrides.js';
 
@@ -9,7 +10,11 @@ const SMALL_MODEL = 'gpt-6-luna';
 /** A task may wait this long for its children in one tool call. */
 const MCP_TOOL_TIMEOUT_SECONDS = 3600;
 
-const EXEC = ['exec', '--json', '--skip-git-repo-check', ...overrides({ approval_policy: 'never' })];
+const EXEC = [
+  ...['exec', '--json', '--skip-git-repo-check'],
+  // With its own retries unbounded, a Codex that has lost its network waits in silence for ever.
+  ...overrides({ approval_policy: 'never', 'features.unbounded_connection_retries': false }),
+];
 
 const SANDBOXES: Record<Permission, string> = {
   'read-only': 'read-only',
@@ -34,10 +39,10 @@ const TOOL_FEATURES = [
 export function runArguments(request: RunRequest, hookArguments: string[]): string[] {
   const { cwd, model, permission, resume, mcpServer, env = {} } = request;
   const args = [...EXEC, '-C', cwd, '-s', SANDBOXES[permission], ...hookArguments];
-  if (model) args.push('-m', model);
+  if (model) args.push('-m', notAnOption(model));
   if (mcpServer) args.push(...mcpArguments(mcpServer, Object.keys(env)));
   // Every option must come before `resume`.
-  return [...args, ...(resume ? ['resume', resume] : []), '-'];
+  return [...args, ...(resume ? ['resume', notAnOption(resume)] : []), '-'];
 }
 
 function mcpArguments({ program, args }: Command, variables: string[]): string[] {
@@ -53,6 +58,7 @@ function mcpArguments({ program, args }: Command, variables: string[]): string[]
 
 /** The profile's config is still loaded, since it says where the sign-in is kept, but all that it adds is turned off. */
 export async function questionArguments(profile: Profile, question: Question): Promise<string[]> {
+  const { model = SMALL_MODEL } = question;
   const servers = await mcpServersOf(profile);
   const bare = overrides({
     instructions: question.instructions,
@@ -68,7 +74,7 @@ export async function questionArguments(profile: Profile, question: Question): P
     mcp_servers: Object.fromEntries(servers.map((name) => [name, { enabled: false }])),
     ...Object.fromEntries(TOOL_FEATURES.map((feature) => [`features.${feature}`, false])),
   });
-  return [...EXEC, '--ephemeral', '-s', 'read-only', '-m', question.model ?? SMALL_MODEL, ...bare, '-'];
+  return [...EXEC, '--ephemeral', '-s', 'read-only', ...(model ? ['-m', notAnOption(model)] : []), ...bare, '-'];
 }
 
 async function mcpServersOf({ folder }: Profile): Promise<string[]> {

@@ -1,6 +1,13 @@
 import type { Reading, UsageWindow } from '@leeway/protocol';
 import { z } from 'zod';
-import { distinctWindows, epochSecondsSchema, percentSchema, usageWindow, windowMinutesSchema } from '../windows.js';
+import {
+  distinctWindows,
+  epochSecondsSchema,
+  percentSchema,
+  spendCap,
+  usageWindow,
+  windowMinutesSchema,
+} from '../windows.js';
 import type { AppServer } from './app-server.js';
 
 /** The bucket that ordinary work draws on. Any other bounds one model. */
@@ -18,6 +25,11 @@ const bucketSchema = z.object({
   primary: windowSchema.nullish(),
   secondary: windowSchema.nullish(),
   credits: z.object({ hasCredits: z.boolean() }).nullish().catch(null),
+  individualLimit: z
+    .object({ limit: z.string(), remainingPercent: z.number(), resetsAt: epochSecondsSchema.nullish().catch(null) })
+    .nullish()
+    .catch(null),
+  spendControlReached: z.boolean().nullish().catch(null),
   planType: z.string().nullish(),
 });
 export type Bucket = z.infer<typeof bucketSchema>;
@@ -36,12 +48,24 @@ export function askRateLimits(server: AppServer): Promise<RateLimits> {
 
 export function readingOf(limits: RateLimits, observedAt: string): Reading {
   const others = Object.entries(limits.rateLimitsByLimitId ?? {}).map(([limitId, bucket]) => ({ ...bucket, limitId }));
+  const { rateLimits: ordinary, ordinaryUsageAllowed } = limits;
+  const cap = spendCapOf(ordinary);
+  const isCapped = cap?.usedPercent === 100;
+  // Beside an allowance, the cap bounds only what is spent past it.
+  const onlyCap = cap && windowsOf(ordinary).length === 0 ? [cap] : [];
   return {
     observedAt,
-    windows: distinctWindows([limits.rateLimits, ...others].flatMap(windowsOf)),
-    ...(limits.ordinaryUsageAllowed === false && { blocked: true }),
-    ...(limits.rateLimits.credits?.hasCredits && { paidOverage: true }),
+    windows: distinctWindows([...onlyCap, ...[ordinary, ...others].flatMap(windowsOf)]),
+    // The vendor's word is about included usage, of which a seat with only a cap has none.
+    ...(ordinaryUsageAllowed === false && onlyCap.length === 0 && { blocked: true }),
+    ...(ordinary.credits?.hasCredits && !isCapped && onlyCap.length === 0 && { paidOverage: true }),
   };
+}
+
+function spendCapOf({ individualLimit: cap, spendControlReached }: Bucket): UsageWindow | null {
+  if (spendControlReached) return spendCap(100, cap?.resetsAt ?? null);
+  if (!cap || cap.limit === 'unlimited') return null;
+  return spendCap(Math.min(100, Math.max(0, 100 - cap.remainingPercent)), cap.resetsAt ?? null);
 }
 
 /** A window of unknown length has no pace and no name, so it is left out. */

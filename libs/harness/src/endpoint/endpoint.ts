@@ -2,7 +2,7 @@ import { durationWords, LIMITS, type Outcome, SECOND_MS, storable } from '@leewa
 import { EventSourceParserStream } from 'eventsource-parser/stream';
 import { z } from 'zod';
 import type { Answer, Question } from '../harness.js';
-import { RunRecord, SLOW_DOWN_STATUSES, tokenCountSchema, type Verdict } from '../run-record.js';
+import { RunRecord, SLOW_DOWN_STATUSES, tokenCountSchema, type TurnEnd } from '../run-record.js';
 import { oneLine, parseJson } from '../text.js';
 
 /** A server that speaks OpenAI's chat completions, such as Ollama. */
@@ -26,6 +26,15 @@ export interface EndpointRun {
   /** With the outcome `slowed`, if the endpoint said. */
   retryAfterMs: number | null;
 }
+
+/** The values of `finish_reason` with which the text is not a whole answer. */
+const CUT_SHORT = new Map([
+  ['length', "The answer was cut off at the endpoint's length limit."],
+  ['content_filter', "The answer was cut off by the endpoint's content filter."],
+  ['tool_calls', 'The model stopped to call a tool, and an endpoint task has none.'],
+  ['error', 'The endpoint failed part-way through its answer.'],
+  ['abort', 'The endpoint gave up part-way through its answer.'],
+]);
 
 const errorSchema = z.union([
   z.string().transform((message) => ({ message, code: undefined })),
@@ -54,12 +63,14 @@ export async function runEndpoint(endpoint: Endpoint, request: EndpointRequest):
   try {
     const response = await post(endpoint, request);
     retryAfterMs = retryAfterMsOf(response.headers.get('retry-after'));
-    record.verdict = response.ok ? await readStream(response, request, record) : await readRefusal(response);
+    record.turnEnded(response.ok ? await readStream(response, request, record) : await readRefusal(response));
   } catch (error) {
     const { message } = ((error as Error).cause ?? error) as Error;
-    record.verdict = request.signal?.aborted
-      ? { kind: 'stopped', reason: 'It was stopped.' }
-      : { kind: 'failed', reason: `The request to ${endpoint.url} failed: ${message}` };
+    record.turnEnded(
+      request.signal?.aborted
+        ? { kind: 'stopped', reason: 'It was stopped.' }
+        : { kind: 'failed', reason: `The request to ${endpoint.url} failed: ${message}` },
+    );
   }
   const outcome = record.outcome({ exitCode: null, signal: null, stderr: '' });
   // Some endpoints quote the key when they refuse it.
@@ -99,36 +110,37 @@ function post(endpoint: Endpoint, { prompt, instructions, model, signal }: Endpo
   });
 }
 
-async function readStream(response: Response, request: EndpointRequest, record: RunRecord): Promise<Verdict> {
+async function readStream(response: Response, request: EndpointRequest, record: RunRecord): Promise<TurnEnd> {
   const events = response.body?.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream());
-  let finished = false;
+  let end: TurnEnd | undefined;
   for await (const { data } of events ?? []) {
-    if (data === '[DONE]') return { kind: 'done' };
+    if (data === '[DONE]') return end ?? { kind: 'done' };
     const { error, choices, usage } = parseJson(data, chunkSchema) ?? {};
-    if (error) return verdictOn(Number(error.code), error.message);
+    if (error) return failureOf(Number(error.code), error.message);
     const text = choices?.[0]?.delta?.content;
     if (text) {
       record.lastSaid = ((record.lastSaid ?? '') + text).slice(0, LIMITS.resultCharacters + 1);
       request.onText?.(storable(text));
     }
-    finished ||= Boolean(choices?.[0]?.finish_reason);
+    const finish = choices?.[0]?.finish_reason;
+    if (finish) end = CUT_SHORT.has(finish) ? { kind: 'failed', reason: CUT_SHORT.get(finish) } : { kind: 'done' };
     if (usage) {
       const cachedInput = usage.prompt_tokens_details.cached_tokens;
       const input = Math.max(0, usage.prompt_tokens - cachedInput);
       record.tokens = { input, cachedInput, output: usage.completion_tokens };
     }
   }
-  return finished ? { kind: 'done' } : { kind: 'failed', reason: 'The endpoint did not stream a whole answer.' };
+  return end ?? { kind: 'failed', reason: 'The endpoint did not stream a whole answer.' };
 }
 
-async function readRefusal(response: Response): Promise<Verdict> {
+async function readRefusal(response: Response): Promise<TurnEnd> {
   const error = parseJson(await response.text(), chunkSchema)?.error;
   const reason = `${response.status} ${error?.message ?? response.statusText}`;
   // Also a 429, but waiting does not help.
-  return verdictOn(error?.code === 'insufficient_quota' ? undefined : response.status, reason);
+  return failureOf(error?.code === 'insufficient_quota' ? undefined : response.status, reason);
 }
 
-function verdictOn(status: number | undefined, words: string): Verdict {
+function failureOf(status: number | undefined, words: string): TurnEnd {
   return { kind: SLOW_DOWN_STATUSES.has(status) ? 'slowed' : 'failed', reason: `The endpoint answered: ${words}` };
 }
 

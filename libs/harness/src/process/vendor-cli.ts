@@ -22,7 +22,7 @@ export class CliFailure extends Error {
   }
 }
 
-interface Call {
+export interface Call {
   /** The profile. */
   folder: string;
   args: string[];
@@ -119,6 +119,12 @@ export class VendorCli {
     if (why === 'flooded') return `${title} printed too much to be an answer.`;
     return oneLine(`${this.program} was not found or cannot be run. Install it: npm install -g ${npmPackage}`);
   }
+}
+
+/** For any argument that a user wrote: a CLI would take one that starts with a dash for an option of its own. */
+export function notAnOption(text: string): string {
+  if (text.startsWith('-')) throw new CliFailure(oneLine(`“${text}” starts with a dash, and so cannot be passed on.`));
+  return text;
 }
 
 /** For `.catch()`: what to answer when a CLI fails. Any other error is a bug, and goes on up. */
