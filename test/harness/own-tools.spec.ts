@@ -19,6 +19,8 @@ let place;
 beforeAll(async () => {
   vendors = await startVendors();
   vendors.model.script('own-question', { say: 'own-answer' });
+  // The mock takes a request from Codex's terminal for a question, as it lists its tools elsewhere.
+  vendors.model.answer = 'own-answer';
   await fleet.addHub();
   const harnesses = ['claude', 'codex'] as const;
   const profiles = harnesses.map((harness) => ['own', vendors.account(harness, `${harness}-own`)]);
@@ -40,7 +42,7 @@ async function run([program, ...args]: string[], { env = {}, input = '' } = {}) 
   const child = spawn(program, args, { ...place, env: { ...place.env, ...env } });
   child.stdin.end(input);
   const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
-  return { code, stdout, stderr };
+  return { code, stdout, stderr, pid: child.pid };
 }
 
 async function expectHeadlessToWork() {
@@ -49,7 +51,7 @@ async function expectHeadlessToWork() {
     run(['claude', '-p', 'own-question']),
     run(['codex', 'exec', '--skip-git-repo-check', 'own-question']),
   ]);
-  expect(claude).toEqual({ code: 0, stdout: 'own-answer\n', stderr: '' });
+  expect(claude).toMatchObject({ code: 0, stdout: 'own-answer\n', stderr: '' });
   expect(codex).toMatchObject({ code: 0, stdout: 'own-answer\n' });
   expect(vendors.model.requests.slice(before)).toHaveLength(2);
 }
@@ -61,7 +63,7 @@ async function expectInteractiveToWork() {
     try {
       await terminal.shows(prompt);
       await terminal.type('own-question');
-      await terminal.shows('own-answer');
+      await terminal.shows(/[●•] own-answer/);
       expect(terminal.screen).not.toMatch(/hook (failed|error|feedback)/i);
       await terminal.type('/exit');
       await terminal.shows('ended with 0');
@@ -98,14 +100,11 @@ it("leaves alone a claude -p that inherits an editor's variables", async () => {
 
 it('leaves no hook waiting in a streamed session that has not used Leeway', async () => {
   const input = `${JSON.stringify({ type: 'user', message: { role: 'user', content: 'own-question' } })}\n`;
-  const flags = ['--input-format=stream-json', '--output-format=stream-json', '--verbose', '--include-hook-events'];
-  const { stdout } = await run(['claude', '-p', ...flags], { input });
-  const hooks = stdout
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line))
-    .filter(({ subtype }) => subtype === 'hook_response');
-  expect(hooks.map(({ outcome }) => outcome)).toEqual(['success', 'success']);
+  const flags = ['--input-format=stream-json', '--output-format=stream-json', '--verbose'];
+  const { stdout, pid } = await run(['claude', '-p', ...flags], { input });
+  expect(stdout).toContain('own-answer');
+  // A hook that listens makes this folder, and holds the session up for 30 seconds as it ends.
+  expect(existsSync(join(machine.paths.agentFolder, 'listeners', String(pid)))).toBe(false);
 });
 
 it('leaves scripts alone where 0.1.0 wrote the hook', async () => {

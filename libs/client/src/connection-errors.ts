@@ -19,9 +19,15 @@ export function connectionError(cause: NodeJS.ErrnoException, url: URL, pinned: 
     ETIMEDOUT: `The hub at ${origin} did not answer in time. Check that it is running and can be reached.`,
   };
   const fallback = `The connection to ${origin} failed (${code || cause.message}). Check the hub's address, http or https included.`;
-  return new Unreachable(sentences[code] ?? fallback, { cause });
+  return new Unreachable((sentences[code] ?? fallback) + localNetworkAdvice(code), { cause });
 }
 
 export function notAHub({ origin }: URL): UserError {
   return new UserError(`What answers at ${origin} is not a Leeway hub. Check the address, http or https included.`);
+}
+
+/** macOS refuses a program the local network by saying that there is no route. */
+export function localNetworkAdvice(failure: string, platform = process.platform): string {
+  if (platform !== 'darwin' || !failure.includes('EHOSTUNREACH')) return '';
+  return ' macOS may be blocking it: allow node, or the terminal that runs Leeway, in System Settings > Privacy & Security > Local Network.';
 }

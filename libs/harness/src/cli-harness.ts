@@ -8,6 +8,7 @@ import type {
   Answer,
   Discovery,
   EnvironmentHazard,
+  Harness,
   HarnessSetup,
   Launch,
   Profile,
@@ -30,6 +31,8 @@ const PROBE: Question = { instructions: 'Answer with the word ok.', text: 'ok?',
 /** The part of a `Harness` that follows from its `Vendor` alone. */
 export abstract class CliHarness {
   readonly name: HarnessName;
+  readonly folderVariable: string;
+  readonly advice: Harness['advice'];
   readonly oldestVersion: string;
   protected readonly cli: VendorCli;
   private readonly places = pLimit(READS_AT_ONCE);
@@ -41,6 +44,11 @@ export abstract class CliHarness {
     private readonly setup: HarnessSetup,
   ) {
     this.name = vendor.name;
+    this.folderVariable = vendor.folderVariable;
+    this.advice = {
+      install: `npm install -g ${vendor.npmPackage}`,
+      signIn: `${vendor.name} ${vendor.signInArguments}`,
+    };
     this.oldestVersion = vendor.oldestVersion;
     this.cli = new VendorCli(vendor, setup);
   }

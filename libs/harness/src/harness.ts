@@ -143,6 +143,10 @@ export interface HarnessSession {
 /** A vendor's CLI. No method rejects because of what the CLI or the vendor did. */
 export interface Harness {
   readonly name: HarnessName;
+  /** The variable that selects a profile. */
+  readonly folderVariable: string;
+  /** What a person types to get started with it. */
+  readonly advice: { install: string; signIn: string };
   /** Reads files only, because running a CLI on a folder writes to it. */
   discover(): Promise<Discovery>;
   /** The profile that a process with this environment is using. */
@@ -184,6 +188,8 @@ export interface Harness {
   readonly oldestVersion: string;
   /** Null when the program is missing or does not answer. */
   version(): Promise<string | null>;
+  /** For a person at this machine: why a profile that they signed in to reads as signed out, if the system knows. */
+  whySignedOut?(profile: Profile): string | null;
   hazards(): EnvironmentHazard[];
 }
 

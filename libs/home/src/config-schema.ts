@@ -86,6 +86,8 @@ export function configSchema(homeFolder: string) {
           taskMemoryMiB: z.number().positive().optional(),
         })
         .default({}),
+      /** A Mac does not sleep for idleness while a task runs. */
+      keepAwake: z.boolean().default(true),
       /** Read in place of this machine's own processors and memory. */
       sampleFile: folder.optional(),
       endpoints: atMost(MAX_ENDPOINTS, z.record(nameSchema, endpointSchema)).default({}),

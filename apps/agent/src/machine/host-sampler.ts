@@ -2,18 +2,17 @@ import { availableParallelism, cpus, loadavg } from 'node:os';
 import { join } from 'node:path';
 import { MINUTE_MS, SECOND_MS } from '@leeway/protocol/durations';
 import type { Sample } from '@leeway/scheduler';
-import { mem as darwinMem } from 'systeminformation/darwin/mem';
 import { mem as linuxMem } from 'systeminformation/linux/mem';
 import { Cgroup, type ProcessorQuota } from './cgroup.js';
 import { kernelFile, MIB } from './kernel-files.js';
+import { macMemory } from './mac-memory.js';
 
 export type Vitals = Omit<Sample, 'takenAtMs'>;
 
 /** The whole computer, before any cgroup's limits. */
 export type HostVitals = Omit<Vitals, 'stallPercent'>;
 
-// systeminformation's own choice of platform is an import() of CommonJS, which loses its exports in a split bundle.
-const mem = process.platform === 'darwin' ? darwinMem : linuxMem;
+const mem = process.platform === 'darwin' ? macMemory : linuxMem;
 
 let hostProcessors: number | undefined;
 
@@ -30,7 +29,7 @@ async function readHost(): Promise<HostVitals> {
   };
 }
 
-/** This computer as Leeway can really use it: systeminformation's figures, cut to the cgroup's limits. */
+/** This computer as Leeway can really use it: the system's figures, cut to the cgroup's limits. */
 export class HostSampler {
   private readonly cgroup: Cgroup;
   private lastQuotaUse: { atMs: number; usedSeconds: number; load: number | null } | null = null;

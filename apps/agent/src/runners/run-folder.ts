@@ -10,9 +10,19 @@ const STDERR_END_BYTES = 4096;
 
 type RunFile = 'notes' | 'input' | 'pid' | 'status' | 'output' | 'output.end' | 'errors' | 'errors.end' | 'log';
 
+/** How this machine runs a supervisor. */
+export interface SupervisorHost {
+  /** The command that starts a POSIX shell. */
+  shell: string[];
+  onStart?: (pid: number) => void;
+}
+
 /** Where an attempt's supervisor and the agent meet. It is the whole truth about the process. */
 export class RunFolder {
-  constructor(private readonly path: string) {}
+  constructor(
+    private readonly path: string,
+    private readonly host: SupervisorHost = { shell: ['/bin/sh'] },
+  ) {}
 
   file(name: RunFile): string {
     return join(this.path, name);
@@ -54,9 +64,10 @@ export class RunFolder {
       for (const [name, text] of Object.entries({ notes, input: job.input, pid: BLANK, status: BLANK })) {
         writeFileSync(join(this.path, name), text, { mode: 0o600 });
       }
-      const supervisor = spawnSupervisor(job, this.path, lock.descriptor).on('exit', onExit);
+      const supervisor = spawnSupervisor(job, this.path, lock.descriptor, this.host.shell).on('exit', onExit);
       supervisor.unref();
       await once(supervisor, 'spawn');
+      if (supervisor.pid) this.host.onStart?.(supervisor.pid);
     } finally {
       lock.release();
     }

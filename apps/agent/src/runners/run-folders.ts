@@ -4,15 +4,24 @@ import { homePaths } from '@leeway/home/paths';
 import { Injectable } from '@nestjs/common';
 import { fileNameOf } from '../journal/entry-files.js';
 import { AgentOptions } from '../platform/agent-options.js';
-import { RunFolder } from './run-folder.js';
+import { MachineConfig } from '../platform/machine-config.js';
+import { RunFolder, type SupervisorHost } from './run-folder.js';
+import { keepAwake, scopePrefix } from './system-support.js';
 
 @Injectable()
 export class RunFolders {
   private readonly root: string;
+  private readonly host: SupervisorHost;
 
-  constructor(options: AgentOptions) {
-    this.root = join(homePaths(options.env).agentFolder, 'runs');
+  constructor({ env }: AgentOptions, config: MachineConfig) {
+    this.root = join(homePaths(env).agentFolder, 'runs');
     mkdirSync(this.root, { recursive: true, mode: 0o700 });
+    this.host = {
+      shell: [...scopePrefix(env), '/bin/sh'],
+      onStart: (pid) => {
+        if (config.current.keepAwake) keepAwake(pid, env);
+      },
+    };
   }
 
   get attemptIds(): string[] {
@@ -21,6 +30,6 @@ export class RunFolders {
   }
 
   of(attemptId: string): RunFolder {
-    return new RunFolder(join(this.root, fileNameOf(attemptId)));
+    return new RunFolder(join(this.root, fileNameOf(attemptId)), this.host);
   }
 }

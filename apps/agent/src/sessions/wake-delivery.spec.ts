@@ -6,8 +6,8 @@ it('queues a wake for a thread, unless the thread is in a tool call, whose answe
   const pushMessage = async (_, thread, text) => (queued.push([thread, text]), null);
   const delivery = new WakeDelivery(
     { handle: (_, handler) => (deliver = handler) },
-    { harnesses: { codex: { pushMessage } }, find: () => ({ profile: {} }) },
-    { threadOf: (sessionId) => `thread-${sessionId}` },
+    { harnesses: { codex: { pushMessage } }, find: () => ({ profile: { harness: 'codex' } }) },
+    { harnessOf: () => 'codex', threadOf: (sessionId) => `thread-${sessionId}` },
   );
   const call = new AbortController();
   delivery.deferDuringCall('a', call.signal);

@@ -1,3 +1,4 @@
+import { localNetworkAdvice } from '@leeway/client/connection-errors';
 import type { MachineLink } from '@leeway/home/credentials';
 import type { LinkStatus, Problem } from '@leeway/protocol';
 
@@ -14,7 +15,7 @@ export const UNLINKED: LinkStatus = {
 export function unreachable(url: string, cause: string): LinkStatus {
   return {
     state: 'unreachable',
-    words: `The hub at ${url} cannot be reached (${cause}). Tasks here carry on. If it has moved: leeway join ADDRESS --moved`,
+    words: `The hub at ${url} cannot be reached (${cause}).${localNetworkAdvice(cause)} Tasks here carry on. If it has moved: leeway join ADDRESS --moved`,
   };
 }
 

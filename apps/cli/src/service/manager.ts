@@ -13,8 +13,8 @@ export interface ServiceManager {
   file: string;
   render(service: Service): string;
   /** Starts it from `file`, afresh if it is running, and at every login. */
-  start(): void;
-  stop(): void;
+  start(): void | Promise<void>;
+  stop(): void | Promise<void>;
   isRunning(): boolean;
   advice(service: Pick<Service, 'logFile'>): string[];
 }

@@ -48,25 +48,38 @@ it('writes a plist that parses back to the same command, and leaves tasks alone 
     ProgramArguments: service.command,
     EnvironmentVariables: service.env,
     KeepAlive: true,
+    ProcessType: 'Interactive',
     AbandonProcessGroup: true,
   });
 });
 
-it('replaces a loaded launchd job', () => {
+it('replaces a loaded launchd job, once the old one has gone', async () => {
   const folder = scratchFolder();
   mkdirSync(join(folder, 'bin'));
   writeFileSync(
     join(folder, 'bin/launchctl'),
-    `#!/bin/sh\necho "$1" >> "${folder}/calls"\nprintf '\\tstate = running\\n'\n`,
+    // After `bootout` the job is still listed twice, and until it is not, `bootstrap` fails.
+    `#!/bin/sh
+    cd "${folder}"; echo "$1" >> calls; read state < state
+    case $1:$state in
+      bootout:running) echo SIGTERMed > state ;;
+      print:SIGTERMed) echo exiting > state ;;
+      print:exiting) echo gone > state ;;
+      print:gone) exit 113 ;;
+      print:running) echo 'state = running' ;;
+      bootstrap:gone) echo running > state ;;
+      *) echo 'Bootstrap failed: 5: Input/output error'; exit 5 ;;
+    esac`,
     { mode: 0o755 },
   );
+  writeFileSync(join(folder, 'state'), 'running\n');
   const { PATH } = process.env;
   process.env.PATH = join(folder, 'bin');
   try {
-    launchd(folder).start();
+    await launchd(folder).start();
     expect(launchd(folder).isRunning()).toBe(true);
   } finally {
     process.env.PATH = PATH;
   }
-  expect(readFileSync(join(folder, 'calls'), 'utf8')).toBe('print\nbootout\nbootstrap\nprint\n');
+  expect(readFileSync(join(folder, 'calls'), 'utf8')).toBe('print\nbootout\nprint\nprint\nprint\nbootstrap\nprint\n');
 });

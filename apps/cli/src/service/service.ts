@@ -5,6 +5,7 @@ import { homePaths } from '@leeway/home/paths';
 import { Command } from 'commander';
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { localHarnesses } from '../local-harnesses.js';
 import { ownFile } from '../own-command.js';
 import { addAgentFlags, addHubFlags } from '../serving/flags.js';
 import type { Service } from './manager.js';
@@ -13,7 +14,7 @@ export const PARTS = ['up', 'hub', 'agent'] as const;
 export type Part = (typeof PARTS)[number];
 
 /** A service starts with almost no environment, so what Leeway reads is written into it. */
-const KEPT = /^(PATH|CLAUDE_CONFIG_DIR|CODEX_HOME|LEEWAY_(DATABASE_URL|REDIS_URL|OWNER_TOKEN|LOG_LEVEL))$/;
+const KEPT = /^(PATH|LEEWAY_(DATABASE_URL|REDIS_URL|OWNER_TOKEN|LOG_LEVEL))$/;
 /** These belong to one login, and would be wrong in the next. */
 const PASSING = /^(TERM|COLORTERM|TMPDIR|SSH_AUTH_SOCK|DBUS_SESSION_BUS_ADDRESS|XDG_RUNTIME_DIR|DISPLAY)$/;
 const PATH_FLAGS = ['--allow', '--tls-cert', '--tls-key'];
@@ -37,7 +38,10 @@ export function describeService(named: Part | undefined, flags: string[]): Servi
   const paths = homePaths(env);
   const part = named ?? (existsSync(paths.link) && !existsSync(paths.localHub) ? 'agent' : 'up');
   const forChildren = allowedEnvironment({ env, passEnv: readConfig(env).passEnv });
-  const kept = Object.entries(env).filter(([name]) => KEPT.test(name) || (name in forChildren && !PASSING.test(name)));
+  const selectors = Object.values(localHarnesses()).map(({ folderVariable }) => folderVariable);
+  const kept = Object.entries(env).filter(
+    ([name]) => KEPT.test(name) || selectors.includes(name) || (name in forChildren && !PASSING.test(name)),
+  );
   return {
     command: [lastingNodePath(), ownFile(), part, ...(part === 'up' ? ['--quiet'] : []), ...checkedFlags(part, flags)],
     env: { ...(Object.fromEntries(kept) as Record<string, string>), LEEWAY_HOME: paths.root },

@@ -33,7 +33,7 @@ async function install(manager: ServiceManager, service: Service): Promise<void>
   for (const file of [manager.file, service.logFile]) mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   writeFileSync(manager.file, manager.render(service), { mode: 0o600 });
   try {
-    manager.start();
+    await manager.start();
   } catch (error) {
     if (isNew) rmSync(manager.file);
     throw error;
@@ -60,13 +60,13 @@ export function define(command: Command): void {
   command
     .command('uninstall')
     .description('Stop it and remove it; running tasks go on')
-    .action(() => {
+    .action(async () => {
       const manager = serviceManager();
       if (!existsSync(manager.file)) {
         say('No service is installed.');
         return;
       }
-      manager.stop();
+      await manager.stop();
       rmSync(manager.file);
       say(`Stopped the service and removed ${manager.file}.`);
     });

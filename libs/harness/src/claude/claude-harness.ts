@@ -18,6 +18,7 @@ import type { FileChange, Registration } from '../setup/registration.js';
 import { Transcripts } from '../transcripts.js';
 import { CLAUDE, credentialsFileOf, stateFileOf } from './claude-vendor.js';
 import { ClaudeInterpreter } from './interpreter.js';
+import { keychainTrouble } from './keychain.js';
 import { ACCOUNT_SWITCH, questionArguments, runArguments } from './launch.js';
 import { askStatus, readClaudeProfile } from './read-profile.js';
 import { claudeSession } from './session.js';
@@ -69,6 +70,10 @@ export class ClaudeHarness extends CliHarness implements Harness {
 
   setupChanges(folder: string, registration: Registration | null): FileChange[] {
     return claudeChanges(folder, this.cli.home, registration);
+  }
+
+  whySignedOut({ folder }: Profile): string | null {
+    return process.platform === 'darwin' ? keychainTrouble(folder) : null;
   }
 
   sessionOf(host: McpHost): HarnessSession | null {
