@@ -74,8 +74,16 @@ it('gives the same ranking from REST, the CLI and MCP', async () => {
 
   const { tools } = await client.listTools();
   expect(Object.fromEntries(tools.map(({ name, annotations }) => [name, annotations.readOnlyHint]))).toEqual({
-    ...{ hire: false, delegate: false, stop_task: false },
-    ...{ worker_accounts: true, tasks: true, wait_for_tasks: true, task_result: true, fleet_round: true, wakes: true },
+    ...{ hire: false, delegate: false, stop_task: false, pull_task: false },
+    ...{
+      worker_accounts: true,
+      tasks: true,
+      wait_for_tasks: true,
+      task_result: true,
+      task_diff: true,
+      fleet_round: true,
+      wakes: true,
+    },
   });
 });
 

@@ -1,7 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { ScratchRepository } from '@leeway/git/scratch-repository.fixture';
 import type { TaskRequest } from '@leeway/protocol';
 import { scripted, simulatedWindow } from '@leeway/simulation';
+import which from 'which';
 import { eventually } from '../support/eventually.js';
 import { Fleet } from '../support/fleet.js';
 import type { FleetMachine } from '../support/fleet-member.js';
@@ -117,8 +119,10 @@ describe('kill -9', () => {
   it('of the agent between its journal and the spawn starts the attempt once', async () => {
     // Making a worktree lies between the two, so a git that kills its caller hits that moment exactly.
     const git = join(laptop.folder, 'bin/git');
-    writeFileSync(git, `#!/bin/sh\n[ -e ${git}.fired ] || { touch ${git}.fired; kill -9 $PPID; }\n`, { mode: 0o755 });
-    const id = await shell(`echo once >>${inWork('between')}`, { worktree: true });
+    const killOnce = `mkdir ${git}.fired 2>/dev/null && kill -9 $PPID`;
+    writeFileSync(git, `#!/bin/sh\n${killOnce}\nexec ${which.sync('git')} "$@"\n`, { mode: 0o755 });
+    const cwd = ScratchRepository.create(inWork('repository')).folder;
+    const id = await shell(`echo once >>${inWork('between')}`, { worktree: true, cwd });
     await laptop.process.finished;
     expect(existsSync(inWork('between'))).toBe(false);
     await laptop.start();

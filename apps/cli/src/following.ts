@@ -1,4 +1,5 @@
 import type { Task } from '@leeway/protocol';
+import { changesWords } from '@leeway/protocol/changes';
 import { hasEnded } from '@leeway/protocol/task-status';
 import { waitingLine } from '@leeway/protocol/waiting-line';
 import { type PatientHub, WAIT_SECONDS } from './patient-hub.js';
@@ -50,7 +51,9 @@ export function printResult({ result }: Task): void {
 }
 
 /** Says how the task ended, and fails unless it is done. */
-export function noteEnd({ id, status, reason, deniedTools }: Task): void {
+export function noteEnd({ id, status, reason, deniedTools, changes }: Task): void {
   note(dotted(`${id} ${status}`, reason, deniedTools.length > 0 && `was denied ${deniedTools.join(', ')}`));
+  if (changes)
+    note(`It changed ${changesWords(changes)}. To see them: leeway diff ${id}. To get them: leeway pull ${id}`);
   if (status !== 'done') process.exitCode = 1;
 }

@@ -18,6 +18,8 @@ export interface TaskOptions extends AccountOptions {
   project?: string;
   machine?: string;
   worktree?: boolean;
+  base?: string;
+  withChanges?: boolean;
   harness?: HarnessName;
   endpoint?: string;
   permission?: Permission;
@@ -40,7 +42,15 @@ export function addTaskOptions(command: Command): Command {
     .option('--cwd <folder>', 'work here, not in the current folder')
     .addOption(new Option('--project <name>', "work in this project's folder, on any machine").conflicts('cwd'))
     .option('--machine <name>', 'only on this machine')
-    .option('--worktree', 'work in a git worktree of its own')
+    .option('--worktree', 'work on a branch of its own, from your HEAD')
+    .addOption(
+      new Option('--base <ref>', 'start the worktree from this branch, tag or commit').implies({ worktree: true }),
+    )
+    .addOption(
+      new Option('--with-changes', 'add your uncommitted changes to the worktree')
+        .implies({ worktree: true })
+        .conflicts('base'),
+    )
     .optionsGroup('On what:')
     .addOption(harnessOption());
   return addAccountOptions(command)

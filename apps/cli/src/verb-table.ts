@@ -35,6 +35,12 @@ export const VERBS: Record<string, Verb> = {
   exec: verb('Tasks', 'Run a command here, once this machine has room', () => import('./verbs/exec.js')),
   'room-hook': verb(null, "Hold a task's shell command until there is room", () => import('./verbs/room-hook.js')),
 
+  // Changes
+  diff: verb('Changes', "Print a worktree task's changes", () => import('./verbs/diff.js')),
+  pull: verb('Changes', "Bring tasks' changes here, as local branches", () => import('./verbs/pull.js')),
+  open: verb('Changes', "Take a task's session over, in the harness's own interface", () => import('./verbs/open.js')),
+  clean: verb('Changes', 'Remove the worktrees whose commits are safe elsewhere', () => import('./verbs/clean.js')),
+
   // Fleet
   round: verb('Fleet', 'See the fleet at a glance', () => import('./verbs/round.js')),
   machines: verb('Fleet', 'List, drain or remove machines', () => import('./verbs/machines.js')),

@@ -11,6 +11,6 @@ export interface VerbModule {
 export interface Verb {
   summary: string;
   /** Its heading in the main help. Null for a verb that only other programs run. */
-  group: 'Start' | 'Accounts' | 'Tasks' | 'Fleet' | 'Upkeep' | null;
+  group: 'Start' | 'Accounts' | 'Tasks' | 'Changes' | 'Fleet' | 'Upkeep' | null;
   load(): Promise<VerbModule>;
 }

@@ -1,6 +1,7 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { AccessModule } from './access/access.module.js';
 import { AttentionModule } from './attention/attention.module.js';
+import { ArtifactsModule } from './artifacts/artifacts.module.js';
 import { BackupModule } from './backup/backup.module.js';
 import { AccountsModule } from './accounts/accounts.module.js';
 import { HiresModule } from './hires/hires.module.js';
@@ -15,6 +16,7 @@ import { SettingsModule } from './settings/settings.module.js';
 import { TasksModule } from './tasks/tasks.module.js';
 import { WakesModule } from './wakes/wakes.module.js';
 import { WebhooksModule } from './webhooks/webhooks.module.js';
+import { WorktreesModule } from './worktrees/worktrees.module.js';
 
 @Module({
   imports: [
@@ -29,7 +31,9 @@ import { WebhooksModule } from './webhooks/webhooks.module.js';
     LeadsModule,
     WakesModule,
     AttentionModule,
+    ArtifactsModule,
     TasksModule,
+    WorktreesModule,
     RoundsModule,
     WebhooksModule,
     OperationsModule,

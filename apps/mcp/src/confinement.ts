@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
+import type { Trust } from '@leeway/git';
 import type { Confinement } from '@leeway/harness';
 import { UserError } from '@leeway/home/user-error';
 import type { BatchPart } from '@leeway/protocol';
@@ -19,6 +20,11 @@ export function confine(part: BatchPart, { permission, folder, sandboxed }: Conf
     throw new UserError(`This session may change only ${folder}. Elsewhere, ask for the permission "read-only".`);
   }
   return { ...placed, permission: granted };
+}
+
+/** Git run for a session must do nothing that the session could not, whatever it has written in its folder. */
+export function trustOf({ permission }: Confinement): Trust {
+  return permission === 'full' ? 'task' : 'none';
 }
 
 /** With links resolved. A folder that is not here could be a link by the time the task starts. */

@@ -14,6 +14,7 @@ export interface Lead {
   confinement: Confinement;
   /** How much of tasks' results one answer may hold. A program that is no harness takes any amount. */
   resultBytes: number;
+  env: NodeJS.ProcessEnv;
 }
 
 type Access = Pick<Lead, 'id' | 'hub'>;
@@ -57,6 +58,7 @@ export class Leads {
       ...access,
       confinement: session.confinement,
       resultBytes: session.request.harness ? RESULT_BYTES : Infinity,
+      env: this.host.env,
     };
   }
 

@@ -8,14 +8,28 @@ import type { Tool } from './tool.js';
 import { delegate } from './tools/delegate.js';
 import { fleetRound } from './tools/fleet-round.js';
 import { hire } from './tools/hire.js';
+import { pullTask } from './tools/pull-task.js';
 import { stopTask } from './tools/stop-task.js';
+import { taskDiff } from './tools/task-diff.js';
 import { taskResult } from './tools/task-result.js';
 import { tasks } from './tools/tasks.js';
 import { waitForTasks } from './tools/wait-for-tasks.js';
 import { wakes } from './tools/wakes.js';
 import { workerAccounts } from './tools/worker-accounts.js';
 
-const TOOLS = [workerAccounts, hire, delegate, tasks, waitForTasks, taskResult, stopTask, fleetRound, wakes];
+const TOOLS = [
+  workerAccounts,
+  hire,
+  delegate,
+  tasks,
+  waitForTasks,
+  taskResult,
+  taskDiff,
+  pullTask,
+  stopTask,
+  fleetRound,
+  wakes,
+];
 
 const INSTRUCTIONS = `Leeway runs work on the owner's machines and Claude Code and Codex accounts. \
 Use delegate to hand out independent parts, then wait_for_tasks for their results. \

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { accountNameOf, type Task, taskStatusSchema } from '@leeway/protocol';
+import { accountNameOf, changesWords, type Task, taskStatusSchema } from '@leeway/protocol';
 import { waitingLine } from '@leeway/protocol/waiting-line';
 
 export const taskSummarySchema = z.object({
@@ -10,6 +10,8 @@ export const taskSummarySchema = z.object({
   account: z.string().optional(),
   /** Why it waits, or why it did not succeed. */
   reason: z.string().optional(),
+  /** Of a worktree task. */
+  changed: z.string().optional(),
 });
 export type TaskSummary = z.infer<typeof taskSummarySchema>;
 
@@ -21,5 +23,6 @@ export function summarise(task: Task): TaskSummary {
     machine: task.machine ?? undefined,
     account: task.accountChoice ? accountNameOf(task.accountChoice) : undefined,
     reason: task.waiting ? waitingLine(task.waiting, Date.now()) : (task.reason ?? undefined),
+    changed: task.changes ? changesWords(task.changes) : undefined,
   };
 }

@@ -1,4 +1,6 @@
 import { readScript, type Script, type SimulatedWindow, usedUpWindow, withoutScript } from '@leeway/simulation';
+import { appendFileSync, mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Invocation } from './invocation.js';
 
@@ -52,6 +54,10 @@ export async function work(
   };
 
   for (let attempt = 1; attempt <= script.retries; attempt++) narrator.retry(attempt);
+  if (script.edit !== null && !refusal(invocation, model)) {
+    mkdirSync(dirname(script.edit), { recursive: true });
+    appendFileSync(script.edit, `Edited on ${name}\n`);
+  }
   const startedAtMs = Date.now();
   for (const [index, step] of STEPS.entries()) {
     const refused = await waitUntil(() => Date.now() >= startedAtMs + (script.seconds * 1000 * index) / STEPS.length);

@@ -38,7 +38,10 @@ export async function createBundle(
   const header = Buffer.from([...format, ...boundary, `${commit} HEAD`, '', ''].join('\n'));
   const { output, cut } = await repository.run(
     ['pack-objects', '--quiet', '--revs', '--thin', '--delta-base-offset', '--stdout'],
-    { input: [commit, ...boundary.map((line) => `^${line.slice(1)}`), ''].join('\n'), mostBytes: mostBytes - header.length },
+    {
+      input: [commit, ...boundary.map((line) => `^${line.slice(1)}`), ''].join('\n'),
+      mostBytes: mostBytes - header.length,
+    },
   );
   return cut ? 'too-large' : Buffer.concat([header, output]);
 }
@@ -73,7 +76,9 @@ function parseBundle(bytes: Buffer): Bundle {
 
 async function missingOf(repository: Repository, commits: string[]): Promise<string[]> {
   if (commits.length === 0) return [];
-  const found = await repository.text(['cat-file', '--batch-check=%(objecttype)'], { input: `${commits.join('\n')}\n` });
+  const found = await repository.text(['cat-file', '--batch-check=%(objecttype)'], {
+    input: `${commits.join('\n')}\n`,
+  });
   const types = found.split('\n');
   return commits.filter((_, index) => types[index] !== 'commit');
 }

@@ -21,7 +21,9 @@ const ALWAYS: [string, string][] = [
 
 /** The names of the config's subsections: `lfs`, for `filter.lfs.clean`. */
 export function subsectionsOf(config: ReadonlyMap<string, string>, section: string): string[] {
-  const names = [...config.keys()].flatMap((key) => new RegExp(`^${section}\\.(.+)\\.[^.]+$`, 's').exec(key)?.[1] ?? []);
+  const names = [...config.keys()].flatMap(
+    (key) => new RegExp(`^${section}\\.(.+)\\.[^.]+$`, 's').exec(key)?.[1] ?? [],
+  );
   return [...new Set(names)];
 }
 

@@ -140,7 +140,11 @@ describe('staging', () => {
 
     shop.write({ 'README.md': 'changed', litter: '' });
     await discardEdits(repository, ['.env']);
-    expect(['.env', 'nested/README.md', 'litter'].map((name) => existsSync(shop.path(name)))).toEqual([true, true, false]);
+    expect(['.env', 'nested/README.md', 'litter'].map((name) => existsSync(shop.path(name)))).toEqual([
+      true,
+      true,
+      false,
+    ]);
     expect(readFileSync(shop.path('README.md'), 'utf8')).toBe('A shop\n');
   });
 
@@ -149,8 +153,16 @@ describe('staging', () => {
     const nested = ScratchRepository.create(shop.path('nested'));
     const base = shop.commit();
     const ran = join(shop.folder, '../ran');
-    for (const [each, driver] of [[shop, 'a=b'], [nested, 'inner']] as const) {
-      for (const key of [`filter.${driver}.clean`, `filter.${driver}.smudge`, `diff.${driver}.textconv`, 'core.fsmonitor'])
+    for (const [each, driver] of [
+      [shop, 'a=b'],
+      [nested, 'inner'],
+    ] as const) {
+      for (const key of [
+        `filter.${driver}.clean`,
+        `filter.${driver}.smudge`,
+        `diff.${driver}.textconv`,
+        'core.fsmonitor',
+      ])
         each.git('config', key, `touch ${ran}; cat`);
       each.write({ '.gitattributes': `* filter=${driver} diff=${driver}\n`, 'README.md': 'B shop\n' });
     }

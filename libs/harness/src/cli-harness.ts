@@ -89,8 +89,8 @@ export abstract class CliHarness {
     return this.runQuestion(profile, { ...PROBE, model }).catch(onCliFailure(() => null));
   }
 
-  interactive(folder: string): Launch {
-    return this.cli.interactive(folder);
+  interactive(folder: string, sessionId?: string): Launch {
+    return this.cli.interactive(folder, sessionId);
   }
 
   installed(): Promise<boolean> {

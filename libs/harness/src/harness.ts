@@ -170,8 +170,8 @@ export interface Harness {
   ask(profile: Profile, question: Question): Promise<Answer>;
   /** How the least possible request ends on this profile and model. Null if the CLI does not say in time. */
   probe(profile: Profile, model: Question['model']): Promise<Outcome | null>;
-  /** For a person's terminal: their whole environment, less whatever changes who pays. */
-  interactive(folder: string): Launch;
+  /** For a person's terminal: their whole environment, less whatever changes who pays. It may resume a session. */
+  interactive(folder: string, sessionId?: string): Launch;
   /** Only where the CLI can reach a running session. Resolves to why it failed, or null. */
   pushMessage?(profile: Profile, sessionId: string, text: string): Promise<string | null>;
 

@@ -8,6 +8,8 @@ export interface Vendor {
   npmPackage: string;
   oldestVersion: string;
   signInArguments: string;
+  /** Before a session's id, opens that session in the terminal. */
+  resumeArgument: string;
   /** The variable that selects a profile. */
   folderVariable: string;
   /** Whether the CLI must find the variable unset to use this folder. */

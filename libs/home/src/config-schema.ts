@@ -10,6 +10,7 @@ import {
 } from '@leeway/protocol/primitives';
 import { innerPathSchema } from '@leeway/protocol/workspaces';
 import { z } from 'zod';
+import { expandHome } from './config-file.js';
 
 const CONFIG_VERSION = 1;
 /** Each folder is offered twice, as written and with links resolved. */
@@ -58,7 +59,7 @@ export type WorktreeRules = z.infer<typeof worktreeRulesSchema>;
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- the config's type is inferred from it
 export function configSchema(homeFolder: string) {
   // Otherwise a path stays as it is spelt: Claude Code finds a profile's login by that spelling.
-  const path = pathSchema.transform((written) => written.replace(/^~(?=\/|$)/, () => homeFolder));
+  const path = pathSchema.transform((written) => expandHome(written, homeFolder));
   const folder = path.refine(
     (expanded) => absolutePathSchema.safeParse(expanded).success,
     'expected a path that starts with / or ~/',

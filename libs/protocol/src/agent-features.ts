@@ -5,6 +5,10 @@
 export const AGENT_FEATURES = [
   /** Tells a restored hub what it ran since the backup. */
   'recount',
+  /** Words a reply as one, and not as a hand-on. */
+  'reply',
+  /** Makes a worktree from a `WorktreeOrder`, sends its changes back, and cleans. */
+  'worktree-changes',
 ] as const;
 export type AgentFeature = (typeof AGENT_FEATURES)[number];
 

@@ -6,6 +6,7 @@ import type { Problem } from './problems.js';
 import type { Capacity, MachineCapacity } from './scheduling.js';
 import type { SessionEnd, SessionLeadRequest, WakeDelivery } from './sessions.js';
 import type { Task } from './tasks.js';
+import type { CleanedWorktree, WorktreeRemoval } from './workspaces.js';
 
 /** What the `/events` namespace sends. Each fires on change only. */
 export interface FleetEvents {
@@ -38,6 +39,8 @@ export interface AgentRequests {
 
 /** What the hub asks of an agent. */
 export interface HubRequests {
+  'worktrees.list': { body: Record<string, never>; answer: { ids: string[] } };
+  'worktree.remove': { body: WorktreeRemoval; answer: CleanedWorktree };
   /** Shows that the agent is still there, when another comes with its token. */
   ping: { body: null; answer: null };
   'task.start-now': { body: { attemptId: string }; answer: { refusal: string | null } };

@@ -19,6 +19,8 @@ export const offerSchema = z.object({
   /** Allowed folders, both as written and with links resolved. */
   folders: z.array(absolutePathSchema).max(LIMITS.foldersPerMachine),
   projects: z.array(z.object({ name: nameSchema, folder: absolutePathSchema })).max(LIMITS.foldersPerMachine),
+  /** Holds its worktrees. Each is allowed as the checkout that it came from is. */
+  worktrees: absolutePathSchema.optional(),
   commands: z.boolean(),
   harnesses: z.array(harnessSchema).max(harnessSchema.options.length),
   endpoints: z.array(z.object({ name: nameSchema, local: z.boolean() })).max(50),

@@ -113,6 +113,16 @@ export const cleanedWorktreeSchema = z.object({
 });
 export type CleanedWorktree = z.infer<typeof cleanedWorktreeSchema>;
 
+/** What the hub knows of a worktree that it asks a machine to remove. */
+export interface WorktreeRemoval {
+  id: string;
+  /** An unfinished task works in it. */
+  busy: boolean;
+  /** The commits that the hub has bundles of. */
+  stored: string[];
+  dryRun: boolean;
+}
+
 export const cleaningSchema = z.object({
   machines: z.array(
     z.object({

@@ -9,6 +9,8 @@ export interface Script {
   /** Short rate limits that it meets first, and gets past. */
   retries: number;
   memoryMiB: number;
+  /** A file in its folder. Each run begins by adding a line to it, with its account's name. */
+  edit: string | null;
   /** `limit` uses up the account's session, on the task's first run only. `linger` succeeds and never exits. */
   end: 'done' | 'fail' | 'slowed' | 'limit' | 'linger';
 }
@@ -32,6 +34,7 @@ export function readScript(prompt: string, defaultSeconds: number): Script {
     burn: Number(settings.get('burn') ?? 0.5),
     retries: Number(settings.get('retries')),
     memoryMiB: Number(settings.get('memoryMiB')),
+    edit: settings.get('edit'),
     end: (settings.get('end') ?? 'done') as Script['end'],
   };
 }

@@ -3,5 +3,5 @@ import { MachineModule } from '../machine/machine.module.js';
 import { CommandSlots } from './command-slots.js';
 import { RoomWait } from './room-wait.js';
 
-@Module({ imports: [MachineModule], providers: [CommandSlots, RoomWait] })
+@Module({ imports: [MachineModule], providers: [CommandSlots, RoomWait], exports: [CommandSlots] })
 export class CommandsModule {}

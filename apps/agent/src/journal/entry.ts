@@ -1,5 +1,6 @@
 import { assignmentSchema, costSchema, estimateSchema, outcomeSchema, prerequisitesSchema } from '@leeway/protocol';
 import { z } from 'zod';
+import { stepSchema, uploadSchema } from './step.js';
 
 /** Raised when an older agent could no longer read an entry. Every later agent must still read this one. */
 export const JOURNAL_VERSION = 1;
@@ -24,6 +25,9 @@ const runningSchema = z.object({
   bootId: z.string(),
   /** Its worktree, once it has one. */
   folder: z.string().optional(),
+  step: stepSchema.optional(),
+  /** Of the steps before this one. */
+  peak: costSchema.optional(),
   resumed: z.boolean().optional(),
   /** Who was signed in to its profile when it started. What it learns of limits is that account's. */
   identity: z.string().optional(),
@@ -45,6 +49,7 @@ const endedSchema = z.object({
   startedAtMs: z.number().nullable(),
   endedAtMs: z.number(),
   outcome: outcomeSchema,
+  upload: uploadSchema.optional(),
 });
 export type Ended = z.infer<typeof endedSchema>;
 

@@ -13,11 +13,17 @@ const CUT_NOTE = `\n[leeway] The log has reached its limit of ${LIMITS.logBytes 
  */
 export class AttemptLog {
   private unwritten: Buffer[] = [];
-  private writtenBytes = 0;
-  private acceptedBytes = 0;
+  private writtenBytes: number;
+  private acceptedBytes: number;
   private end: string | null = null;
 
-  constructor(private readonly file: string) {}
+  /** What comes before `offset` is an earlier process's. */
+  constructor(
+    private readonly file: string,
+    offset = 0,
+  ) {
+    this.writtenBytes = this.acceptedBytes = offset;
+  }
 
   append(text: string): void {
     if (this.end !== null) {
@@ -25,7 +31,7 @@ export class AttemptLog {
       return;
     }
     const bytes = encode(text);
-    const fitting = wholeCharacters(bytes, START_BYTES - this.acceptedBytes);
+    const fitting = wholeCharacters(bytes, Math.max(0, START_BYTES - this.acceptedBytes));
     this.unwritten.push(fitting);
     this.acceptedBytes += fitting.length;
     if (fitting.length === bytes.length) return;

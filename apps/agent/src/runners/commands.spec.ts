@@ -1,5 +1,4 @@
-import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { LIMITS } from '@leeway/protocol';
 import { eventually } from '../../../../test/support/eventually.js';
@@ -164,41 +163,5 @@ describe('ending a task', () => {
     agent.offer('b', { work: shell("trap '' TERM; sleep 600 &") });
     await endsInTime('b', { kind: 'done', exitCode: 0 });
     await eventually(() => expect(agent.processes()).toEqual([]));
-  });
-});
-
-describe('a worktree', () => {
-  const git = (...args: string[]) =>
-    execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.test', ...args], {
-      cwd: agent.work,
-    }).toString();
-
-  it("keeps a task's changes apart, runs no hook, and is found again by its next attempt", async () => {
-    const cwd = join(agent.work, 'my app');
-    mkdirSync(cwd);
-    writeFileSync(join(cwd, 'notes'), 'one\n');
-    for (const args of [
-      ['init', '-q', '-b', 'main'],
-      ['add', '.'],
-      ['commit', '-qm', 'Start'],
-    ])
-      git(...args);
-    writeFileSync(join(agent.work, '.git/hooks/post-checkout'), `#!/bin/sh\ntouch ${agent.folder}/hooked`, {
-      mode: 0o755,
-    });
-
-    const task = { cwd, worktree: true, taskId: 'one', work: shell('git branch --show-current >>notes') };
-    await agent.run('a', task);
-    await agent.run('b', task);
-    const { folder } = await agent.reaches('b', 'ended', { outcome: { kind: 'done' } });
-    expect(readFileSync(join(folder!, 'notes'), 'utf8')).toBe('one\nleeway/one\nleeway/one\n');
-    expect(git('status', '--porcelain')).toBe('');
-    expect(existsSync(join(agent.folder, 'hooked'))).toBe(false);
-  });
-
-  it('cannot be had outside a repository, which fails the task with the reason', async () => {
-    const outcome = await agent.run('a', { worktree: true });
-    expect(outcome).toEqual({ kind: 'failed', reason: expect.stringContaining('not a git repository') });
-    expect(readdirSync(agent.work)).toEqual([]);
   });
 });

@@ -10,8 +10,8 @@ import type { Running } from '../journal/entry.js';
 import { EndpointSpending } from '../planner/endpoint-spending.js';
 import { AgentOptions } from '../platform/agent-options.js';
 import { MachineConfig } from '../platform/machine-config.js';
+import type { Briefing } from './briefing.js';
 import type { EndpointInput } from './endpoint-task.js';
-import { continuePrompt, takeOverPrompt } from './hand-on-prompt.js';
 import { byLine, commandInterpreter, endpointInterpreter, type OutputInterpreter } from './interpreters.js';
 import type { Job } from './supervisor.js';
 
@@ -32,14 +32,14 @@ export class Providers {
     private readonly spending: EndpointSpending,
   ) {}
 
-  get environment(): Record<string, string> {
+  private get environment(): Record<string, string> {
     return allowedEnvironment({ env: this.options.env, passEnv: this.config.current.passEnv });
   }
 
-  async jobFor(assignment: Assignment, cwd: string): Promise<Job> {
+  async jobFor(assignment: Assignment, cwd: string, briefing?: Briefing): Promise<Job> {
     const { work, attemptId } = assignment;
     const own = { LEEWAY_HOME: homePaths(this.options.env).root, LEEWAY_ATTEMPT_ID: attemptId };
-    if (work.kind === 'harness') return this.harnessJob(assignment, work, cwd, own);
+    if (work.kind === 'harness') return this.harnessJob(assignment, work, cwd, own, briefing);
     const env = { ...this.environment, ...own };
     if (work.kind === 'endpoint') return this.endpointJob(work, cwd, env);
     const [program = '', ...args] = work.command;
@@ -101,13 +101,14 @@ export class Providers {
     work: WorkOf<'harness'>,
     cwd: string,
     env: Job['env'],
+    briefing: Briefing | undefined,
   ): Promise<Job> {
     const profile = await this.profileOf(work);
     if (!profile) throw new UserError(`This machine no longer has the ${work.harness} profile ${work.profileLabel}.`);
     const chosen = this.accounts.find(work.harness, work.profileLabel)?.report.identity;
     const identity = await this.accounts.signedInTo(profile);
     if (chosen && identity !== chosen) throw new AccountSwitched(switchedWords(profile));
-    const { resume, input, notes } = await this.opening(assignment, work.prompt, profile);
+    const { resume, input, notes } = await this.opening(assignment, work.prompt, briefing, profile);
     const permission = narrowerPermission(work.permission, this.config.current.maxPermission);
     if (permission !== work.permission) notes.push(`This machine narrows the permission to ${permission}.`);
 
@@ -126,21 +127,22 @@ export class Providers {
     return { ...launch, cwd, input, speaks: 'events', notes, resumes: resume ? true : undefined, identity };
   }
 
-  /** After a hand-on, a session continues its own transcript where the CLI allows. */
+  /** After a hand-on or a reply, a session continues its own transcript where the CLI allows. */
   private async opening(
     { handOn }: Assignment,
     prompt: string,
+    briefing: Briefing | undefined,
     profile: Profile,
   ): Promise<Pick<Job, 'input' | 'notes'> & { resume?: string }> {
-    if (!handOn) return { input: prompt, notes: [] };
+    if (!handOn || !briefing) return { input: prompt, notes: [] };
     const { sessionId } = handOn;
     const from = handOn.harness === profile.harness && (await this.profileOf(handOn));
     if (sessionId && from && (await this.accounts.harnesses[from.harness].carryTranscript(sessionId, from, profile))) {
       const notes = [`Continuing the same session on ${profile.label}.`];
-      return { resume: sessionId, input: continuePrompt(prompt), notes };
+      return { resume: sessionId, input: briefing.resumed, notes };
     }
     const notes = [`Continuing on ${profile.label}, in a fresh session that is told what was done.`];
-    return { input: takeOverPrompt(prompt, handOn.progress), notes };
+    return { input: briefing.fresh, notes };
   }
 
   private async profileOf(on: Pick<WorkOf<'harness'>, 'harness' | 'profileLabel'>): Promise<Profile | undefined> {

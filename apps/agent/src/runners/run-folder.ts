@@ -7,6 +7,7 @@ import { type Job, spawnSupervisor } from './supervisor.js';
 
 const BLANK = ' '.repeat(16);
 const STDERR_END_BYTES = 4096;
+const OUTPUT_END_BYTES = 16_384;
 
 type RunFile = 'notes' | 'input' | 'pid' | 'status' | 'output' | 'output.end' | 'errors' | 'errors.end' | 'log';
 
@@ -19,9 +20,11 @@ export interface SupervisorHost {
 
 /** Where an attempt's supervisor and the agent meet. It is the whole truth about the process. */
 export class RunFolder {
+  /** An attempt of several steps has a folder for each, and one log, in which this one's part begins at `offset`. */
   constructor(
     private readonly path: string,
     private readonly host: SupervisorHost = { shell: ['/bin/sh'] },
+    readonly log = { file: join(path, 'log'), offset: 0 },
   ) {}
 
   file(name: RunFile): string {
@@ -51,8 +54,11 @@ export class RunFolder {
   }
 
   get stderrEnd(): string {
-    const file = this.file(sizeOf(this.file('errors.end')) > 0 ? 'errors.end' : 'errors');
-    return readBytes(file, Math.max(0, sizeOf(file) - STDERR_END_BYTES), STDERR_END_BYTES).toString();
+    return this.endOf('errors', STDERR_END_BYTES);
+  }
+
+  get outputEnd(): string {
+    return this.endOf('output', OUTPUT_END_BYTES);
   }
 
   /** The lock is taken before the supervisor exists and handed to it, so there is no moment when it cannot be seen. */
@@ -75,6 +81,11 @@ export class RunFolder {
 
   remove(): void {
     rmSync(this.path, { recursive: true, force: true });
+  }
+
+  private endOf(stream: 'errors' | 'output', bytes: number): string {
+    const file = this.file(sizeOf(this.file(`${stream}.end`)) > 0 ? `${stream}.end` : stream);
+    return readBytes(file, Math.max(0, sizeOf(file) - bytes), bytes).toString();
   }
 
   private numberIn(name: RunFile): number | null {

@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { homePaths } from '@leeway/home/paths';
 import { Injectable } from '@nestjs/common';
+import type { Running } from '../journal/entry.js';
 import { fileNameOf } from '../journal/entry-files.js';
 import { AgentOptions } from '../platform/agent-options.js';
 import { MachineConfig } from '../platform/machine-config.js';
@@ -31,5 +32,11 @@ export class RunFolders {
 
   of(attemptId: string): RunFolder {
     return new RunFolder(join(this.root, fileNameOf(attemptId)), this.host);
+  }
+
+  /** The task's own run has the attempt's folder, and any other step one inside it. */
+  ofStep({ attemptId, step }: Running): RunFolder {
+    const path = join(this.root, fileNameOf(attemptId), !step || step.name === 'run' ? '' : step.name);
+    return new RunFolder(path, this.host, { file: this.of(attemptId).log.file, offset: step?.logOffset ?? 0 });
   }
 }

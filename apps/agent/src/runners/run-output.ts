@@ -19,7 +19,7 @@ export class RunOutput {
     private readonly folder: RunFolder,
     private readonly interpreter: OutputInterpreter,
   ) {
-    this.log = new AttemptLog(folder.file('log'));
+    this.log = new AttemptLog(folder.log.file, folder.log.offset);
     this.log.append(readBytes(folder.file('notes'), 0, CHUNK_BYTES).toString());
   }
 

@@ -1,3 +1,4 @@
+import { OutOfReach } from '@leeway/git';
 import type { RunEvent } from '@leeway/harness';
 import { UserError } from '@leeway/home/user-error';
 import { type Assignment, durationWords, type Outcome, SECOND_MS } from '@leeway/protocol';
@@ -12,19 +13,28 @@ import { Listeners } from '../platform/listeners.js';
 import { Log } from '../platform/log.js';
 import { Problems } from '../platform/problems.js';
 import { messageOf, sentence } from '../platform/sentence.js';
+import { Collector } from './collector.js';
 import { Preparer } from './preparer.js';
 import { bootId } from '../platform/boot-id.js';
 import { AccountSwitched, Providers } from './providers.js';
+import { sizeOf } from './read-bytes.js';
 import { Run, type RunEnd } from './run.js';
 import { RunFolders } from './run-folders.js';
+import { ScriptSlots } from './script-slots.js';
+import { asRun, higherPeak, overdueScript } from './steps.js';
 import { strayOf } from './strays.js';
 
 const LOOK_EVERY_MS = 200;
 
-/** Takes an attempt from admitted to ended. It is in the journal before its process exists. */
+/**
+ * Takes an attempt from admitted to ended: prepare, run and collect, and in a worktree the same again for its set-up
+ * and its check. Each process is in the journal before it exists.
+ */
 @Injectable()
 export class Runner implements OnModuleDestroy {
   private readonly runs = new Map<string, Run>();
+  /** Aborted, with the `Ending`, once an attempt is to go no further than the process that it has. */
+  private readonly halts = new Map<string, AbortController>();
   /** On the real clock, because it waits for real processes. */
   private looking: NodeJS.Timeout | undefined;
   private closed = false;
@@ -39,6 +49,8 @@ export class Runner implements OnModuleDestroy {
     private readonly journal: Journal,
     private readonly folders: RunFolders,
     private readonly preparer: Preparer,
+    private readonly collector: Collector,
+    private readonly slots: ScriptSlots,
     private readonly providers: Providers,
     private readonly meter: TaskMeter,
     private readonly problems: Problems,
@@ -56,13 +68,14 @@ export class Runner implements OnModuleDestroy {
 
   /** Takes over an attempt from the agent before this one. */
   pickUp(entry: Running): void {
-    const folder = this.folders.of(entry.attemptId);
+    const folder = this.folders.ofStep(entry);
     const neverSpawned = !folder.supervised && folder.pid === null && entry.bootId === bootId();
     if (neverSpawned) {
-      const again = { ...entry, startedAtMs: this.clock.now() };
+      const again = entry.step?.logOffset ? entry : { ...entry, startedAtMs: this.clock.now() };
       this.journal.put(again);
       this.log.failuresOf('Starting a task', this.launch(again));
     } else {
+      if (entry.step?.slot) this.slots.retake(entry.attemptId, entry.step.slot.id);
       this.follow(entry, 'picked-up');
     }
   }
@@ -71,17 +84,20 @@ export class Runner implements OnModuleDestroy {
   end(attemptId: string, ending: Ending): void {
     const run = this.runs.get(attemptId);
     if (!run?.finished) this.amend(attemptId, (entry) => !entry.ending && { ending });
+    if (this.running(attemptId)) this.haltOf(attemptId).abort(ending);
     run?.terminate();
   }
 
   /** Set once a model's run has printed nothing for long. A command may well be quiet. */
-  silentSinceMs({ attemptId, assignment, startedAtMs }: Running): number | undefined {
+  silentSinceMs(entry: Running): number | undefined {
+    const { attemptId, assignment, startedAtMs } = asRun(entry);
     if (assignment.work.kind === 'command') return undefined;
     return this.runs.get(attemptId)?.activity.silentSinceMs(startedAtMs, this.clock.now());
   }
 
   onModuleDestroy(): void {
     this.closed = true;
+    for (const halt of this.halts.values()) halt.abort();
     this.stopLooking();
   }
 
@@ -90,31 +106,33 @@ export class Runner implements OnModuleDestroy {
     this.looking = undefined;
   }
 
-  private async launch({ attemptId, assignment }: Running): Promise<void> {
+  private async launch(admitted: Running): Promise<void> {
+    const { attemptId } = admitted;
+    const halt = this.haltOf(attemptId).signal;
+    const ending = (): Ending | undefined => this.running(attemptId)?.ending ?? (halt.reason as Ending | undefined);
     try {
-      const job = await this.preparer.prepare(assignment);
-      if (assignment.worktree) this.amend(attemptId, () => ({ folder: job.cwd }));
-      if (job.resumes || job.identity) this.amend(attemptId, () => ({ resumed: job.resumes, identity: job.identity }));
+      const { job, step, folder } = await this.preparer.prepare(admitted, halt);
+      const { resumes: resumed, identity } = job;
+      if (step ?? resumed ?? identity) this.amend(attemptId, () => ({ step, folder, resumed, identity }));
       const entry = this.running(attemptId);
-      if (entry?.ending) {
-        this.record(attemptId, entry.ending);
-      } else if (entry) {
-        await this.folders.of(attemptId).start(job, () => this.look(attemptId));
-        this.follow(this.running(attemptId), 'spawned');
+      if (entry && !ending()) {
+        await this.folders.ofStep(entry).start(job, () => this.look(attemptId));
+        return this.follow(this.running(attemptId), 'spawned');
       }
     } catch (error) {
-      const reason = error instanceof UserError ? error.message : `It could not be started: ${messageOf(error)}`;
-      this.record(attemptId, { kind: error instanceof AccountSwitched ? 'withdrawn' : 'failed', reason });
+      if (!ending()) return this.goOn(attemptId, failureToStart(error));
     }
+    const halted = ending();
+    if (halted) await this.goOn(attemptId, halted);
   }
 
   private follow(entry: Running | undefined, origin: 'spawned' | 'picked-up'): void {
     if (!entry) return;
     const { attemptId, assignment } = entry;
     let replaying = origin === 'picked-up';
-    const interpreter = this.providers.interpreterFor(assignment.work);
-    const isStray = strayOf(attemptId, realFolder(assignment.cwd) ?? assignment.cwd);
-    const run = new Run(this.folders.of(attemptId), interpreter, isStray, this.clock, {
+    const interpreter = this.providers.interpreterFor(asRun(entry).assignment.work);
+    const isStray = strayOf(attemptId, entry.folder ?? realFolder(assignment.cwd) ?? assignment.cwd);
+    const run = new Run(this.folders.ofStep(entry), interpreter, isStray, this.clock, {
       event: (event) => this.hear(entry, event, replaying),
       log: () => this.logs.tell(),
       process: (pid) => this.processes.tell({ assignment, pid }),
@@ -145,7 +163,7 @@ export class Runner implements OnModuleDestroy {
       if (this.clock.now() - entry.startedAtMs >= limitMs) {
         this.end(attemptId, { kind: 'timed-out', reason: `It ran past its time limit of ${durationWords(limitMs)}.` });
       }
-      const overdue = run.activity.overdue(this.clock.now());
+      const overdue = run.activity.overdue(this.clock.now()) ?? overdueScript(entry, this.clock.now());
       if (overdue) this.end(attemptId, overdue);
       const end = run.look();
       this.problems.clear(attemptId);
@@ -162,19 +180,36 @@ export class Runner implements OnModuleDestroy {
     if (!entry) return;
     const { assignment, resumed, ending } = entry;
     const judged = ending ? { ...outcome, limit: undefined, setAside: undefined, ...ending } : outcome;
-    run.addToLog(await this.providers.unprintedLog(entry, judged));
-    const whole = await this.providers.conclude(entry, { ...judged, resumed });
+    run.addToLog(await this.providers.unprintedLog(asRun(entry), judged));
+    const whole = await this.providers.conclude(asRun(entry), { ...judged, resumed });
     // A harness may give up without announcing a retry, and the next attempt must not follow at once.
     if (whole.kind === 'slowed') this.slowDowns.tell({ assignment, retryAfterMs: null });
-    this.record(attemptId, whole, exitedAtMs);
+    await this.goOn(attemptId, whole, exitedAtMs);
   }
 
-  private record(attemptId: string, outcome: Outcome, exitedAtMs = Infinity): void {
+  /** Collects what a step has left, and then starts the next or records the attempt's end. */
+  private async goOn(attemptId: string, outcome: Outcome, exitedAtMs = Infinity): Promise<void> {
+    const before = this.running(attemptId);
+    const collected = before && (await this.collector.after(before, outcome));
     const entry = this.running(attemptId);
-    if (!entry) return;
+    if (!entry || !collected) return;
+    const peak = higherPeak(entry.peak, this.meter.finish(attemptId));
+    if ('next' in collected) {
+      const step = { ...collected.next, logOffset: sizeOf(this.folders.of(attemptId).log.file) };
+      const next = { ...entry, step, peak };
+      this.journal.put(next);
+      return this.launch(next);
+    }
     const endedAtMs = Math.max(entry.startedAtMs, Math.min(exitedAtMs, this.clock.now()));
-    this.journal.put({ ...ended(entry, outcome, endedAtMs), peak: this.meter.finish(attemptId) });
-    this.log.info('A task ended', { taskId: entry.assignment.taskId, attemptId, outcome: outcome.kind });
+    this.halts.delete(attemptId);
+    this.journal.put({ ...ended(entry, collected.outcome, endedAtMs), peak, upload: collected.upload });
+    this.log.info('A task ended', { taskId: entry.assignment.taskId, attemptId, outcome: collected.outcome.kind });
+  }
+
+  private haltOf(attemptId: string): AbortController {
+    const halt = this.halts.get(attemptId) ?? new AbortController();
+    this.halts.set(attemptId, halt);
+    return halt;
   }
 
   private amend(attemptId: string, change: (entry: Running) => Partial<Running> | false): void {
@@ -188,4 +223,13 @@ export class Runner implements OnModuleDestroy {
     const entry = this.journal.get(attemptId);
     return entry?.state === 'running' && !this.closed ? entry : undefined;
   }
+}
+
+/** Where another machine or account may do better, the attempt is given back. */
+function failureToStart(error: unknown): Outcome {
+  const reason = error instanceof UserError ? error.message : `It could not be started: ${messageOf(error)}`;
+  return {
+    kind: error instanceof OutOfReach ? 'refused' : error instanceof AccountSwitched ? 'withdrawn' : 'failed',
+    reason,
+  };
 }

@@ -9,6 +9,7 @@ import { oneAtATime } from '../platform/one-at-a-time.js';
 import { RunFolders } from '../runners/run-folders.js';
 import { Runner } from '../runners/runner.js';
 import { Uplink } from '../uplink/uplink.js';
+import { ChangesSender } from '../workspaces/changes-sender.js';
 import { LogSender } from './log-sender.js';
 import { inPages, sendable } from './messages.js';
 import { TaskLoop } from './task-loop.js';
@@ -30,6 +31,7 @@ export class ProgressSender {
     private readonly journal: Journal,
     private readonly loop: TaskLoop,
     private readonly logs: LogSender,
+    private readonly changes: ChangesSender,
     private readonly folders: RunFolders,
     private readonly meter: TaskMeter,
     private readonly clock: Clock,
@@ -50,8 +52,11 @@ export class ProgressSender {
   private async sendChanges(): Promise<void> {
     const { heard } = this;
     // An end that a restart could undo is not told: the hub would give a withdrawn attempt to another machine.
-    const ends = this.journal.inState('ended').filter(({ attemptId }) => this.journal.isWritten(attemptId));
-    for (const { attemptId } of ends) await this.logs.sendRest(attemptId);
+    const ends: Ended[] = [];
+    for (const entry of this.journal.inState('ended').filter(({ attemptId }) => this.journal.isWritten(attemptId))) {
+      await this.logs.sendRest(entry.attemptId);
+      ends.push(await this.changes.send(entry));
+    }
 
     // Ends go first, and a limit before what it gave back, so that the hub never offers that to the same account.
     const states = [...ends.sort(byEnd), ...this.journal.all.filter(({ state }) => state !== 'ended')]

@@ -10,6 +10,7 @@ import { Clock } from '../platform/clock.js';
 import { Log } from '../platform/log.js';
 import { MachineConfig } from '../platform/machine-config.js';
 import { refusalOf } from '../runners/refusal.js';
+import { WorktreeRecords } from '../workspaces/worktree-records.js';
 
 /** Everything that happens to an attempt before it starts. */
 @Injectable()
@@ -20,6 +21,7 @@ export class Queue implements OnModuleDestroy {
     private readonly journal: Journal,
     private readonly planner: Planner,
     private readonly config: MachineConfig,
+    private readonly worktrees: WorktreeRecords,
     private readonly clock: Clock,
     private readonly log: Log,
     accounts: AccountsService,
@@ -38,7 +40,7 @@ export class Queue implements OnModuleDestroy {
 
   /** Ends it if this machine's config forbids it, and says whether it did. */
   refuse(entry: Queued): boolean {
-    const reason = refusalOf(entry.assignment, this.config.current);
+    const reason = refusalOf(entry.assignment, this.config.current, this.worktrees);
     if (reason) this.end(entry, { kind: 'refused', reason });
     return reason !== null;
   }

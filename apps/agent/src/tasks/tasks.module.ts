@@ -4,6 +4,7 @@ import { JournalModule } from '../journal/journal.module.js';
 import { MachineModule } from '../machine/machine.module.js';
 import { PlannerModule } from '../planner/planner.module.js';
 import { RunnersModule } from '../runners/runners.module.js';
+import { WorkspacesModule } from '../workspaces/workspaces.module.js';
 import { LogSender } from './log-sender.js';
 import { MemoryLimits } from './memory-limits.js';
 import { OrderTaker } from './order-taker.js';
@@ -14,7 +15,7 @@ import { StartGate } from './start-gate.js';
 import { TaskLoop } from './task-loop.js';
 
 @Module({
-  imports: [AccountsModule, JournalModule, MachineModule, PlannerModule, RunnersModule],
+  imports: [AccountsModule, JournalModule, MachineModule, PlannerModule, RunnersModule, WorkspacesModule],
   providers: [LogSender, MemoryLimits, OrderTaker, ProgressSender, Queue, Recovery, StartGate, TaskLoop],
 })
 export class TasksModule {}

@@ -17,6 +17,7 @@ import {
 } from '@leeway/protocol';
 import { Server, type Socket } from 'socket.io';
 import { z } from 'zod';
+import { FakeArtifacts } from '../workspaces/fake-artifacts.fixture.js';
 
 /** The hub's side of the agents' protocol, in memory. It checks every message against its schema. */
 export class FakeHub {
@@ -25,6 +26,7 @@ export class FakeHub {
   /** Every state ever sent, in order. */
   readonly updates: AttemptState[] = [];
   readonly logs = new Map<string, Buffer>();
+  readonly artifacts = new FakeArtifacts();
   readonly offered = new Map<string, Assignment>();
   readonly wants = { stop: new Set<string>(), withdraw: new Set<string>(), parents: [] as string[] };
   readonly invalid: unknown[] = [];
@@ -43,6 +45,7 @@ export class FakeHub {
   /** On the same port as before, if there was a before. */
   async start() {
     const server = this.tls ? createTlsServer(this.tls) : createServer();
+    server.on('request', this.artifacts.serve);
     this.io = new Server(server, { transports: ['websocket'] });
     this.io
       .of('/agents')

@@ -26,6 +26,7 @@ interface Contributions {
   accounts: () => ProfileReport[] | undefined;
   /** The harnesses whose program is installed. */
   harnesses: () => HarnessName[] | undefined;
+  worktrees: () => string;
   searched: () => string[] | undefined;
   load: () => MachineLoad | undefined;
 }
@@ -111,6 +112,7 @@ export class Reporter implements OnModuleDestroy {
     return {
       folders: allowedFolders(config).slice(0, LIMITS.foldersPerMachine),
       projects: Object.entries(config.projects).map(([name, folder]) => ({ name, folder: resolve(folder) })),
+      worktrees: this.sources.worktrees?.(),
       commands: config.allowCommands,
       harnesses: this.sources.harnesses?.() ?? [],
       endpoints: Object.entries(config.endpoints).map(([name, { local }]) => ({ name, local })),

@@ -1,8 +1,10 @@
+import { sharesCheckout } from '@leeway/client/shared-checkout';
 import type { Task } from '@leeway/protocol';
 import { type Command, Option } from 'commander';
 import { connect } from '../connect.js';
 import { jsonOption } from '../options.js';
 import { addTaskOptions, type TaskOptions, taskRequest, workOf } from '../task-request.js';
+import { withBases } from '../task-bases.js';
 import { type JsonOption, note, show } from '../terminal/output.js';
 
 interface Options extends TaskOptions, JsonOption {
@@ -10,6 +12,9 @@ interface Options extends TaskOptions, JsonOption {
   wait?: boolean;
   dryRun?: boolean;
 }
+
+const USE_WORKTREES =
+  'Another task edits the same folder. With --worktree, each has a checkout and a branch of its own.';
 
 export const examples = [
   'leeway run "Fix the login bug in src/auth.ts" --follow',
@@ -39,8 +44,9 @@ export function define(command: Command): void {
     .addOption(new Option('--dry-run', 'say where it would go, and submit nothing').conflicts(['follow', 'wait']))
     .addOption(jsonOption());
   addTaskOptions(command).action(async (words: string[], options: Options) => {
-    const request = taskRequest(await workOf(command, words), options);
+    const asked = taskRequest(await workOf(command, words), options);
     const hub = await connect();
+    const [request = asked] = await withBases(hub, [asked], options);
     if (options.dryRun) {
       const [{ dryRunView }, { currentScreen }] = await Promise.all([
         import('../views/placement.js'),
@@ -50,6 +56,7 @@ export function define(command: Command): void {
       return;
     }
     const task = await hub.submitTask(request);
+    if (await sharesCheckout(hub, [task], [request])) note(USE_WORKTREES);
     if (options.follow || options.wait) return seeThrough(task, options);
     show(task, options, ({ id }) => [id]);
     if (task.waiting && process.stderr.isTTY) note(task.waiting.words);

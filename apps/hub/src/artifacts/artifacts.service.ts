@@ -55,7 +55,8 @@ export class Artifacts {
     const old = { sentAt: { lt: new Date(this.clock.nowMs() - UNCLAIMED_MS) } };
     const candidates = await this.database.artifact.findMany({ where: old, select: { id: true } });
     const kept = candidates.length > 0 ? await named() : new Set();
-    for (const { id } of candidates) if (!kept.has(id)) await this.database.artifact.deleteMany({ where: { id, ...old } });
+    for (const { id } of candidates)
+      if (!kept.has(id)) await this.database.artifact.deleteMany({ where: { id, ...old } });
   }
 
   private async whole(id: string): Promise<{ bytes: number }> {

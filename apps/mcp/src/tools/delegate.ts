@@ -1,10 +1,15 @@
 import { z } from 'zod';
-import { batchPartSchema, LIMITS, pathSchema } from '@leeway/protocol';
-import { confine } from '../confinement.js';
+import { sharesCheckout } from '@leeway/client/shared-checkout';
+import { WorktreeBases } from '@leeway/client/worktree-bases';
+import { type BatchPart, batchPartSchema, LIMITS, nameSchema, pathSchema } from '@leeway/protocol';
+import { confine, trustOf } from '../confinement.js';
 import { summarise, taskSummarySchema } from '../task-summary.js';
 import { ADDS, defineTool } from '../tool.js';
 
-const field = batchPartSchema.shape;
+const { subfolder, ...field } = batchPartSchema.shape;
+
+const USE_WORKTREES =
+  'Several tasks will edit the same folder. With worktree: true, each has a checkout and a branch of its own.';
 
 const partSchema = z.strictObject({
   ...field,
@@ -16,7 +21,9 @@ const partSchema = z.strictObject({
   after: field.after.describe('Task ids, or indexes of earlier parts, that must succeed first'),
   touches: field.touches.describe('Files it changes. Tasks that share one never run together'),
   permission: field.permission.describe('Default: edit. Never wider than your own'),
-  worktree: field.worktree.describe('Work in a git worktree of its own'),
+  worktree: field.worktree.describe('Work on a branch of its own, from your HEAD. Get it back with pull_task'),
+  base: nameSchema.optional().describe('With worktree: a branch, tag or commit in place of your HEAD'),
+  withChanges: z.boolean().optional().describe('With worktree: add your uncommitted changes'),
   repeatable: field.repeatable.describe('Safe to run again if its machine goes unheard'),
 });
 
@@ -31,10 +38,17 @@ export const delegate = defineTool({
   output: z.object({
     batchId: z.string(),
     tasks: z.array(taskSummarySchema.extend({ accountReason: z.string().optional() })),
+    remarks: z.array(z.string()).optional(),
   }),
-  async answer({ parts }, { hub, confinement }) {
-    const batch = await hub.submitBatch({ parts: parts.map((part) => confine(part, confinement)) });
+  async answer({ parts }, { hub, confinement, env }) {
+    const bases = new WorktreeBases({ hub, env, folder: confinement.folder, trust: trustOf(confinement) });
+    const requests: BatchPart[] = [];
+    for (const { base: ref, withChanges, ...part } of parts) {
+      requests.push(await bases.add(confine(part, confinement), { ref, withChanges }));
+    }
+    const batch = await hub.submitBatch({ parts: requests });
+    const remarks = [...bases.remarks, ...((await sharesCheckout(hub, batch.tasks, requests)) ? [USE_WORKTREES] : [])];
     const tasks = batch.tasks.map((task) => ({ ...summarise(task), accountReason: task.accountChoice?.reason }));
-    return { batchId: batch.id, tasks };
+    return { batchId: batch.id, tasks, remarks: remarks.length > 0 ? remarks : undefined };
   },
 });

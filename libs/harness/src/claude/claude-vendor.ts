@@ -39,6 +39,7 @@ export const CLAUDE: Vendor = {
   npmPackage: '@anthropic-ai/claude-code',
   oldestVersion: '2.1.309',
   signInArguments: 'auth login',
+  resumeArgument: '--resume',
   folderVariable: 'CLAUDE_CONFIG_DIR',
   usedWithoutVariable: isDefaultProfile,
   markerFiles: (folder, home) => [stateFileOf(folder, home), credentialsFileOf(folder)],

@@ -15,6 +15,7 @@ export const CODEX: Vendor = {
   npmPackage: '@openai/codex',
   oldestVersion: '0.177.3',
   signInArguments: 'login',
+  resumeArgument: 'resume',
   folderVariable: 'CODEX_HOME',
   usedWithoutVariable: (folder, home) => folder === join(home, '.codex'),
   // A sign-in that is kept in the keyring has a config file, and no auth file.

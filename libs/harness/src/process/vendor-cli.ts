@@ -50,8 +50,9 @@ export class VendorCli {
     return { program: this.program, args, env: this.select(folder, { ...allowedEnvironment(this.setup), ...env }) };
   }
 
-  interactive(folder: string): Launch {
-    return { program: this.program, args: [], env: this.select(folder, terminalEnvironment(this.vendor, this.setup)) };
+  interactive(folder: string, sessionId?: string): Launch {
+    const args = sessionId === undefined ? [] : [this.vendor.resumeArgument, sessionId];
+    return { program: this.program, args, env: this.select(folder, terminalEnvironment(this.vendor, this.setup)) };
   }
 
   /** What the owner would type to run the CLI on this profile. */

@@ -1,0 +1,76 @@
+import { readdir, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { type Checkout, isDirty, type Repository, settleHead, stageAll } from '@leeway/git';
+import { branchOf } from '@leeway/protocol';
+import { realFolder } from '../platform/allowed-folders.js';
+import type { OpenRepository, WorktreeRecord } from './worktree-records.js';
+
+export function isThere({ top, gitDir }: Checkout): boolean {
+  return realFolder(top) === top && realFolder(gitDir) !== null;
+}
+
+export function leftOutOf({ copied, madeBySetup }: WorktreeRecord): string[] {
+  return [...copied, ...madeBySetup];
+}
+
+/** Commits what is in the worktree. Done twice, it adds nothing. */
+export async function collect(
+  record: WorktreeRecord,
+  message: string,
+  source: Repository,
+  open: OpenRepository,
+): Promise<WorktreeRecord> {
+  const worktree = source.in(record.checkout);
+  await repair(worktree, branchOf(record.id));
+  const commitOn = async (parent: string, tree: string): Promise<string> =>
+    tree === (await worktree.text(['rev-parse', `${parent}^{tree}`]))
+      ? parent
+      : worktree.text(['commit-tree', '--no-gpg-sign', '-p', parent, tree], { input: message });
+
+  const [{ tree, refused }, head] = await Promise.all([
+    stageAll(worktree, leftOutOf(record)),
+    worktree.commitOf('HEAD'),
+  ]);
+  // The task's own commits are kept as they are, unless they have left its base behind or hold a copied file.
+  const keepsHistory = head !== null && (head === record.commit || (await worktree.contains(head, record.base)));
+  let commit = await commitOn(keepsHistory ? head : record.commit, tree);
+  const copied = record.copied.map((path) => `:(literal)${path}`);
+  const leaks = ['rev-list', '-1', '--full-history', commit, `^${record.commit}`, '--', ...copied];
+  if (copied.length > 0 && (await worktree.text(leaks)) !== '') {
+    await worktree.run(['reset', '--quiet', record.commit, '--', ...copied]);
+    commit = await commitOn(record.commit, await worktree.text(['write-tree']));
+  }
+  await settleHead(worktree, branchOf(record.id), commit);
+  return { ...record, commit, uncarried: [...refused, ...(await editedSubmodules(record, open))] };
+}
+
+/** Undoes what a task may have done to `.git`, which the owner's git would obey, and a killed git's locks. */
+async function repair({ checkout: { top, gitDir }, commonDir }: Repository, branch: string): Promise<void> {
+  const locks = [
+    join(gitDir, 'index.lock'),
+    join(gitDir, 'HEAD.lock'),
+    join(commonDir, 'refs/heads', `${branch}.lock`),
+  ];
+  await Promise.all(locks.map((lock) => rm(lock, { force: true })));
+  await pointAtGitDir({ top, gitDir });
+}
+
+async function pointAtGitDir({ top, gitDir }: Checkout): Promise<void> {
+  await rm(join(top, '.git'), { recursive: true, force: true });
+  await writeFile(join(top, '.git'), `gitdir: ${gitDir}\n`);
+}
+
+/** A submodule is another repository, so no commit of this one holds what was done in it. */
+export async function editedSubmodules(record: WorktreeRecord, open: OpenRepository): Promise<string[]> {
+  const edited: string[] = [];
+  for (const { path, commit, checkout } of record.submodules) {
+    if (checkout && isThere(checkout)) {
+      await pointAtGitDir(checkout);
+      const submodule = (await open(join(record.source, path))).in(checkout);
+      if ((await submodule.commitOf('HEAD')) !== commit || (await isDirty(submodule, []))) edited.push(`${path}/`);
+    } else if ((await readdir(join(record.checkout.top, path)).catch(() => [])).length > 0) {
+      edited.push(`${path}/`);
+    }
+  }
+  return edited;
+}

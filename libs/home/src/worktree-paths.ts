@@ -1,0 +1,31 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { join, sep } from 'node:path';
+import { homePaths } from './paths.js';
+
+export interface WorktreePaths {
+  /** The checkout. */
+  folder: string;
+  /** What the agent knows of it, out of the task's reach. Locked while git works on the checkout. */
+  state: string;
+  /** Locked while `leeway open` has a person in it. */
+  terminal: string;
+}
+
+/** In 0.1.0, a worktree was made in a folder of this name, inside the task's own. */
+export const OLD_WORKTREES_FOLDER = '.leeway-worktrees';
+
+export function worktreeStatesFolder(env: NodeJS.ProcessEnv): string {
+  return join(homePaths(env).agentFolder, 'worktrees');
+}
+
+export function worktreePaths(env: NodeJS.ProcessEnv, id: string): WorktreePaths {
+  const state = join(worktreeStatesFolder(env), id);
+  return { folder: join(homePaths(env).worktrees, id), state, terminal: join(state, 'terminal') };
+}
+
+/** Whether a real folder is, or is in, a worktree that Leeway made. */
+export function isInTaskWorktree(env: NodeJS.ProcessEnv, folder: string): boolean {
+  const { worktrees } = homePaths(env);
+  const isInHome = existsSync(worktrees) && folder.startsWith(realpathSync.native(worktrees) + sep);
+  return isInHome || folder.split(sep).includes(OLD_WORKTREES_FOLDER);
+}

@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "Artifact" ADD COLUMN     "verified" BOOLEAN NOT NULL DEFAULT false;
