@@ -7,8 +7,12 @@ import { AccountsModule } from './accounts/accounts.module.js';
 import { HiresModule } from './hires/hires.module.js';
 import { HistoryModule } from './history/history.module.js';
 import { LeadsModule } from './leads/leads.module.js';
+import { LifecycleModule } from './lifecycle/lifecycle.module.js';
+import { LineModule } from './line/line.module.js';
+import { LogsModule } from './logs/logs.module.js';
 import { MachinesModule } from './machines/machines.module.js';
 import { OperationsModule } from './operations/operations.module.js';
+import { OrdersModule } from './orders/orders.module.js';
 import { type Platform, PlatformModule } from './platform/platform.module.js';
 import { ReportsModule } from './reports/reports.module.js';
 import { RoundsModule } from './rounds/rounds.module.js';
@@ -28,10 +32,14 @@ import { WorktreesModule } from './worktrees/worktrees.module.js';
     ReportsModule,
     HiresModule,
     HistoryModule,
+    LifecycleModule,
     LeadsModule,
     WakesModule,
     AttentionModule,
     ArtifactsModule,
+    LineModule,
+    LogsModule,
+    OrdersModule,
     TasksModule,
     WorktreesModule,
     RoundsModule,

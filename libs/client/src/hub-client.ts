@@ -119,12 +119,12 @@ export class HubClient {
     return this.send('DELETE', route`/v1/hires/${id}`);
   }
 
-  submitTask(request: Api.TaskRequest): Promise<Api.Task> {
-    return this.send('POST', '/v1/tasks', request);
+  submitTask(request: Api.TaskRequest, idempotencyKey?: string): Promise<Api.Task> {
+    return this.ask({ method: 'POST', path: '/v1/tasks', body: request, idempotencyKey });
   }
 
-  submitBatch(request: Api.BatchRequest): Promise<Api.Batch> {
-    return this.send('POST', '/v1/batches', request);
+  submitBatch(request: Api.BatchRequest, idempotencyKey?: string): Promise<Api.Batch> {
+    return this.ask({ method: 'POST', path: '/v1/batches', body: request, idempotencyKey });
   }
 
   /** Where the task would go, without submitting it. */
@@ -141,8 +141,24 @@ export class HubClient {
     return this.get(route`/v1/tasks/${id}`, query, signal);
   }
 
-  placement(taskId: string): Promise<Api.Placement> {
-    return this.get(route`/v1/tasks/${taskId}/placement`);
+  taskCounts(filter: Api.TaskFilter = {}): Promise<Api.TaskCounts> {
+    return this.get('/v1/tasks/counts', filter);
+  }
+
+  changeTask(taskId: string, patch: Api.TaskPatch): Promise<Api.Task> {
+    return this.send('PATCH', route`/v1/tasks/${taskId}`, patch);
+  }
+
+  retryTask(taskId: string): Promise<Api.Retry> {
+    return this.send('POST', route`/v1/tasks/${taskId}/retry`);
+  }
+
+  replyToTask(taskId: string, request: Api.ReplyRequest): Promise<Api.Task> {
+    return this.send('POST', route`/v1/tasks/${taskId}/reply`, request);
+  }
+
+  placement(taskId: string, query: Api.PlacementQuery = {}): Promise<Api.Placement> {
+    return this.get(route`/v1/tasks/${taskId}/placement`, query);
   }
 
   log(taskId: string, query: Partial<Api.LogQuery> = {}, signal?: AbortSignal): Promise<Api.LogSlice> {

@@ -25,9 +25,14 @@ export function nodeTransport({ url, token, certificate }: HubAddress, patienceM
   const base = parseHubUrl(url).href.replace(/\/$/, '');
   if (token && !/^[!-~]+$/.test(token))
     throw new UserError('That token has a space or an odd character in it. Copy it again.');
-  const headers = token ? { authorization: `Bearer ${token}` } : {};
+  const authorization = token ? { authorization: `Bearer ${token}` } : {};
 
-  return async ({ method, path, body, signal }) => {
+  return async ({ method, path, body, signal, idempotencyKey }) => {
+    // Escaped, since a header takes only some of the characters that a person's key may have.
+    const headers = {
+      ...authorization,
+      ...(idempotencyKey && { 'idempotency-key': encodeURIComponent(idempotencyKey) }),
+    };
     const target = new URL(base + path);
     const timeout = patienceMs + Number(target.searchParams.get('waitSeconds')) * 1000;
     // A connection of its own: a kept one may have died with a restart of the hub.

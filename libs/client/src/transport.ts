@@ -5,6 +5,8 @@ export interface HubRequest {
   /** With its query string. */
   path: string;
   body?: unknown;
+  /** The hub gives a request that is sent again with the same key its first answer, and does nothing more. */
+  idempotencyKey?: string | undefined;
   signal?: AbortSignal | undefined;
 }
 

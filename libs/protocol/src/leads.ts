@@ -39,6 +39,7 @@ export const wakeKindSchema = z.enum([
   'task-ended',
   'handed-on',
   'task-swelled',
+  'task-silent',
   'machine-copied',
 ]);
 export type WakeKind = z.infer<typeof wakeKindSchema>;

@@ -18,6 +18,8 @@ export const PROBLEM_STATUS = {
   cannot_run: 409,
   cannot_start_now: 409,
   task_ended: 409,
+  task_started: 409,
+  task_unfinished: 409,
   protocol_mismatch: 409,
   link_in_use: 409,
   too_large: 413,

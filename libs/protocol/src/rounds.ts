@@ -19,7 +19,14 @@ export const riskSchema = z.object({
 });
 export type Risk = z.infer<typeof riskSchema>;
 
-export const roundTaskSchema = taskSchema.pick({ id: true, title: true, status: true, machine: true, reason: true });
+export const roundTaskSchema = taskSchema.pick({
+  id: true,
+  title: true,
+  status: true,
+  condition: true,
+  machine: true,
+  reason: true,
+});
 export type RoundTask = z.infer<typeof roundTaskSchema>;
 
 /** The fleet at a glance. Each list of tasks is cut short; `totals` counts them all. */
@@ -35,13 +42,18 @@ export const roundSchema = z.object({
   recommendations: z.array(recommendationSchema),
   waiting: z.array(roundTaskSchema.extend({ waiting: waitingSchema.nullable() })),
   finished: z.array(roundTaskSchema),
+  /** With those that were lost. */
   failed: z.array(roundTaskSchema),
+  stopped: z.array(roundTaskSchema),
+  skipped: z.array(roundTaskSchema),
   handedOn: z.array(roundTaskSchema),
   totals: z.object({
     running: z.number().int(),
     waiting: z.number().int(),
     finished: z.number().int(),
     failed: z.number().int(),
+    stopped: z.number().int(),
+    skipped: z.number().int(),
     handedOn: z.number().int(),
   }),
 });

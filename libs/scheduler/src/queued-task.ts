@@ -3,7 +3,7 @@ import type { QueuedTask, ScheduledTask } from './types.js';
 /** Field by field: V8 gives each object built by spreading a shape of its own, and a pass then takes far longer. */
 export function queuedTask(
   { id, title, leadId, folder, estimate, provider, rememberedPeak }: ScheduledTask,
-  { batchId, sequence, queuedAtMs, after, parentTaskId }: Omit<QueuedTask, keyof ScheduledTask>,
+  { batchId, priority, sequence, queuedAtMs, after, parentTaskId }: Omit<QueuedTask, keyof ScheduledTask>,
 ): QueuedTask {
   return {
     id,
@@ -14,6 +14,7 @@ export function queuedTask(
     provider,
     rememberedPeak,
     batchId,
+    priority,
     sequence,
     queuedAtMs,
     after,

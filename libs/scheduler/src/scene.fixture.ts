@@ -55,6 +55,7 @@ export function queued(id: string, changes: Partial<QueuedTask> = {}): QueuedTas
     queuedAtMs: NOW,
     after: [],
     parentTaskId: null,
+    priority: 'normal',
     ...changes,
   };
   return queuedTask(task, task);

@@ -15,25 +15,25 @@ export function schedule(input: ScheduleInput): Schedule {
   const { ledger, started } = admission;
 
   const refused: Refused[] = [];
-  for (const candidate of line) {
-    const objection = started.has(candidate) ? null : admission.objectionTo(candidate);
-    if (objection) refused.push({ candidate, objection, startsAtMs: Infinity });
+  for (const contender of line) {
+    const objection = started.has(contender) ? null : admission.objectionTo(contender);
+    if (objection) refused.push({ contender, objection, startsAtMs: Infinity });
   }
 
   guessStarts(refused, ledger, admission.reservedFor);
   const waiting = new Map<string, Waiting>();
   // Many tasks share a guess, and writing a time out is slow.
   const instants = new Map<number, string>();
-  for (const { candidate, objection, startsAtMs: atMs } of refused) {
+  for (const { contender, objection, startsAtMs: atMs } of refused) {
     const { reason, words, on, retryAt } = reasonFor(objection, ledger);
-    const why: Waiting = { reason, words, canStartNow: canStartNow(candidate, ledger) };
+    const why: Waiting = { reason, words, canStartNow: canStartNow(contender, ledger) };
     if (on) why.on = on;
     if (retryAt) why.retryAt = retryAt;
     if (atMs > input.nowMs && atMs < Infinity) {
       why.expectedAt = instants.get(atMs) ?? new Date(atMs).toISOString();
       instants.set(atMs, why.expectedAt);
     }
-    waiting.set(candidate.task.id, why);
+    waiting.set(contender.task.id, why);
   }
 
   const reasons = [...waiting.values()];

@@ -1,4 +1,4 @@
-import type { Capacity, Cost, Estimate, RoomReason, Waiting } from '@leeway/protocol';
+import type { Capacity, Cost, Estimate, Priority, RoomReason, Waiting } from '@leeway/protocol';
 
 /** How a provider runs: its own program here, somewhere else, or a model on this machine. */
 export type ProviderKind = 'program' | 'remote' | 'local';
@@ -56,6 +56,7 @@ export interface ScheduledTask {
 
 export interface QueuedTask extends ScheduledTask {
   batchId: string;
+  priority: Priority;
   /** Lower was submitted earlier. */
   sequence: number;
   queuedAtMs: number;

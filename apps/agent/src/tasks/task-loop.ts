@@ -147,6 +147,7 @@ export class TaskLoop implements OnModuleDestroy {
       queued: queued.map(({ assignment, queuedAtMs, follows }) =>
         queuedTask(describe(assignment), {
           batchId: assignment.batchId,
+          priority: assignment.priority ?? 'normal',
           sequence: assignment.sequence,
           parentTaskId: assignment.parentTaskId,
           queuedAtMs,

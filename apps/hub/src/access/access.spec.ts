@@ -7,7 +7,7 @@ import { get, request } from 'node:http';
 import { eventually } from '../../../../test/support/eventually.js';
 import { startTestHub } from '../hub.fixture.js';
 import { workshop } from '../tasks/scripted-agent.fixture.js';
-import { TaskDesk } from '../tasks/task-desk.js';
+import { Lifecycle } from '../lifecycle/lifecycle.js';
 
 const OPEN_ROUTES = ['GET /healthz', 'GET /readyz', 'POST /v1/machines', 'POST /v1/sign-ins'];
 
@@ -213,7 +213,7 @@ describe('an Idempotency-Key', () => {
     const body = { cwd: shop.cwd, command: ['true'], title: 'cut off' };
     const send = () => hub.request('POST', '/v1/tasks', { body, headers: { 'idempotency-key': 'cut-off' } });
     // The first request commits and gets no further, as in a hub that is killed.
-    const desk = hub.get(TaskDesk);
+    const desk = hub.get(Lifecycle);
     const change = desk.change.bind(desk);
     let goOn;
     const committed = new Promise((resolve) => {

@@ -21,7 +21,14 @@ export class Bookings {
     return choicesFor(want, { ...this.fleet, accounts: this.draft, nowMs: this.draft.nowMs });
   }
 
-  book({ machineId, choice, minutes }: SeatOption, seat: Pick<Hire, 'id' | 'kind' | 'leadId'>): Hire {
+  has(seatId: string): boolean {
+    return this.draft.seat(seatId) !== undefined;
+  }
+
+  book(
+    { machineId, choice, minutes }: Pick<SeatOption, 'machineId' | 'choice' | 'minutes'>,
+    seat: Pick<Hire, 'id' | 'kind' | 'leadId'>,
+  ): Hire {
     return openSeat(this.draft, { ...seat, machineId, choice, minutes });
   }
 
@@ -31,14 +38,13 @@ export class Bookings {
     if (seat?.startedAt === null) this.draft.putSeat({ ...seat, startedAt: new Date(atMs) });
   }
 
-  /** Ending a seat twice is harmless. With `limit`, the account or that model on it is benched. */
-  end(seatId: string, { tokens, limit }: { tokens?: TokenUse; limit?: Limit } = {}): void {
+  /** Ending a seat twice is harmless. */
+  end(seatId: string, { tokens }: { tokens?: TokenUse } = {}): void {
     const seat = this.draft.seat(seatId);
     if (!seat) return;
     const { accountId, minutes, startedAt } = seat;
     const { model } = seat.choice;
     this.draft.removeSeat(seatId);
-    if (limit) this.bench(accountId, limit, model === null);
     if (!startedAt || seat.kind === 'session') return;
     const run = { model, minutes, tokens, fromMs: startedAt.getTime(), toMs: this.draft.nowMs };
     this.draft.change(accountId, ({ cost }) => ({ cost: learnFromSeat(cost, run) }));

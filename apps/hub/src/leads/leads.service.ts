@@ -16,6 +16,7 @@ import type { Caller } from '../access/caller.js';
 import type { Remember } from '../access/remember.js';
 import { Tokens } from '../access/tokens.service.js';
 import { SeatsService } from '../hires/seats.service.js';
+import { Lifecycle } from '../lifecycle/lifecycle.js';
 import { MachineDirectory } from '../machines/machine-directory.js';
 import { Clock } from '../platform/clock.js';
 import { newId } from '../platform/ids.js';
@@ -32,6 +33,7 @@ export class LeadsService {
     private readonly database: Database,
     private readonly tokens: Tokens,
     private readonly seats: SeatsService,
+    private readonly lifecycle: Lifecycle,
     private readonly machines: MachineDirectory,
     private readonly clock: Clock,
     jobs: Jobs,
@@ -84,7 +86,12 @@ export class LeadsService {
   async remove(id: string): Promise<void> {
     await this.tokens.revokeWhere({ leadId: id });
     await this.seats.releaseLead(id);
-    await this.database.lead.deleteMany({ where: { id } });
+    await this.lifecycle.change(async (change) => {
+      for (const task of change.tasks.all().filter(({ leadId }) => leadId === id)) {
+        change.apply(task, { type: 'amend', facts: { leadId: null } });
+      }
+      await change.tx.lead.deleteMany({ where: { id } });
+    });
   }
 
   /** A lead that the owner made is kept until the owner removes it. */

@@ -10,6 +10,7 @@ import {
 } from '@leeway/protocol';
 import { ConnectedSocket, MessageBody } from '@nestjs/websockets';
 import { SeatsService } from '../hires/seats.service.js';
+import { Lifecycle } from '../lifecycle/lifecycle.js';
 import { Clock } from '../platform/clock.js';
 import { newId } from '../platform/ids.js';
 import { Refusal } from '../platform/refusal.js';
@@ -31,6 +32,7 @@ export class SessionsGateway {
   constructor(
     private readonly database: Database,
     private readonly seats: SeatsService,
+    private readonly lifecycle: Lifecycle,
     private readonly clock: Clock,
   ) {}
 
@@ -44,15 +46,9 @@ export class SessionsGateway {
       // A session's hook and its MCP server ask at the same moment.
       await takeLock(tx, `session:${machineId}:${request.sessionId}`);
       const kept = await this.keep(tx, machineId, request);
-      // A task that is handed on is a new session, and its children are still its own.
-      if (kept.taskId !== null) {
-        await tx.task.updateMany({
-          where: { parentId: kept.taskId, leadId: { not: kept.id } },
-          data: { leadId: kept.id },
-        });
-      }
       return { lead: kept, token: await sessionToken(tx, kept, String(socket.handshake.auth.token)) };
     });
+    if (lead.taskId !== null) await this.adoptChildren(lead.id, lead.taskId);
     const { harness, profileLabel, hired } = request;
     // A task or a hire already has its seat.
     if (harness && profileLabel && lead.taskId === null && !hired) {
@@ -69,6 +65,15 @@ export class SessionsGateway {
   ): Promise<void> {
     const lead = await this.database.lead.findUnique({ where: { machineId_sessionId: { machineId, sessionId } } });
     if (lead) await this.seats.endSession(lead.id);
+  }
+
+  /** A task that is handed on is a new session, and its children are still its own. */
+  private adoptChildren(leadId: string, parentId: string): Promise<void> {
+    return this.lifecycle.change(async (change) => {
+      for (const child of await change.load({ parentId, OR: [{ leadId: null }, { leadId: { not: leadId } }] })) {
+        change.apply(child, { type: 'amend', facts: { leadId } });
+      }
+    });
   }
 
   private async keep(tx: Transaction, machineId: string, request: SessionLeadRequest): Promise<Rows.Lead> {

@@ -29,10 +29,11 @@ function load(more) {
   return { budget: { memoryMiB: 4000 }, committed: { memoryMiB: 0 }, heldBy: null, ...more };
 }
 
-function place(machines, backlogs = {}, need = {}) {
+function place(machines, workloads = {}, need = {}) {
   const fleet = {
     machines,
-    backlogs: new Map(Object.entries(backlogs)),
+    workloadOn: ({ id }) => workloads[id] ?? { attempts: 0, minutes: 0 },
+    queueOn: () => ({ isFull: false, providerIsBusy: false }),
     accountsOn: () => ({ options: [], shortfall: null }),
   };
   return decide({ ...NEED, ...need }, fleet, 0);
@@ -75,8 +76,8 @@ describe('decide', () => {
       {},
       { tie: { machineId: 'b', why: '', begun: true } },
     ],
-  ])('takes %s', (_, machines, backlogs, need) => {
-    expect(place(machines, backlogs, need).placement.machine).toBe('b');
+  ])('takes %s', (_, machines, workloads, need) => {
+    expect(place(machines, workloads, need).placement.machine).toBe('b');
   });
 
   it('refuses with the fix for the machine that came nearest', () => {
@@ -107,16 +108,16 @@ describe('decide', () => {
         const machines = fleet.map(({ commands, ...state }, index) =>
           machine(`m${index}`, { ...state, offer: { ...OFFER, commands } }),
         );
-        const backlogs = Object.fromEntries(
+        const workloads = Object.fromEntries(
           fleet.map(({ attempts }, index) => [`m${index}`, { attempts, minutes: 4 * attempts }]),
         );
-        const { placement, refusal } = place(machines, backlogs);
+        const { placement, refusal } = place(machines, workloads);
         const able = machines.filter(({ connected, draining, offer }) => connected && !draining && offer.commands);
 
         if (able.length > 0) expect(able.map(({ name }) => name)).toContain(placement.machine);
         else expect(placement).toMatchObject({ machine: null, waiting: { reason: 'machine' } });
         expect(refusal === null).toBe(fleet.some(({ commands }) => commands));
-        expect(place(machines.toReversed(), backlogs).placement).toEqual(placement);
+        expect(place(machines.toReversed(), workloads).placement).toEqual(placement);
       }),
       { seed: 5 },
     );

@@ -1,4 +1,4 @@
-import type { HarnessName } from '@leeway/protocol';
+import type { AgentFeature, HarnessName } from '@leeway/protocol';
 
 /** What a machine must offer to run a task. */
 export interface Requirements {
@@ -9,6 +9,8 @@ export interface Requirements {
   endpoint?: string;
   /** The machine that the task named. */
   machineId?: string;
+  /** What its agent must be new enough to do. */
+  features?: AgentFeature[];
 }
 
 /** All that placing one task depends on, apart from the fleet. */

@@ -1,5 +1,5 @@
 import { shellLine } from '@leeway/home/shell-line';
-import type { Machine, Offer } from '@leeway/protocol';
+import { hasFeature, type Machine, type Offer } from '@leeway/protocol';
 import { posix } from 'node:path';
 import type { Need, Requirements } from './need.js';
 
@@ -21,7 +21,7 @@ export interface Objection {
 type Rule = (need: Requirements, machine: Machine, offer: Offer) => Omit<Objection, 'lasting'> | false;
 
 /** In the order they are asked. */
-const offerRules: readonly Rule[] = [hasFolder, allowsCommands, hasEndpoint, hasHarness];
+const offerRules: readonly Rule[] = [hasFolder, allowsCommands, hasEndpoint, hasHarness, isNewEnough];
 
 export function siteOn(machine: Machine, need: Need): Site {
   return { machine, cwd: folderOn(machine.offer, need) ?? '', objection: objectionTo(machine, need) };
@@ -78,4 +78,14 @@ function hasEndpoint({ endpoint }: Requirements, { name }: Machine, { endpoints 
 function hasHarness({ kind, harness }: Requirements, { name }: Machine, { harnesses }: Offer): ReturnType<Rule> {
   if (kind !== 'harness' || harnesses.some((each) => each === (harness ?? each))) return false;
   return { words: `${name} does not have ${harness ?? 'claude or codex'}`, fix: `Install it on ${name}, and sign in` };
+}
+
+function isNewEnough({ features = [] }: Requirements, { name }: Machine, offer: Offer): ReturnType<Rule> {
+  const lacking = features.find((feature) => !hasFeature(offer, feature));
+  return (
+    lacking !== undefined && {
+      words: `${name}'s agent is too old for this (${lacking})`,
+      fix: `Upgrade Leeway on ${name}`,
+    }
+  );
 }

@@ -12,7 +12,7 @@ import { SETTINGS_CHANGED, SettingsService } from '../settings/settings.service.
 import { Subscribers } from '../sockets/subscribers.js';
 import { Risks } from '../wakes/risks.service.js';
 import { WarningChecks } from '../wakes/warning-checks.js';
-import { summariseTasks } from './task-summary.js';
+import { RoundTasks, type Span } from './round-tasks.js';
 
 /** The id of a preview, which is not kept. */
 const PREVIEW_ID = 'now';
@@ -27,6 +27,7 @@ export class RoundsService {
     private readonly risks: Risks,
     private readonly attention: AttentionService,
     private readonly leads: LeadsService,
+    private readonly tasks: RoundTasks,
     private readonly ranking: RankingService,
     private readonly subscribers: Subscribers,
     private readonly clock: Clock,
@@ -55,10 +56,10 @@ export class RoundsService {
   async latest(leadId: string | null): Promise<Round> {
     const row = await this.database.round.findUnique({ where: ONLY_ROW });
     if (!row) return this.preview(undefined, leadId);
-    // Version 0.1 stored its rounds without `attention`.
-    const { attention = await this.attention.concerns(), ...round } = row.glance as Omit<Round, 'attention'> &
-      Partial<Round>;
-    return this.shownTo(leadId, { ...round, attention });
+    const round = row.glance as Round;
+    if ('stopped' in (row.glance as object)) return this.shownTo(leadId, round);
+    // Version 0.1 stored less, and counted skipped tasks as failed.
+    return { ...round, attention: await this.attention.concerns(), ...(await this.tasks.in(spanOf(round), leadId)) };
   }
 
   /** The fleet now, with what has ended since a time, or else since the latest round. */
@@ -75,7 +76,7 @@ export class RoundsService {
       attention: await this.attention.concerns(),
       atRisk: await this.risks.inFleet(),
       recommendations,
-      ...(await summariseTasks(this.database, { since, until }, leadId)),
+      ...(await this.tasks.in({ since, until }, leadId)),
     };
   }
 
@@ -85,7 +86,10 @@ export class RoundsService {
 
   private async shownTo(leadId: string | null, round: Round): Promise<Round> {
     if (leadId === null) return round;
-    const span = { since: round.since === null ? null : new Date(round.since), until: new Date(round.ranAt) };
-    return { ...round, ...(await summariseTasks(this.database, span, leadId)) };
+    return { ...round, ...(await this.tasks.in(spanOf(round), leadId)) };
   }
+}
+
+function spanOf({ since, ranAt }: Round): Span {
+  return { since: since === null ? null : new Date(since), until: new Date(ranAt) };
 }

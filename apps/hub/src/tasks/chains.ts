@@ -1,36 +1,66 @@
 import { type BatchPart, LIMITS } from '@leeway/protocol';
+import { hasEnded } from '@leeway/protocol/task-status';
+import { ranOn } from '../lifecycle/effects.js';
+import type { TaskChange } from '../lifecycle/task-change.js';
+import type { TaskRow } from '../lifecycle/task-row.js';
+import { needContext } from '../line/snapshot.js';
+import { tieOf } from '../placement/task-need.js';
 import { Refusal } from '../platform/refusal.js';
-import type { TaskChange } from './task-change.js';
-import { tieOf } from './task-need.js';
-import type { TaskRow } from './task-row.js';
 
 /** A part's `after` as task ids, given the tasks made of the earlier parts. */
 export function prerequisiteIds({ after = [] }: BatchPart, earlier: readonly TaskRow[]): string[] {
   return [...new Set(after.flatMap((each) => (typeof each === 'number' ? (earlier[each]?.id ?? []) : each)))];
 }
 
+export async function prerequisitesOf(change: TaskChange, { after, leadId }: TaskRow): Promise<TaskRow[]> {
+  const found: TaskRow[] = [];
+  for (const id of after) {
+    const task = await change.find(id);
+    if (!task || (leadId !== null && task.leadId !== leadId)) {
+      throw new Refusal('not_found', `after: there is no task ${id}. List them with: leeway tasks`);
+    }
+    found.push(task);
+  }
+  return found;
+}
+
 /** Makes one chain of a new task, its prerequisites, and the chains that those are in. */
 export async function joinChain(change: TaskChange, task: TaskRow): Promise<void> {
-  const prerequisites = await change.find({ id: { in: task.after }, leadId: task.leadId ?? undefined });
-  const unknown = task.after.find((id) => !prerequisites.some((found) => found.id === id));
-  if (unknown) throw new Refusal('not_found', `after: there is no task ${unknown}. List them with: leeway tasks`);
-
+  const prerequisites = await prerequisitesOf(change, task);
   const chainIds = [...new Set(prerequisites.map(({ id, chainId }) => chainId ?? id))];
-  const members = await change.find({ OR: [{ chainId: { in: chainIds } }, { id: { in: task.after } }] });
-  if (members.length >= LIMITS.tasksPerChain) {
-    const fix = 'Wait for the prerequisites, then submit this one without after.';
-    throw new Refusal('cannot_run', `At most ${LIMITS.tasksPerChain} tasks may be joined by after. ${fix}`);
+  const [chainId, ...merged] = chainIds;
+  await change.write();
+  await refuseIfTooLong(change, chainIds, task.after);
+  refuseIfApart(change, task, prerequisites);
+
+  const others = merged.length > 0 ? await change.load({ chainId: { in: merged } }) : [];
+  for (const member of [...prerequisites, ...others, task]) change.apply(member, { type: 'amend', facts: { chainId } });
+  const chainMachineId = prerequisites
+    .map((each) => (hasEnded(each.status) && ranOn(each)?.machineId) || each.chainMachineId)
+    .find(Boolean);
+  if (!chainMachineId) return;
+  for (const member of change.tasks.by('chain', chainId ?? null).filter((each) => each.chainMachineId === null)) {
+    change.apply(member, { type: 'amend', facts: { chainMachineId } });
   }
-  const ties = chainIds.flatMap(
-    (chainId) =>
-      tieOf(
-        task,
-        members.filter((each) => (each.chainId ?? each.id) === chainId),
-      ) ?? [],
-  );
-  if (new Set(ties.map(({ machineId }) => machineId)).size > 1) {
-    const fix = 'Submit them as one batch, or name one machine for them all.';
-    throw new Refusal('cannot_run', `Tasks joined by after run on one machine, and these are on several. ${fix}`);
-  }
-  for (const member of [...members, task]) await change.set(member, { chainId: chainIds[0] });
+}
+
+async function refuseIfTooLong({ tx }: TaskChange, chainIds: string[], after: string[]): Promise<void> {
+  const members = await tx.task.count({ where: { OR: [{ chainId: { in: chainIds } }, { id: { in: after } }] } });
+  if (members < LIMITS.tasksPerChain) return;
+  const fix = 'Wait for the prerequisites, then submit this one without after.';
+  throw new Refusal('cannot_run', `At most ${LIMITS.tasksPerChain} tasks may be joined by after. ${fix}`);
+}
+
+function refuseIfApart(change: TaskChange, task: TaskRow, prerequisites: TaskRow[]): void {
+  if (prerequisites.length < 2) return;
+  const machineIds = prerequisites.flatMap((each) => {
+    const joined = { ...task, chainId: each.id, chainMachineId: each.chainMachineId };
+    return (
+      tieOf({ task: joined, chain: [each, ...change.tasks.by('chain', each.chainId)] }, needContext(change))
+        ?.machineId ?? []
+    );
+  });
+  if (new Set(machineIds).size <= 1) return;
+  const fix = 'Submit them as one batch, or name one machine for them all.';
+  throw new Refusal('cannot_run', `Tasks joined by after run on one machine, and these are on several. ${fix}`);
 }

@@ -2,8 +2,8 @@ import type { Rows } from '@leeway/database';
 import { narrowerPermission, type Permission } from '@leeway/protocol';
 import type { Caller } from '../access/caller.js';
 import { Refusal } from '../platform/refusal.js';
-import type { TaskChange } from './task-change.js';
-import { type TaskRow, UNFINISHED } from './task-row.js';
+import type { TaskChange } from '../lifecycle/task-change.js';
+import type { TaskRow } from '../lifecycle/task-row.js';
 
 /** A lead that is itself a task passes on its privacy and permission, and gives up its place while its children work. */
 export async function leadOf(change: TaskChange, { leadId }: Caller): Promise<Rows.Lead | null> {
@@ -11,7 +11,7 @@ export async function leadOf(change: TaskChange, { leadId }: Caller): Promise<Ro
   const lead = await change.tx.lead.findUnique({ where: { id: leadId } });
   if (!lead) throw new Refusal('unauthorized', 'This lead has been removed.');
   if (lead.taskId === null) return lead;
-  const [parent] = await change.find({ ...UNFINISHED, id: lead.taskId });
+  const [parent] = change.tasks.unfinished([lead.taskId]);
   if (!parent) throw new Refusal('task_ended', 'This task has ended, so it can delegate no more.');
   if (parent.parentId !== null)
     throw new Refusal('forbidden', 'A delegated task cannot delegate in turn. Do this part yourself.');

@@ -2,8 +2,8 @@ import { jest } from '@jest/globals';
 import { HOUR_MS, MINUTE_MS, placementSchema } from '@leeway/protocol';
 import { eventually } from '../../../../test/support/eventually.js';
 import { startTestHub } from '../hub.fixture.js';
+import { TaskChange } from '../lifecycle/task-change.js';
 import { refusalOf, workshop } from './scripted-agent.fixture.js';
-import { TaskChange } from './task-change.js';
 
 let hub;
 beforeAll(async () => (hub = await startTestHub()));
@@ -59,10 +59,12 @@ describe('placement', () => {
     expect((await hub.owner.dryRun({ cwd, command: ['true'], after: [first.id] })).waiting).toEqual(second.waiting);
     expect((await refusalOf(hub.owner.startNow(first.id))).code).toBe('cannot_start_now');
     await agent.connect();
-    await eventually(async () => expect(await read(second)).toMatchObject({ machine: agent.name, waiting: null }));
+    await eventually(async () =>
+      expect(await read(second)).toMatchObject({ machine: agent.name, waiting: { on: [first.id] } }),
+    );
   });
 
-  it('reads a long line no further than its first tasks while they stay, and places it all once they can go', async () => {
+  it('leaves a long line alone while it must stay, and sends each batch with its chain once it can go', async () => {
     const { machine, cwd, command, review } = workshop(hub);
     const agent = await machine('laptop');
     await agent.disconnect();
@@ -72,10 +74,10 @@ describe('placement', () => {
       const parts = [part, part, part, { ...part, after: [last.id] }, { ...part, after: [3] }, { ...part, after: [4] }];
       last = (await hub.owner.submitBatch({ parts })).tasks[5];
     }
-    const find = jest.spyOn(TaskChange.prototype, 'find');
+    const apply = jest.spyOn(TaskChange.prototype, 'apply');
     await review();
-    expect(find.mock.calls.flatMap(([where]) => where.id?.in ?? [])).not.toContain(last.id);
-    find.mockRestore();
+    expect(apply.mock.calls.map(([task]) => task.id)).not.toContain(last.id);
+    apply.mockRestore();
 
     await agent.connect();
     await review();
@@ -143,9 +145,9 @@ describe('work that has not started', () => {
   });
 
   it('moves to a machine with room, no more than fits there', async () => {
-    const { machine, command, review } = workshop(hub);
+    const { machine, cwd, review } = workshop(hub);
     const busy = await machine('busy', { atOnce: 1 });
-    const tasks = [await command(), await command(), await command(), await command()];
+    const { tasks } = await hub.owner.submitBatch({ parts: Array(4).fill({ cwd, command: ['true'] }) });
     await busy.start(tasks[0]);
     for (const task of tasks.slice(1)) await busy.queue(task);
     const idle = await machine('idle', { atOnce: 2 });

@@ -1,6 +1,6 @@
-import { HOUR_MS } from '@leeway/protocol';
+import { AGENT_FEATURES, HOUR_MS } from '@leeway/protocol';
 import { eventually } from '../../../../test/support/eventually.js';
-import { TaskReview } from './task-review.js';
+import { LineReview } from '../line/line-review.js';
 
 export const FOR_ROOM = { reason: 'room', words: 'Starts when one of the 2 working finishes', canStartNow: true };
 
@@ -17,7 +17,7 @@ export function workshop(hub) {
       scriptedAgent(hub, named, name, { ...options, offer: { folders: [cwd], ...options.offer } }),
     command: (more = {}, client = hub.owner) => client.submitTask({ cwd, command: ['true'], ...more }),
     prompt: (more = {}, client = hub.owner) => client.submitTask({ cwd, prompt: 'Fix the login', ...more }),
-    review: () => hub.get(TaskReview).run(),
+    review: () => hub.get(LineReview).run(),
   };
 }
 
@@ -55,6 +55,7 @@ async function scriptedAgent(hub, named, name, { accounts = {}, offer, atOnce = 
         harnesses: ['claude'],
         endpoints: [],
         maxPermission: 'full',
+        features: AGENT_FEATURES,
         ...offer,
       };
       await line.ask('report', { sentAt: now(), offer: whole, accounts: profiles() });

@@ -4,47 +4,38 @@ import { excerpt } from '@leeway/protocol/excerpt';
 import { DEFAULT_PERMISSION, narrowerPermission } from '@leeway/protocol/permissions';
 import { estimateTask } from '@leeway/scheduler';
 import { posix } from 'node:path';
+import type { NewTask } from '../lifecycle/task-change.js';
 import type { MachineDirectory } from '../machines/machine-directory.js';
 import { newId } from '../platform/ids.js';
 import { Refusal } from '../platform/refusal.js';
-import type { TaskRow } from './task-row.js';
-
-type TaskDraft = Pick<
-  TaskRow,
-  'id' | 'title' | 'spec' | 'estimate' | 'permission' | 'cwd' | 'priority' | 'notBefore'
-> & {
-  request: BatchPart;
-  prompt: string | undefined;
-  command: string[];
-};
 
 const DERIVED_TITLE_CHARACTERS = 80;
 
-/** A request as the task it would be. */
-export function draftOf(part: BatchPart, lead: Rows.Lead | null, machines: MachineDirectory): TaskDraft {
-  const {
-    prompt,
-    command = [],
-    title,
-    after,
-    touches,
-    estimate,
-    permission,
-    machine,
-    priority,
-    notBefore,
-    ...asked
-  } = part;
+/** A request as the task it would be, alone in its batch and after nothing. */
+export function draftOf(part: BatchPart, lead: Rows.Lead | null, machines: MachineDirectory): NewTask {
+  const { prompt, command = [], after, ...request } = part;
+  const { title, touches, estimate, permission, machine, priority = 'normal', notBefore, ...asked } = request;
   const cwd = part.cwd && posix.resolve(part.cwd);
+  const id = newId('task');
   return {
-    id: newId('task'),
+    id,
+    batchId: newId('batch'),
+    leadId: lead?.id ?? null,
+    leadName: lead?.name ?? null,
+    parentId: lead?.taskId ?? null,
     title: title ?? titleOf(prompt ?? command.join(' ')),
-    prompt,
+    prompt: prompt ?? null,
     command,
-    request: { ...part, prompt: undefined, command: undefined, after: undefined },
-    priority: priority ?? 'normal',
+    request,
+    after: [],
+    priority,
     notBefore: notBefore ? new Date(notBefore) : null,
     cwd: cwd ?? null,
+    worktreeId: part.worktree ? id : null,
+    continuesId: null,
+    continuesKind: null,
+    backlog: null,
+    backlogKey: null,
     estimate: estimateTask(part),
     permission: permissionOf(part, (lead?.permission ?? 'full') as Permission),
     spec: {

@@ -1,6 +1,7 @@
 import { Database } from '@leeway/database';
 import { DAY_MS, HOUR_MS } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
+import { OPEN } from '../lifecycle/task-row.js';
 import { Clock } from '../platform/clock.js';
 import { Jobs } from '../platform/jobs.js';
 import { SettingsService } from '../settings/settings.service.js';
@@ -31,7 +32,7 @@ export class TaskRetention {
       (ids) => logChunk.deleteMany({ where: { taskId: { in: ids } } }),
     );
     await drain(
-      () => task.findMany({ ...some, where: ended(taskDays) }),
+      () => task.findMany({ ...some, where: { ...ended(taskDays), attempts: { none: OPEN } } }),
       (ids) => task.deleteMany({ where: { id: { in: ids } } }),
     );
   }

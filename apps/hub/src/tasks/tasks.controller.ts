@@ -1,12 +1,13 @@
 import * as Api from '@leeway/protocol';
-import { Body, Controller, Get, Param, Query } from '@nestjs/common';
+import { Body, Controller, Get, Param, Patch, Query } from '@nestjs/common';
 import { type Caller, CallerOf } from '../access/caller.js';
 import { Endpoint, FLEET_READERS, OWNER_OR_LEAD } from '../access/endpoint.js';
 import { IdempotentPost } from '../access/idempotent-post.js';
 import { type Remember, RememberOf } from '../access/remember.js';
+import { TaskLogs } from '../logs/task-logs.js';
+import { Continuations } from './continuations.service.js';
 import { Submissions } from './submissions.service.js';
 import { TaskControls } from './task-controls.js';
-import { TaskLogs } from './task-logs.js';
 import { TaskQueries } from './task-queries.js';
 
 const TaskId = (): ParameterDecorator => Param('id', { schema: Api.idSchema });
@@ -15,6 +16,7 @@ const TaskId = (): ParameterDecorator => Param('id', { schema: Api.idSchema });
 export class TasksController {
   constructor(
     private readonly submissions: Submissions,
+    private readonly continuations: Continuations,
     private readonly queries: TaskQueries,
     private readonly controls: TaskControls,
     private readonly logs: TaskLogs,
@@ -54,12 +56,61 @@ export class TasksController {
   }
 
   @Get('v1/tasks')
-  @Endpoint({ summary: 'List tasks, newest first', allow: FLEET_READERS, answer: Api.taskListSchema })
+  @Endpoint({
+    summary: 'List tasks, newest first or in the order of the line',
+    allow: FLEET_READERS,
+    answer: Api.taskListSchema,
+  })
   list(
     @Query({ schema: Api.taskQuerySchema }) query: Api.TaskQuery,
     @CallerOf() caller: Caller,
   ): Promise<Api.TaskList> {
     return this.queries.list(query, caller);
+  }
+
+  @Get('v1/tasks/counts')
+  @Endpoint({ summary: 'Count tasks by status', allow: FLEET_READERS, answer: Api.taskCountsSchema })
+  count(
+    @Query({ schema: Api.taskFilterSchema }) filter: Api.TaskFilter,
+    @CallerOf() caller: Caller,
+  ): Promise<Api.TaskCounts> {
+    return this.queries.count(filter, caller);
+  }
+
+  @Patch('v1/tasks/:id')
+  @Endpoint({ summary: "Change a waiting task's priority", allow: OWNER_OR_LEAD, answer: Api.taskSchema })
+  change(
+    @TaskId() id: string,
+    @Body({ schema: Api.taskPatchSchema }) patch: Api.TaskPatch,
+    @CallerOf() caller: Caller,
+  ): Promise<Api.Task> {
+    return this.controls.change(id, patch, caller);
+  }
+
+  @IdempotentPost('v1/tasks/:id/retry')
+  @Endpoint({
+    summary: 'Run an ended task again, with what was skipped behind it',
+    allow: OWNER_OR_LEAD,
+    answer: Api.retrySchema,
+    status: 201,
+  })
+  retry(
+    @TaskId() id: string,
+    @CallerOf() caller: Caller,
+    @RememberOf() remember: Remember<Api.Retry>,
+  ): Promise<Api.Retry> {
+    return this.continuations.retry(id, caller, remember);
+  }
+
+  @IdempotentPost('v1/tasks/:id/reply')
+  @Endpoint({ summary: "Continue an ended task's session", allow: OWNER_OR_LEAD, answer: Api.taskSchema, status: 201 })
+  reply(
+    @TaskId() id: string,
+    @Body({ schema: Api.replyRequestSchema }) request: Api.ReplyRequest,
+    @CallerOf() caller: Caller,
+    @RememberOf() remember: Remember<Api.Task>,
+  ): Promise<Api.Task> {
+    return this.continuations.reply(id, request, caller, remember);
   }
 
   @Get('v1/tasks/:id')
@@ -78,8 +129,12 @@ export class TasksController {
     allow: FLEET_READERS,
     answer: Api.placementSchema,
   })
-  placement(@TaskId() id: string, @CallerOf() caller: Caller): Promise<Api.Placement> {
-    return this.queries.placement(id, caller);
+  placement(
+    @TaskId() id: string,
+    @Query({ schema: Api.placementQuerySchema }) query: Api.PlacementQuery,
+    @CallerOf() caller: Caller,
+  ): Promise<Api.Placement> {
+    return this.queries.placement(id, query, caller);
   }
 
   @Get('v1/tasks/:id/log')

@@ -1,36 +1,19 @@
 import { Module } from '@nestjs/common';
-import { AccountsModule } from '../accounts/accounts.module.js';
-import { HiresModule } from '../hires/hires.module.js';
+import { LifecycleModule } from '../lifecycle/lifecycle.module.js';
+import { LogsModule } from '../logs/logs.module.js';
 import { MachinesModule } from '../machines/machines.module.js';
 import { SettingsModule } from '../settings/settings.module.js';
-import { SocketsModule } from '../sockets/sockets.module.js';
-import { WakesModule } from '../wakes/wakes.module.js';
-import { OrdersService } from './orders.service.js';
-import { ReviewTriggers } from './review-triggers.js';
+import { Continuations } from './continuations.service.js';
 import { Submissions } from './submissions.service.js';
 import { TaskControls } from './task-controls.js';
-import { TaskDesk } from './task-desk.js';
-import { TaskLogs } from './task-logs.js';
 import { TaskQueries } from './task-queries.js';
 import { TaskRetention } from './task-retention.js';
-import { TaskReview } from './task-review.js';
 import { TasksController } from './tasks.controller.js';
-import { TasksGateway } from './tasks.gateway.js';
 
 @Module({
-  imports: [AccountsModule, HiresModule, MachinesModule, SettingsModule, SocketsModule, WakesModule],
+  imports: [LifecycleModule, LogsModule, MachinesModule, SettingsModule],
   controllers: [TasksController],
-  providers: [
-    OrdersService,
-    ReviewTriggers,
-    Submissions,
-    TaskControls,
-    TaskDesk,
-    TaskLogs,
-    TaskQueries,
-    TaskRetention,
-    TaskReview,
-    TasksGateway,
-  ],
+  providers: [Continuations, Submissions, TaskControls, TaskQueries, TaskRetention],
+  exports: [TaskQueries],
 })
 export class TasksModule {}

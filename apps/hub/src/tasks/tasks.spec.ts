@@ -401,13 +401,16 @@ describe('the line', () => {
   it('refuses more than its limit', async () => {
     const { command } = await oneMachine();
     const database = hub.get(Database);
+    const { notBefore: later, waiting } = await command({ notBefore: hub.clock.in(HOUR_MS) });
     const room = LIMITS.unfinishedTasks - (await database.task.count({ where: { endedAt: null } }));
     await database.$executeRaw`
-      INSERT INTO public."Task" (id, "batchId", title, spec, estimate, permission, status, "createdAt")
-      SELECT 'filler' || n, 'filler', '', '{}', '{}', 'edit', 'running', now() FROM generate_series(2, ${room}::int) n`;
+      INSERT INTO public."Task" (id, "batchId", title, spec, estimate, permission, status, "createdAt", "notBefore", waiting)
+      SELECT 'filler' || n, 'filler', '', '{}', '{}', 'edit', 'queued', now(), ${later}::timestamptz, ${waiting}::jsonb FROM generate_series(2, ${room}::int) n`;
+    await hub.restart();
     await command();
     expect((await refusalOf(command())).code).toBe('queue_full');
-    await database.task.deleteMany({ where: { batchId: 'filler' } });
+    await hub.get(Database).task.deleteMany({ where: { batchId: 'filler' } });
+    await hub.restart();
   });
 
   it('survives a restart, then forgets old logs and old tasks, but nothing unfinished', async () => {

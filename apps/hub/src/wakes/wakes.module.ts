@@ -13,24 +13,23 @@ import { RunOutWarnings } from './run-out-warnings.js';
 import { SignOutWarnings } from './sign-out-warnings.js';
 import { WakeDelivery } from './wake-delivery.js';
 import { WakeRetention } from './wake-retention.js';
+import { WakeStoreModule } from './wake-store.module.js';
 import { WakesController } from './wakes.controller.js';
-import { Wakes } from './wakes.service.js';
 import { WarningChecks } from './warning-checks.js';
 
 @Module({
-  imports: [AccountsModule, HiresModule, HistoryModule, LeadsModule, MachinesModule, SettingsModule, SocketsModule],
-  controllers: [WakesController],
-  providers: [
-    CopyWarnings,
-    Inbox,
-    Risks,
-    RunOutWarnings,
-    SignOutWarnings,
-    WakeDelivery,
-    WakeRetention,
-    Wakes,
-    WarningChecks,
+  imports: [
+    AccountsModule,
+    HiresModule,
+    HistoryModule,
+    LeadsModule,
+    MachinesModule,
+    SettingsModule,
+    SocketsModule,
+    WakeStoreModule,
   ],
-  exports: [Risks, Wakes, WarningChecks],
+  controllers: [WakesController],
+  providers: [CopyWarnings, Inbox, Risks, RunOutWarnings, SignOutWarnings, WakeDelivery, WakeRetention, WarningChecks],
+  exports: [Risks, WakeStoreModule, WarningChecks],
 })
 export class WakesModule {}

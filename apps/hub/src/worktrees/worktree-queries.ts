@@ -4,9 +4,9 @@ import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
 import { Artifacts } from '../artifacts/artifacts.service.js';
 import { Refusal } from '../platform/refusal.js';
-import { noSuchTask, visibleTo } from '../tasks/task-queries.js';
-import { asTaskRow, TASK_ROW } from '../tasks/task-row.js';
-import { presentTask } from '../tasks/task-view.js';
+import { noSuchTask, visibleTo } from '../tasks/own-task.js';
+import { asTaskRow, TASK_ROW } from '../lifecycle/task-row.js';
+import { presentTask } from '../lifecycle/task-view.js';
 import { type WorktreeRow, worktreeRows } from './worktree-rows.js';
 import { lastReport } from './worktree-view.js';
 

@@ -4,7 +4,7 @@ import { expectedCost, larger, minus, NO_COST, plus } from '../cost.js';
 import { ADMISSION, SWELLING } from '../tuning.js';
 import type { Provider, ScheduledTask, ScheduleInput, WorkingTask } from '../types.js';
 import { type Limits, limitsOf } from './limits.js';
-import type { Candidate } from './line.js';
+import type { Contender } from './line.js';
 
 /** A place under the ceiling, and the task that has it. */
 export interface Place {
@@ -63,7 +63,7 @@ export class Ledger {
     return new Ledger(input, limitsOf(input.machine), places, committed, warming, swelling);
   }
 
-  taking({ task, cost }: Candidate): Ledger {
+  taking({ task, cost }: Contender): Ledger {
     const { input, limits, places, committed, warming, swelling } = this;
     const place = { task, cost, endsAtMs: likelyEndMs(task, input.nowMs, input.nowMs) };
     return new Ledger(input, limits, [...places, place], plus(committed, cost), plus(warming, cost), swelling);

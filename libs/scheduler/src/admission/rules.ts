@@ -2,7 +2,7 @@ import type { Cost, RoomReason } from '@leeway/protocol';
 import type { Provider, QueuedTask, ScheduledTask, WorkingTask } from '../types.js';
 import type { Conflict } from './file-claims.js';
 import type { Ledger } from './ledger.js';
-import type { Candidate } from './line.js';
+import type { Contender } from './line.js';
 
 export type Shortage = 'memory' | 'cpu';
 
@@ -17,7 +17,7 @@ export type Objection =
   | { code: 'short'; of: Shortage }
   | { code: 'reserved'; for: ScheduledTask };
 
-type Rule = (candidate: Candidate, ledger: Ledger) => Objection | null;
+type Rule = (contender: Contender, ledger: Ledger) => Objection | null;
 
 /** Costs are sums of decimal fractions, and an exact fit must fit. */
 const ROUNDING = 1e-9;
@@ -40,7 +40,7 @@ const underCeiling: Rule = (_, { places, limits }) => (places.length >= limits.c
 
 /** The floor: with nothing working, a task starts however big it is. */
 function aboveTheFloor(rule: Rule): Rule {
-  return (candidate, ledger) => (ledger.places.length === 0 ? null : rule(candidate, ledger));
+  return (contender, ledger) => (ledger.places.length === 0 ? null : rule(contender, ledger));
 }
 
 const nothingSwelling: Rule = (_, { swelling }) => (swelling ? { code: 'swelling', task: swelling } : null);
@@ -66,18 +66,18 @@ export function shortage(cost: Cost, margin: number, left: Cost): Objection | nu
   return cost.processors * margin > left.processors + ROUNDING ? { code: 'short', of: 'cpu' } : null;
 }
 
-export function firstObjection(candidate: Candidate, ledger: Ledger): Objection | null {
+export function firstObjection(contender: Contender, ledger: Ledger): Objection | null {
   for (const rule of admissionRules) {
-    const objection = rule(candidate, ledger);
+    const objection = rule(contender, ledger);
     if (objection) return objection;
   }
   return null;
 }
 
 /** The first objection that a person may not overrule: anything but a full or busy processor. */
-export function firmObjection(candidate: Candidate, ledger: Ledger): Objection | null {
+export function firmObjection(contender: Contender, ledger: Ledger): Objection | null {
   for (const rule of admissionRules) {
-    const objection = rule(candidate, ledger);
+    const objection = rule(contender, ledger);
     if (!objection || objection.code === 'ceiling') continue;
     if (objection.code === 'short' && objection.of === 'cpu') continue;
     if (objection.code === 'held' && ledger.input.machine.allowsPlanned) continue;

@@ -1,22 +1,22 @@
 import { ADMISSION } from '../tuning.js';
 import type { ScheduleInput } from '../types.js';
 import { Ledger } from './ledger.js';
-import { type Candidate, formLine } from './line.js';
+import { type Contender, formLine } from './line.js';
 import { reasonFor } from './reasons.js';
 import { firmObjection } from './rules.js';
 
-export function canStartNow(candidate: Candidate, ledger: Ledger): boolean {
-  return ledger.places.length < mostWorking(ledger) && !firmObjection(candidate, ledger);
+export function canStartNow(contender: Contender, ledger: Ledger): boolean {
+  return ledger.places.length < mostWorking(ledger) && !firmObjection(contender, ledger);
 }
 
 /** Null if a person may start this task now; otherwise the sentence that refuses them. */
 export function startNowRefusal(input: ScheduleInput, taskId: string): string | null {
-  const candidate = formLine(input).find(({ task }) => task.id === taskId);
-  if (!candidate) return 'This task is not waiting.';
+  const contender = formLine(input).find(({ task }) => task.id === taskId);
+  if (!contender) return 'This task is not waiting.';
   const ledger = Ledger.open(input);
-  if (canStartNow(candidate, ledger)) return null;
+  if (canStartNow(contender, ledger)) return null;
 
-  const objection = firmObjection(candidate, ledger);
+  const objection = firmObjection(contender, ledger);
   return objection
     ? `Start now only goes past a wait for room or a busy processor. ${reasonFor(objection, ledger).words}.`
     : `${ledger.places.length} tasks are already working, and this computer never runs more than ${mostWorking(ledger)}.`;

@@ -1,7 +1,7 @@
 import type { Cost } from '@leeway/protocol';
 import { minus, plus } from '../cost.js';
 import { type Ledger, likelyEndMs, type Place } from './ledger.js';
-import type { Candidate } from './line.js';
+import type { Contender } from './line.js';
 import { shortage } from './rules.js';
 
 /** Plays a ledger forward, as if every task took exactly its estimate. */
@@ -20,7 +20,7 @@ export class Timeline {
   }
 
   /** Gives the next in line its place, and answers when that is. */
-  seat({ task, cost }: Candidate): number {
+  seat({ task, cost }: Contender): number {
     while (!this.fits(cost)) {
       const ended = this.places.shift();
       if (!ended) break;

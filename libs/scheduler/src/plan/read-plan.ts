@@ -30,7 +30,7 @@ export function readPlan(answer: string, estimates: readonly Estimate[]): Planne
   if (parts.length === 0) return null;
 
   return estimates.map((estimate, index) => {
-    const part = parts.find((candidate) => candidate.index === index);
+    const part = parts.find((contender) => contender.index === index);
     if (!part) return { estimate, after: [] };
     return {
       estimate: {

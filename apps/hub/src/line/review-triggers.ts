@@ -1,0 +1,66 @@
+import { SECOND_MS } from '@leeway/protocol';
+import { Injectable, Logger, type OnModuleDestroy } from '@nestjs/common';
+import { ACCOUNTS_CHANGED } from '../accounts/account-signals.js';
+import { MACHINE_CHANGED } from '../machines/machine-signals.js';
+import { Signals, SIGNALS_MISSED } from '../platform/signals.js';
+import { SETTINGS_CHANGED } from '../settings/settings.service.js';
+import { LineReview } from './line-review.js';
+import { LINE_MAY_MOVE } from '../lifecycle/task-signals.js';
+
+const SWEEP_MS = 5 * SECOND_MS;
+const LEAST_REST_MS = 100;
+/** However much changes, and however long the line, reviews take a tenth of the hub's time at most. */
+const REST_FOR_EACH_MS = 9;
+
+/** Reviews the tasks after anything that could change a placement. The sweep covers what time alone changes. */
+@Injectable()
+export class ReviewTriggers implements OnModuleDestroy {
+  private readonly logger = new Logger('LineReview');
+  private readonly sweep: NodeJS.Timeout;
+  private timer: NodeJS.Timeout | undefined;
+  private running: Promise<void> | null = null;
+  private isWanted = false;
+  private isStopping = false;
+  private restUntilMs = 0;
+
+  constructor(
+    private readonly review: LineReview,
+    signals: Signals,
+  ) {
+    const ask = (): void => this.ask();
+    signals.on(LINE_MAY_MOVE, ask);
+    signals.on(ACCOUNTS_CHANGED, ask);
+    signals.on(SETTINGS_CHANGED, ask);
+    signals.on(SIGNALS_MISSED, ask);
+    signals.on(MACHINE_CHANGED, ({ parts }) => {
+      if (parts.some((part) => part !== 'load' && part !== 'info')) ask();
+    });
+    // Not a job: those are written to the database each time, and stop while Redis is away.
+    this.sweep = setInterval(ask, SWEEP_MS).unref();
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    this.isStopping = true;
+    clearInterval(this.sweep);
+    clearTimeout(this.timer);
+    await this.running;
+  }
+
+  private ask(): void {
+    this.isWanted = true;
+    if (this.timer || this.isStopping) return;
+    const restMs = Math.max(LEAST_REST_MS, this.restUntilMs - performance.now());
+    this.timer = setTimeout(() => {
+      this.running = this.run();
+    }, restMs);
+  }
+
+  private async run(): Promise<void> {
+    this.isWanted = false;
+    const startedAtMs = performance.now();
+    await this.review.run().catch((error: unknown) => this.logger.error(error));
+    this.restUntilMs = performance.now() + (performance.now() - startedAtMs) * REST_FOR_EACH_MS;
+    this.timer = undefined;
+    if (this.isWanted as boolean) this.ask();
+  }
+}
