@@ -1,10 +1,13 @@
 import * as Api from '@leeway/protocol';
-import { Body, Controller, Delete, Get, Header, Param, Patch, Put, Query } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Param, Patch, Put, Query, Res } from '@nestjs/common';
+import { ApiNotModifiedResponse } from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
 import { Endpoint, FLEET_READERS, OWNER } from '../access/endpoint.js';
 import { AccountsService } from './accounts.service.js';
 import { RankingService } from './ranking.service.js';
+import { sendTagged } from './tagged-json.js';
 
-const JSON_TYPE = 'application/json; charset=utf-8';
+const NOT_MODIFIED = { description: 'It means the same as the answer whose ETag was sent in If-None-Match' };
 
 @Controller('v1')
 export class AccountsController {
@@ -14,17 +17,17 @@ export class AccountsController {
   ) {}
 
   @Get('worker-accounts')
-  @Header('Content-Type', JSON_TYPE)
+  @ApiNotModifiedResponse(NOT_MODIFIED)
   @Endpoint({ summary: 'Rank every account', allow: FLEET_READERS, answer: Api.workerAccountsSchema })
-  workerAccounts(@Query({ schema: Api.accountsQuerySchema }) { machine }: Api.AccountsQuery): Promise<Buffer> {
-    return this.ranking.json('workerAccounts', machine);
+  async workerAccounts(@Query({ schema: Api.accountsQuerySchema }) { machine }: Api.AccountsQuery, @Res() reply: FastifyReply): Promise<void> {
+    sendTagged(reply, await this.ranking.json('workerAccounts', machine));
   }
 
   @Get('usage')
-  @Header('Content-Type', JSON_TYPE)
+  @ApiNotModifiedResponse(NOT_MODIFIED)
   @Endpoint({ summary: "Rank every account, with each window's pace", allow: FLEET_READERS, answer: Api.usageSchema })
-  usage(@Query({ schema: Api.accountsQuerySchema }) { machine }: Api.AccountsQuery): Promise<Buffer> {
-    return this.ranking.json('usage', machine);
+  async usage(@Query({ schema: Api.accountsQuerySchema }) { machine }: Api.AccountsQuery, @Res() reply: FastifyReply): Promise<void> {
+    sendTagged(reply, await this.ranking.json('usage', machine));
   }
 
   @Patch('worker-accounts/:id')

@@ -24,6 +24,17 @@ function heard(signal) {
 }
 
 describe('the ranking', () => {
+  it.each(['/v1/worker-accounts', '/v1/usage'])('answers 304 at %s until it means something else', async (path) => {
+    await machineWith('desk', profile('tagged', [week(10)]));
+    const headers = { 'if-none-match': (await hub.request('GET', path)).headers.get('etag') };
+    hub.clock.advance(SECOND_MS);
+    expect(await hub.request('GET', path, { headers })).toMatchObject({ status: 304, body: '' });
+    expect((await hub.request('GET', path, { headers, token: null })).status).toBe(401);
+    await hub.owner.hold('tagged');
+    expect((await hub.request('GET', path, { headers })).body.accounts).toMatchObject([{ held: true }]);
+    await hub.owner.release('tagged');
+  });
+
   it('serves the formula, in the documented shapes', async () => {
     await machineWith(
       'desk',

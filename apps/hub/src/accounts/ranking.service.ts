@@ -6,6 +6,7 @@ import { Clock } from '../platform/clock.js';
 import { SettingsService } from '../settings/settings.service.js';
 import { AccountLedger } from './account-ledger.js';
 import { placesOf, stateOf } from './account-states.js';
+import { type TaggedJson, taggedJson } from './tagged-json.js';
 
 /** Leaves a tenth of the promised second for the answer to travel. */
 const KEPT_FOR_MS = 900;
@@ -13,7 +14,7 @@ const KEPT_FOR_MS = 900;
 const BODIES = { usage: (usage: Usage) => usage, workerAccounts: withoutPace };
 type BodyName = keyof typeof BODIES;
 
-type Ranking = { usage: Usage; json: Partial<Record<BodyName, Buffer>> };
+type Ranking = { usage: Usage; json: Partial<Record<BodyName, TaggedJson>> };
 
 /** The ranking, worked out when it is asked for and kept until anything changes. */
 @Injectable()
@@ -34,9 +35,9 @@ export class RankingService {
     return (await this.ranking(machine)).usage;
   }
 
-  async json(body: BodyName, machine?: string): Promise<Buffer> {
+  async json(body: BodyName, machine?: string): Promise<TaggedJson> {
     const { usage, json } = await this.ranking(machine);
-    return (json[body] ??= Buffer.from(JSON.stringify(BODIES[body](usage))));
+    return (json[body] ??= taggedJson(BODIES[body](usage)));
   }
 
   private async ranking(machine: string | undefined): Promise<Ranking> {
