@@ -23,6 +23,8 @@ export const LIMITS = {
   sentenceCharacters: 1000,
   pathCharacters: 4096,
   batchParts: 6,
+  backlogItems: 500,
+  digestRows: 50,
   commandArguments: 1000,
   prerequisitesPerTask: 50,
   /** Joined by `after`, ended ones included. */
