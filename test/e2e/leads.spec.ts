@@ -82,6 +82,7 @@ it('gives the same ranking from REST, the CLI and MCP', async () => {
       task_result: true,
       task_diff: true,
       fleet_round: true,
+      digest: true,
       wakes: true,
     },
   });
@@ -102,6 +103,8 @@ it('lets each session delegate, wait and stop as a lead of its own', async () =>
   expect(await mine.call('task_result', { id: quick.id })).toMatchObject({ exitCode: 0, logTail: 'hello\n' });
   expect((await mine.call('fleet_round')).finished).toMatchObject([{ id: quick.id }]);
 
+  expect((await mine.call('digest')).summary).toMatch(/^1 done\./);
+  expect((await other.call('digest')).summary).toBe('No task ended.');
   expect((await other.call('tasks')).tasks).toEqual([]);
   await expect(other.call('stop_task', { id: slow.id })).rejects.toThrow('There is no task');
   await expect(mine.call('delegate', { parts: Array(7).fill(parts[1]) })).rejects.toThrow('parts');

@@ -42,6 +42,7 @@ export const VERBS: Record<string, Verb> = {
   clean: verb('Changes', 'Remove the worktrees whose commits are safe elsewhere', () => import('./verbs/clean.js')),
 
   // Fleet
+  digest: verb('Fleet', 'See what happened overnight', () => import('./verbs/digest.js')),
   round: verb('Fleet', 'See the fleet at a glance', () => import('./verbs/round.js')),
   machines: verb('Fleet', 'List, drain or remove machines', () => import('./verbs/machines.js')),
   leads: verb('Fleet', 'List leads, or wait for their wakes', () => import('./verbs/leads.js')),

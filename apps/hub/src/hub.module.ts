@@ -4,6 +4,7 @@ import { AttentionModule } from './attention/attention.module.js';
 import { ArtifactsModule } from './artifacts/artifacts.module.js';
 import { BackupModule } from './backup/backup.module.js';
 import { AccountsModule } from './accounts/accounts.module.js';
+import { DigestModule } from './digest/digest.module.js';
 import { HiresModule } from './hires/hires.module.js';
 import { HistoryModule } from './history/history.module.js';
 import { LeadsModule } from './leads/leads.module.js';
@@ -43,6 +44,7 @@ import { WorktreesModule } from './worktrees/worktrees.module.js';
     TasksModule,
     WorktreesModule,
     RoundsModule,
+    DigestModule,
     WebhooksModule,
     OperationsModule,
     BackupModule,

@@ -6,6 +6,7 @@ import { wakeSchema } from '@leeway/protocol';
 import type { Lead, Leads } from './lead.js';
 import type { Tool } from './tool.js';
 import { delegate } from './tools/delegate.js';
+import { digest } from './tools/digest.js';
 import { fleetRound } from './tools/fleet-round.js';
 import { hire } from './tools/hire.js';
 import { pullTask } from './tools/pull-task.js';
@@ -28,6 +29,7 @@ const TOOLS = [
   pullTask,
   stopTask,
   fleetRound,
+  digest,
   wakes,
 ];
 

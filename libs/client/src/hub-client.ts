@@ -132,6 +132,16 @@ export class HubClient {
     return this.send('POST', '/v1/placements', request);
   }
 
+  /** All or nothing. Items that the backlog already has are not added again. */
+  submitBacklog(request: Api.BacklogRequest): Promise<Api.Backlog> {
+    return this.send('POST', '/v1/backlogs', request);
+  }
+
+  /** What would start when and on what, without submitting it. */
+  planBacklog(request: Api.BacklogPlanRequest): Promise<Api.BacklogPlan> {
+    return this.send('POST', '/v1/backlogs/plan', request);
+  }
+
   tasks(query: Partial<Api.TaskQuery> = {}): Promise<Api.TaskList> {
     return this.get('/v1/tasks', query);
   }
@@ -220,6 +230,10 @@ export class HubClient {
 
   attention(): Promise<Api.Attention> {
     return this.get('/v1/attention');
+  }
+
+  digest(query: Api.DigestQuery = {}): Promise<Api.Digest> {
+    return this.get('/v1/digest', query);
   }
 
   runRound(): Promise<Api.Round> {

@@ -5,7 +5,7 @@ export function branchOf(worktreeId: string): string {
 }
 
 /** Such as `3 files, +40 −2`. */
-export function changesWords({ fileCount, added, removed }: Changes): string {
+export function changesWords({ fileCount, added, removed }: Pick<Changes, 'fileCount' | 'added' | 'removed'>): string {
   return `${fileCount} ${fileCount === 1 ? 'file' : 'files'}, +${added} −${removed}`;
 }
 

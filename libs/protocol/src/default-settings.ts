@@ -8,6 +8,7 @@ export const DEFAULT_SETTINGS: Settings = {
   roles: {},
   planner: { enabled: true },
   rounds: { everyMinutes: 30 },
+  digest: { at: '08:00' },
   tasks: { maxAttempts: 4 },
   retention: { historyDays: 35, logDays: 14, taskDays: 30 },
 };

@@ -40,6 +40,8 @@ export const wakeKindSchema = z.enum([
   'handed-on',
   'task-swelled',
   'task-silent',
+  /** For webhooks only. */
+  'digest',
   'machine-copied',
 ]);
 export type WakeKind = z.infer<typeof wakeKindSchema>;

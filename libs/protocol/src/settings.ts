@@ -19,6 +19,14 @@ export type UsageSettings = z.infer<typeof usageSettingsSchema>;
 const weightsSchema = z.record(nameSchema, z.number().min(0.001).max(1000));
 const daysSchema = z.number().int().min(1).max(3650);
 
+function isTimeZone(timeZone: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat('en', { timeZone }));
+  } catch {
+    return false;
+  }
+}
+
 export const settingsSchema = z.strictObject({
   usage: usageSettingsSchema,
   planWeights: z.strictObject(perHarness(() => weightsSchema)),
@@ -26,6 +34,11 @@ export const settingsSchema = z.strictObject({
   roles: z.record(nameSchema, hireDefaultsSchema),
   planner: z.strictObject({ enabled: z.boolean() }),
   rounds: z.strictObject({ everyMinutes: z.number().int().min(1).max(1440) }),
+  /** When the daily digest goes to the webhooks that ask for it. Without a zone, in the hub's own. */
+  digest: z.strictObject({
+    at: z.iso.time({ precision: -1, error: 'must be a time such as 07:30' }),
+    timeZone: nameSchema.refine(isTimeZone, 'must be a time zone such as Europe/Oslo').optional(),
+  }),
   tasks: z.strictObject({ maxAttempts: z.number().int().min(1).max(20) }),
   retention: z.strictObject({ historyDays: daysSchema, logDays: daysSchema, taskDays: daysSchema }),
 });

@@ -4,12 +4,11 @@ import { colours } from '../terminal/colours.js';
 import { clip, paragraph, type Screen, table } from '../terminal/layout.js';
 import { ago, dotted } from '../terminal/words.js';
 import { leadWords } from './leads.js';
+import { andMore, attentionLines, section } from './sections.js';
 import { nextHireLines } from './usage.js';
 
 export function roundView(round: Round, screen: Screen): string[] {
   const { totals } = round;
-  const section = (title: string, lines: string[]): string[] =>
-    lines.length > 0 ? ['', colours.bold(title), ...lines] : [];
   const tasks = <Item extends RoundTask>(
     items: Item[],
     total: number,
@@ -19,7 +18,7 @@ export function roundView(round: Round, screen: Screen): string[] {
       const words = remark(task);
       return paragraph(`  ${task.id}  `, dotted(clip(task.title, 48), words && colours.dim(words)), screen);
     }),
-    ...(total > items.length ? [colours.dim(`  and ${total - items.length} more`)] : []),
+    ...andMore(total - items.length),
   ];
   const since = round.since ? `since the round ${ago(round.since, screen.nowMs)}` : 'so far';
 
@@ -30,13 +29,7 @@ export function roundView(round: Round, screen: Screen): string[] {
       screen,
     ),
     ...nextHireLines(round.recommendations, screen),
-    ...section(
-      'Needs attention',
-      round.attention.flatMap(({ tone, subject, trouble, words }) => {
-        const paint = tone === 'danger' ? colours.red : colours.yellow;
-        return [...paragraph(paint('  ! '), dotted(subject, trouble), screen), ...paragraph('    ', words, screen)];
-      }),
-    ),
+    ...section('Needs attention', attentionLines(round.attention, screen)),
     ...section(
       'Leads',
       table(

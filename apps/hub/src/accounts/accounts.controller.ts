@@ -19,14 +19,20 @@ export class AccountsController {
   @Get('worker-accounts')
   @ApiNotModifiedResponse(NOT_MODIFIED)
   @Endpoint({ summary: 'Rank every account', allow: FLEET_READERS, answer: Api.workerAccountsSchema })
-  async workerAccounts(@Query({ schema: Api.accountsQuerySchema }) { machine }: Api.AccountsQuery, @Res() reply: FastifyReply): Promise<void> {
+  async workerAccounts(
+    @Query({ schema: Api.accountsQuerySchema }) { machine }: Api.AccountsQuery,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
     sendTagged(reply, await this.ranking.json('workerAccounts', machine));
   }
 
   @Get('usage')
   @ApiNotModifiedResponse(NOT_MODIFIED)
   @Endpoint({ summary: "Rank every account, with each window's pace", allow: FLEET_READERS, answer: Api.usageSchema })
-  async usage(@Query({ schema: Api.accountsQuerySchema }) { machine }: Api.AccountsQuery, @Res() reply: FastifyReply): Promise<void> {
+  async usage(
+    @Query({ schema: Api.accountsQuerySchema }) { machine }: Api.AccountsQuery,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
     sendTagged(reply, await this.ranking.json('usage', machine));
   }
 
