@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { appendFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { RunEvent } from '@leeway/harness';
 import { scratchFolder } from '../support/scratch.js';
+import { anthropicErrors } from './mocks/anthropic.js';
 import type { Step } from './mocks/model.js';
 import { startVendors, type Vendors } from './mocks/vendors.js';
 import { projectWith, run, signedIn } from './real-cli.fixture.js';
@@ -75,6 +76,23 @@ describe('the real claude', () => {
     expect(existsSync(join(cwd, 'built'))).toBe(true);
   });
 
+  it('goes on through a compaction, and takes a limit in the middle of one for a limit', async () => {
+    const { harness, profile } = signedIn(vendors, 'claude');
+    const overflowing = [{ shell: 'echo one' }, { shell: 'echo two' }, { reply: anthropicErrors.tooLong }];
+    vendors.model.script(
+      'compacted',
+      ...overflowing,
+      { say: '<summary>It was compacted.</summary>' },
+      { say: 'After.' },
+    );
+    vendors.model.script('squeezed', ...overflowing, { fail: 'usage-limit' });
+
+    const { log, outcome } = await run(harness, 'compacted', { profile });
+
+    expect([outcome.kind, log]).toEqual(['done', expect.stringContaining('The conversation was compacted.')]);
+    expect((await run(harness, 'squeezed', { profile })).outcome.kind).toBe('limit');
+  });
+
   it('is offered no timer, which would promise it a turn after the task', async () => {
     const { harness, profile } = signedIn(vendors, 'claude');
     const later = { tool: 'ScheduleWakeup', input: { delaySeconds: 60, reason: 'Later.', prompt: 'Again.' } };
@@ -131,6 +149,36 @@ describe('the real codex', () => {
     expect((await run(harness, 'impatient', { profile })).outcome).toMatchObject({
       kind: 'done',
       reason: 'It ended without waiting for “sleep 100”.',
+    });
+  });
+
+  it('says which subagent it did not wait for', async () => {
+    const { harness, profile } = signedIn(vendors, 'codex');
+    vendors.model.script('an errand', { shell: 'sleep 100' });
+    const spawn = { tool: 'spawn_agent', namespace: 'multi_agent_v1', input: { message: 'an errand' } };
+    vendors.model.script('delegating', spawn, { say: 'Sent.' });
+
+    const { outcome } = await run(harness, 'delegating', { profile });
+
+    expect(outcome.reason).toBe('It ended without waiting for the subagent “an errand”.');
+  });
+
+  it('is not done when a hook blocks the prompt', async () => {
+    const { harness, profile } = signedIn(vendors, 'codex');
+    const config = join(profile.folder, 'config.toml');
+    appendFileSync(
+      config,
+      '[[hooks.UserPromptSubmit]]\nhooks = [{ type = "command", command = "echo No >&2; exit 2" }]\n',
+    );
+    const launch = harness.launch.bind(harness);
+    harness.launch = async (request) => {
+      const { args, ...rest } = await launch(request);
+      return { ...rest, args: args.toSpliced(1, 0, '--dangerously-bypass-hook-trust') };
+    };
+
+    expect((await run(harness, 'Hello.', { profile })).outcome).toMatchObject({
+      kind: 'failed',
+      reason: expect.stringContaining('never reached the model'),
     });
   });
 

@@ -56,7 +56,9 @@ export async function run(
 
   const interpreter = harness.interpreter();
   const events: RunEvent[] = [];
+  const lines: string[] = [];
   for await (const line of createInterface({ input: child.stdout })) {
+    lines.push(line);
     const read = interpreter.read(line);
     events.push(...read);
     if (read.some(({ type }) => type === endOn)) child.kill();
@@ -67,5 +69,5 @@ export async function run(
     interpreter.outcome({ exitCode, signal, stderr: await stderr }),
   );
   const log = events.map((event) => (event.type === 'log' ? event.text : '')).join('');
-  return { outcome, events, log, cwd: request.cwd };
+  return { outcome, events, lines, log, cwd: request.cwd };
 }

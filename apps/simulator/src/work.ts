@@ -12,22 +12,24 @@ const STEPS = [
   'Checking the result.',
 ];
 
-export type Ending =
+export type TurnResult =
   | { kind: 'done'; answer: string }
   | { kind: 'limit'; window: SimulatedWindow }
-  | { kind: 'failed' | 'slowed' | 'overloaded' | 'signed-out' };
+  | { kind: 'failed' | 'slowed' | 'overloaded' | 'signed-out' | 'lapsed' };
 
 /** How a harness tells of its progress, each in its own protocol. */
-export interface Narrator {
+export interface Output {
   say(text: string): void;
   retry(attempt: number): void;
+  /** Answers for now, and gives back the way to go on. */
+  background?(): () => void;
 }
 
 /** Why the vendor would refuse a request right now, if it would. */
-export function refusal(invocation: Invocation, model: string | null): Ending | null {
+export function refusal(invocation: Invocation, model: string | null): TurnResult | null {
   const account = invocation.account();
   if (!account) return { kind: 'signed-out' };
-  if (account.fault === 'slowed' || account.fault === 'overloaded') return { kind: account.fault };
+  if (account.fault && account.fault !== 'usage-refused') return { kind: account.fault };
   const window = usedUpWindow(account, model);
   return window ? { kind: 'limit', window } : null;
 }
@@ -37,14 +39,14 @@ export async function work(
   invocation: Invocation,
   prompt: string,
   model: string | null,
-  narrator: Narrator,
-): Promise<Ending> {
+  output: Output,
+): Promise<TurnResult> {
   const { vendor } = invocation;
   const script = readScript(prompt, vendor.settings.runSeconds);
   const name = invocation.account()?.name ?? '';
   const ballast = Buffer.alloc(script.memoryMiB * 2 ** 20, 1);
 
-  const waitUntil = async (isOver: () => boolean): Promise<Ending | null> => {
+  const waitUntil = async (isOver: () => boolean): Promise<TurnResult | null> => {
     for (;;) {
       if (!vendor.exists) process.exit(1);
       const refused = refusal(invocation, model);
@@ -53,7 +55,7 @@ export async function work(
     }
   };
 
-  for (let attempt = 1; attempt <= script.retries; attempt++) narrator.retry(attempt);
+  for (let attempt = 1; attempt <= script.retries; attempt++) output.retry(attempt);
   if (script.edit !== null && !refusal(invocation, model)) {
     mkdirSync(dirname(script.edit), { recursive: true });
     appendFileSync(script.edit, `Edited on ${name}\n`);
@@ -62,20 +64,25 @@ export async function work(
   for (const [index, step] of STEPS.entries()) {
     const refused = await waitUntil(() => Date.now() >= startedAtMs + (script.seconds * 1000 * index) / STEPS.length);
     if (refused) return refused;
-    narrator.say(step);
+    output.say(step);
     vendor.burn(name, script.burn / STEPS.length, model);
   }
+  const goOn = script.background ? output.background?.() : undefined;
   const refused = await waitUntil(
     () => Date.now() >= startedAtMs + script.seconds * 1000 && (script.gate === null || vendor.isOpen(script.gate)),
   );
+  goOn?.();
   // Used to the end, so that it stays in memory.
   ballast.at(0);
   return refused ?? finish(invocation, { ...script, name, prompt, model });
 }
 
-function finish(invocation: Invocation, run: Script & { name: string; prompt: string; model: string | null }): Ending {
+function finish(
+  invocation: Invocation,
+  run: Script & { name: string; prompt: string; model: string | null },
+): TurnResult {
   const { vendor } = invocation;
-  const done: Ending = {
+  const done: TurnResult = {
     kind: 'done',
     answer: `Simulated: ${withoutScript(run.prompt).split('\n')[0]?.slice(0, 200) ?? ''}`,
   };

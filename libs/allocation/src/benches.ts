@@ -15,16 +15,18 @@ export interface Bench {
   model: string | null;
   /** The work named no model, so the benched one is the account's default. */
   isDefaultModel: boolean;
+  /** The model is one that work named, and no family: a refusal of `gpt-5` says nothing of `gpt-5.5`. */
+  isExact?: boolean;
   sinceMs: number;
   untilMs: number;
 }
 
-export type Limit = NonNullable<Outcome['limit']>;
+export type Limit = NonNullable<Outcome['limit']> & { exact?: boolean };
 
 export function benchFor(limit: Limit, isDefaultModel: boolean, nowMs: number): Bench {
   const resetsAtMs = limit.resetsAt === undefined ? nowMs : Date.parse(limit.resetsAt);
   const untilMs = resetsAtMs > nowMs ? resetsAtMs : nowMs + UNDATED_BENCH_MS;
-  return { model: limit.model ?? null, isDefaultModel, sinceMs: nowMs, untilMs };
+  return { model: limit.model ?? null, isDefaultModel, ...(limit.exact && { isExact: true }), sinceMs: nowMs, untilMs };
 }
 
 /** One bench for each model: the newest word on it replaces the last. */
@@ -35,9 +37,11 @@ export function withBench(benches: readonly Bench[], bench: Bench): Bench[] {
 }
 
 export function benchesOn(benches: readonly Bench[], model: string | null, nowMs: number): Bench[] {
-  return benches.filter(
-    (bench) => bench.untilMs > nowMs && (boundsModel(bench.model, model) || (model === null && bench.isDefaultModel)),
-  );
+  const covers = (bench: Bench): boolean =>
+    bench.isExact
+      ? bench.model === model?.toLowerCase()
+      : boundsModel(bench.model, model) || (model === null && bench.isDefaultModel);
+  return benches.filter((bench) => bench.untilMs > nowMs && covers(bench));
 }
 
 /** The benches that still stand after a new reading: an early reset lifts one. */

@@ -77,7 +77,10 @@ export function quotaObstacle(
   const bounding = windows.filter((window) => boundsModel(window.model, model));
   const benched = benchesOn(account.benches, model, nowMs).map((bench): Obstacle => {
     const limit = bench.model === null ? 'limit' : `${bench.model} limit`;
-    const words = `benched: work hit its ${limit}, which lifts ${clockWords(bench.untilMs, nowMs)}`;
+    const when = clockWords(bench.untilMs, nowMs);
+    const words = bench.isExact
+      ? `benched: it refused the model ${bench.model}, which is tried again ${when}`
+      : `benched: work hit its ${limit}, which lifts ${when}`;
     return { kind: 'quota', state: 'benched', words, lifts: { atMs: bench.untilMs, event: `${limit} lifts` } };
   });
   const reached = [...fullWindows(account, bounding, nowMs), ...vendorBlock(account, windows, nowMs), ...benched];

@@ -84,8 +84,12 @@ export class RunRecord {
     if (end.kind !== 'done') return end;
     const cut = unfinished.length > 0 ? `It ended without waiting for ${listWords(unfinished, 'and')}.` : undefined;
     if (!isLast && exit.exitCode !== 0) return { kind: 'failed', reason: joined(exitWords(this.title, exit), cut) };
-    return { ...end, reason: joined(cut, end.reason) };
+    return { ...end, reason: joined(cut, end.reason, this.lastSaid ? undefined : 'Its answer was empty.') };
   }
+}
+
+export function neverAsked(why = 'A hook may have blocked it.'): TurnEnd {
+  return { kind: 'failed', reason: `The prompt never reached the model. ${why}` };
 }
 
 export function joined(...sentences: (string | undefined)[]): string | undefined {

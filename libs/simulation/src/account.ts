@@ -22,8 +22,8 @@ export interface SimulatedAccount {
   /** As they stood at `setAtMs`. */
   windows: SimulatedWindow[];
   setAtMs: number;
-  /** `slowed` and `overloaded` fail every run; `usage-refused` fails every usage read. */
-  fault: 'signed-out' | 'slowed' | 'overloaded' | 'usage-refused' | null;
+  /** `lapsed`, `slowed` and `overloaded` fail every model request; `usage-refused` fails every usage read. */
+  fault: 'signed-out' | 'lapsed' | 'slowed' | 'overloaded' | 'usage-refused' | null;
 }
 
 /** Quota that a run used, in percent of a session. */

@@ -4,6 +4,8 @@ export interface Script {
   seconds: number;
   /** It then waits until `Vendor.openGate` is called with this name. */
   gate: string | null;
+  /** Claude Code alone: it waits for the gate as for a command in the background, having given a first answer. */
+  background: boolean;
   /** Percent of a session that it uses. */
   burn: number;
   /** Short rate limits that it meets first, and gets past. */
@@ -31,6 +33,7 @@ export function readScript(prompt: string, defaultSeconds: number): Script {
   return {
     seconds: Number(settings.get('seconds') ?? defaultSeconds),
     gate: settings.get('gate'),
+    background: settings.get('background') === 'true',
     burn: Number(settings.get('burn') ?? 0.5),
     retries: Number(settings.get('retries')),
     memoryMiB: Number(settings.get('memoryMiB')),

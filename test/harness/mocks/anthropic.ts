@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Account, epochSeconds, type ScriptedModel, type Step } from './model.js';
 import type { Headers, Reply } from './reply.js';
@@ -28,7 +28,9 @@ export function signInToClaude(account: Account, folder: string, stateFile: stri
   };
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, '.credentials.json'), JSON.stringify({ claudeAiOauth }), { mode: 0o600 });
-  writeFileSync(stateFile, JSON.stringify({ hasCompletedOnboarding: true, oauthAccount }));
+  // As in a real sign-in the rest is kept, or a CLI that is running takes the file for damaged and puts its own back.
+  const state = existsSync(stateFile) ? JSON.parse(readFileSync(stateFile, 'utf8')) : {};
+  writeFileSync(stateFile, JSON.stringify({ ...state, hasCompletedOnboarding: true, oauthAccount }));
 }
 
 export async function answerAsAnthropic(

@@ -28,7 +28,7 @@ export type Step =
   | { say: string; stopReason?: string }
   | { shell: string }
   /** Any of the CLI's own tools. */
-  | { tool: string; input: object }
+  | { tool: string; namespace?: string; input: object }
   | { reply: Reply }
   | { mcp: { server: string; tool: string; input: object } }
   /** `usage-limit` fills the account's session, and `unauthorized` revokes it. */

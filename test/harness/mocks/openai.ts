@@ -130,7 +130,8 @@ function itemOf(step: Exclude<Step, { fail: string } | { reply: Reply }>): objec
   if ('say' in step) return { type: 'message', role: 'assistant', content: [{ type: 'output_text', text: step.say }] };
   const call = { type: 'function_call', call_id: `call_${randomUUID()}` };
   if ('shell' in step) return { ...call, name: 'exec_command', arguments: JSON.stringify({ cmd: step.shell }) };
-  if ('tool' in step) return { ...call, name: step.tool, arguments: JSON.stringify(step.input) };
+  if ('tool' in step)
+    return { ...call, namespace: step.namespace, name: step.tool, arguments: JSON.stringify(step.input) };
   const { server, tool, input } = step.mcp;
   return { ...call, namespace: `mcp__${server}`, name: tool, arguments: JSON.stringify(input) };
 }

@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { HOUR_MS, MINUTE_MS } from '@leeway/protocol';
 import { scripted } from '@leeway/simulation';
 import { eventually } from '../../../../test/support/eventually.js';
 import { prompt, TestAgent } from '../agent.fixture.js';
@@ -77,6 +78,81 @@ describe('a harness task', () => {
     const { outcome } = await agent.reaches('a', 'ended');
     expect([outcome.kind, outcome.reason, outcome.result]).toEqual(['done', undefined, 'Simulated: Fix it']);
     expect(agent.processes()).toEqual([]);
+  });
+
+  it('that waits for its own build is left to, and keeps its last answer', async () => {
+    await agent.start();
+    agent.offer('a', { work: prompt('work', scripted('Build it', { background: true, gate: 'built' })) });
+    await eventually(() => expect(agent.hub.log('a')).toContain('Waiting for “make”'));
+    await agent.clock.advance(20_000);
+    await agent.reaches('a', 'running');
+
+    agent.vendor.openGate('built');
+
+    const { outcome } = await agent.reaches('a', 'ended');
+    expect(outcome).toMatchObject({
+      kind: 'done',
+      exitCode: 0,
+      result: 'Simulated: Build it',
+      tokens: { output: 800 },
+    });
+  });
+
+  it('that waits on and on says that it is silent, and in the end is cut short', async () => {
+    await agent.start();
+    agent.offer('a', { work: prompt('work', scripted('Serve it', { background: true, gate: 'never' })) });
+    await eventually(() => expect(agent.hub.log('a')).toContain('Waiting for “make”'));
+    expect(await agent.reaches('a', 'running')).not.toHaveProperty('silentSince');
+
+    agent.clock.sleep(HOUR_MS);
+    await agent.advanceUntil(() => expect(agent.hub.state('a')).toHaveProperty('silentSince'));
+    agent.clock.sleep(HOUR_MS);
+
+    expect((await agent.reaches('a', 'ended')).outcome).toMatchObject({
+      kind: 'timed-out',
+      reason: 'It answered, then waited 2 h for “make”, so Leeway ended it.',
+      result: 'The build is still running.',
+    });
+  });
+
+  it('on a lapsed plan sets its account aside, across a restart, until a request gets through', async () => {
+    const reported = () => agent.hub.reports.findLast(({ accounts }) => accounts)?.accounts?.[0];
+    agent.vendor.change('work', { fault: 'lapsed' });
+    await agent.start();
+    expect(await agent.run('a', { work: prompt('work', 'Fix it') })).toMatchObject({ setAside: 'account' });
+    await agent.stop();
+    agent.hub.reports.length = 0;
+    await agent.start();
+    const reason = 'The simulated plan has ended';
+    await eventually(() => expect(reported()).toMatchObject({ usable: false, refused: 'account', reason }));
+
+    agent.vendor.change('work', { fault: null });
+    agent.clock.sleep(5 * MINUTE_MS);
+
+    await agent.advanceUntil(() => expect(reported()).toMatchObject({ usable: true }));
+  });
+
+  it('is given back when another account has signed in to its profile', async () => {
+    await agent.start();
+    await agent.run('first', { work: prompt('work', 'Fix it') });
+    agent.offer('waiting', { work: prompt('work', 'Next'), after: [{ taskId: 'elsewhere', title: 'Something' }] });
+    await agent.reaches('waiting', 'queued');
+    agent.vendor.add({ ...agent.vendor.account('work'), name: 'other' });
+    agent.machine.signIn('other', 'work');
+
+    expect((await agent.run('a', { work: prompt('work', 'Fix it') })).kind).toBe('withdrawn');
+
+    await agent.reaches('waiting', 'ended', { outcome: { kind: 'withdrawn' } });
+    expect(agent.vendor.calls('run')).toHaveLength(1);
+  });
+
+  it('whose model looks like an option never starts', async () => {
+    await agent.start();
+    const outcome = await agent.run('a', {
+      work: prompt('work', 'Fix it', { model: '--dangerously-skip-permissions' }),
+    });
+    expect(outcome).toMatchObject({ kind: 'failed', reason: expect.stringContaining('starts with a dash') });
+    expect(agent.vendor.calls('run')).toEqual([]);
   });
 
   it('is stopped as soon as it would bill an API key', async () => {

@@ -17,6 +17,12 @@ function profileFinding(report: ProfileReport): Finding {
   return ok(harness, dotted(`Profile ${label}`, email, plan));
 }
 
+function versionFinding({ name, oldestVersion }: Harness, version: string): Finding {
+  if (version.localeCompare(oldestVersion, 'en', { numeric: true }) >= 0) return ok(name, `Version ${version}`);
+  const words = `Version ${version} is older than ${oldestVersion}, the oldest that is known to work.`;
+  return warning(name, words, `Run "${ADVICE[name].install}".`);
+}
+
 export async function checkHarness(harness: Harness): Promise<Finding[]> {
   const { name } = harness;
   const [version, { profiles, searched }] = await Promise.all([harness.version(), harness.discover()]);
@@ -40,5 +46,5 @@ export async function checkHarness(harness: Harness): Promise<Finding[]> {
   }
   const reads = await Promise.all(profiles.map((profile) => harness.read(profile)));
   const none = warning(name, `No profile in ${searched.join(', ')}.`, `Sign in with "${ADVICE[name].signIn}".`);
-  return [ok(name, `Version ${version}`), ...(reads.length > 0 ? reads.map(profileFinding) : [none]), ...hazards];
+  return [versionFinding(harness, version), ...(reads.length > 0 ? reads.map(profileFinding) : [none]), ...hazards];
 }

@@ -192,6 +192,25 @@ it('tells those who use a profile each time that it is signed out', async () => 
   expect(await elsewhere.wakes()).toEqual([]);
 });
 
+it('sets aside on every machine an account that the vendor refuses on one, and says so once', async () => {
+  const { read, window, lead, report } = scene();
+  const id = await read('work', window(1));
+  await report(await hub.link('refused-elsewhere'));
+  const seated = await lead(id);
+  const account = async () => (await hub.owner.workerAccounts()).accounts.find((each) => each.id === id);
+  const refuse = (refused) => read('work', window(1), { usable: false, refused, reason: 'The plan has ended' });
+
+  await refuse('profile');
+  expect(await account()).toMatchObject({ eligible: true });
+  await refuse('account');
+
+  expect(await account()).toMatchObject({ eligible: false, reason: 'not usable: The plan has ended' });
+  await expect(seated.client.hire({ account: id, machine: 'refused-elsewhere' })).rejects.toThrow('The plan has ended');
+  expect(await seated.kindsAfterRound()).toEqual(['set-aside']);
+  await read('work', window(1));
+  expect(await account()).toMatchObject({ eligible: true });
+});
+
 it('records how each window ended, and forgets it in time', async () => {
   const { read, window } = scene();
   const id = await read('work', window(30, 1));

@@ -8,8 +8,12 @@ export function claude(invocation: Invocation): number | Promise<number> {
     console.log('2.1.358 (Claude Code, simulated)');
     return 0;
   }
+  if (invocation.has('--help')) {
+    console.log('  --allow-account-switch');
+    return 0;
+  }
   if (invocation.args[0] === 'auth') return authStatus(invocation);
   if (!invocation.has('-p')) return interactive(invocation);
   if (invocation.has('--input-format')) return serveUsage(invocation);
-  return invocation.value('--output-format') === 'stream-json' ? run(invocation) : question(invocation);
+  return invocation.has('--no-session-persistence') ? question(invocation) : run(invocation);
 }

@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { text as readAll } from 'node:stream/consumers';
 import { answer } from '../answer.js';
 import { emit, type Invocation } from '../invocation.js';
-import { type Ending, refusal, work } from '../work.js';
+import { type TurnResult, refusal, work } from '../work.js';
 
 const USAGE = { input_tokens: 1200, cache_creation_input_tokens: 0, cache_read_input_tokens: 8000, output_tokens: 400 };
 
@@ -25,18 +25,32 @@ const FAILURES = {
     api_error: 'no_credential',
     result: 'Not logged in',
   },
+  lapsed: { error: 'oauth_org_not_allowed', api_error_status: 403, result: 'The simulated plan has ended' },
   failed: { error: 'invalid_request', api_error_status: 400, result: 'API Error: the simulated run failed' },
 };
 
-function resultEvent(ending: Ending): object {
+function resultEvent(result: TurnResult): object {
   const base = { type: 'result', subtype: 'success', num_turns: 1, usage: USAGE, permission_denials: [] };
-  if (ending.kind === 'done') return { ...base, is_error: false, terminal_reason: 'completed', result: ending.answer };
-  const { error, ...failure } = FAILURES[ending.kind];
+  if (result.kind === 'done') return { ...base, is_error: false, terminal_reason: 'completed', result: result.answer };
+  const { error, ...failure } = FAILURES[result.kind];
   return { ...base, is_error: true, terminal_reason: 'api_error', ...failure };
 }
 
+function messageEvent(text: string): object {
+  return {
+    type: 'assistant',
+    message: { role: 'assistant', content: [{ type: 'text', text }] },
+    parent_tool_use_id: null,
+  };
+}
+
+function failureEvent(kind: keyof typeof FAILURES): object {
+  return { ...messageEvent(FAILURES[kind].result), error: FAILURES[kind].error, is_api_error_message: true };
+}
+
 function limitType({ kind, model }: SimulatedWindow): string {
-  return kind === 'session' ? 'five_hour' : model ? `seven_day_${model.toLowerCase()}` : 'seven_day';
+  if (!model) return kind === 'session' ? 'five_hour' : 'seven_day';
+  return `seven_day_${model.toLowerCase().replace('fable', 'overage_included')}`;
 }
 
 function rateLimitEvent(windows: SimulatedWindow[], usedUp: SimulatedWindow | null): object {
@@ -60,9 +74,10 @@ function rateLimitEvent(windows: SimulatedWindow[], usedUp: SimulatedWindow | nu
 
 export async function question(invocation: Invocation): Promise<number> {
   const asked = await readAll(process.stdin);
-  const ending = refusal(invocation, null) ?? { kind: 'done', answer: answer(invocation, asked) };
-  emit(resultEvent(ending));
-  return ending.kind === 'done' ? 0 : 1;
+  const result = refusal(invocation, null) ?? { kind: 'done', answer: answer(invocation, asked) };
+  if (result.kind !== 'done') emit(failureEvent(result.kind));
+  emit(resultEvent(result));
+  return result.kind === 'done' ? 0 : 1;
 }
 
 export async function run(invocation: Invocation): Promise<number> {
@@ -71,23 +86,12 @@ export async function run(invocation: Invocation): Promise<number> {
   const resumed = invocation.value('--resume');
   const sessionId = resumed ?? invocation.value('--session-id') ?? randomUUID();
   const send = (event: object): void => emit({ ...event, session_id: sessionId, written_at: new Date().toISOString() });
-  const say = (text: string, extra: object = {}): void =>
-    send({
-      type: 'assistant',
-      message: { role: 'assistant', content: [{ type: 'text', text }] },
-      parent_tool_use_id: null,
-      ...extra,
-    });
-  const retry = (attempt: number): void =>
-    send({
-      type: 'system',
-      subtype: 'api_retry',
-      attempt,
-      max_retries: 10,
-      retry_delay_ms: 1000,
-      error_status: 429,
-      error: 'rate_limit',
-    });
+  const system = (subtype: string, fields: object): void => send({ type: 'system', subtype, ...fields });
+  const say = (text: string): void => send(messageEvent(text));
+  const retry = (attempt: number, kind: 'slowed' | 'overloaded' = 'slowed'): void => {
+    const { api_error_status: error_status, error } = FAILURES[kind];
+    system('api_retry', { attempt, max_retries: 10, retry_delay_ms: 1000, error_status, error });
+  };
 
   const transcript = join(
     invocation.profileFolder,
@@ -111,22 +115,33 @@ export async function run(invocation: Invocation): Promise<number> {
   const [first] = readJsonLines(transcript) as [{ prompt: string }];
 
   const model = invocation.value('--model');
-  send({
-    type: 'system',
-    subtype: 'init',
-    cwd: process.cwd(),
-    model: model ?? 'simulated',
-    apiKeySource: 'none',
-    mcp_servers: [],
-  });
-  const ending = await work(invocation, first.prompt, model, { say, retry });
-  if (ending.kind === 'done') say(ending.answer);
-  if (ending.kind === 'done' || ending.kind === 'limit') {
-    send(rateLimitEvent(invocation.account()?.windows ?? [], ending.kind === 'limit' ? ending.window : null));
+  const beginTurn = (): void =>
+    system('init', {
+      cwd: process.cwd(),
+      model: model ?? 'simulated',
+      apiKeySource: 'none',
+      served_by_anthropic: true,
+    });
+  const background = (): (() => void) => {
+    system('background_tasks_changed', { tasks: [{ task_id: 'b1', task_type: 'local_bash', description: 'make' }] });
+    send(resultEvent({ kind: 'done', answer: 'The build is still running.' }));
+    return () => {
+      system('background_tasks_changed', { tasks: [] });
+      beginTurn();
+    };
+  };
+
+  system('session_state_changed', { state: 'running' });
+  beginTurn();
+  const result = await work(invocation, first.prompt, model, { say, retry, background });
+  if (result.kind === 'done') say(result.answer);
+  if (result.kind === 'done' || result.kind === 'limit') {
+    send(rateLimitEvent(invocation.account()?.windows ?? [], result.kind === 'limit' ? result.window : null));
   }
-  if (ending.kind === 'slowed') retry(1);
-  if (ending.kind !== 'done')
-    say(FAILURES[ending.kind].result, { error: FAILURES[ending.kind].error, is_api_error_message: true });
-  send(resultEvent(ending));
-  return ending.kind === 'done' ? 0 : 1;
+  if (result.kind === 'slowed' || result.kind === 'overloaded') retry(1, result.kind);
+  if (result.kind === 'slowed') send({ type: 'rate_limit_event', rate_limit_info: { status: 'rejected' } });
+  if (result.kind !== 'done') send(failureEvent(result.kind));
+  send(resultEvent(result));
+  system('session_state_changed', { state: 'idle' });
+  return result.kind === 'done' ? 0 : 1;
 }

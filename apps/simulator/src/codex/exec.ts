@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { text as readAll } from 'node:stream/consumers';
 import { answer } from '../answer.js';
 import { emit, type Invocation } from '../invocation.js';
-import { type Ending, refusal, work } from '../work.js';
+import { type TurnResult, refusal, work } from '../work.js';
 import { Rollout } from './rollout.js';
 
 const USAGE = { input_tokens: 9200, cached_input_tokens: 8000, output_tokens: 400, reasoning_output_tokens: 0 };
@@ -21,6 +21,7 @@ const FAILURES = {
     message: 'Your access token could not be refreshed. Please log out and sign in again.',
     codexErrorInfo: 'unauthorized',
   },
+  lapsed: { message: 'To use Codex with your ChatGPT plan, upgrade to Plus.', codexErrorInfo: 'usageLimitExceeded' },
   failed: { message: 'The simulated run failed.', codexErrorInfo: 'other' },
 };
 
@@ -32,13 +33,13 @@ function retry(attempt: number): void {
   emit({ type: 'error', message: `Reconnecting... ${attempt}/5 (rate limit exceeded: slow down)` });
 }
 
-function endTurn(ending: Ending): number {
-  if (ending.kind === 'done') {
-    say(ending.answer);
+function endTurn(result: TurnResult): number {
+  if (result.kind === 'done') {
+    say(result.answer);
     emit({ type: 'turn.completed', usage: USAGE });
     return 0;
   }
-  const { message } = FAILURES[ending.kind];
+  const { message } = FAILURES[result.kind];
   emit({ type: 'error', message });
   emit({ type: 'turn.failed', error: { message } });
   return 1;
@@ -66,10 +67,14 @@ export async function exec(invocation: Invocation): Promise<number> {
     return 1;
   }
   startTurn();
-  const ending = await work(invocation, rollout.turns[0]?.prompt ?? prompt, invocation.value('-m', '--model'), {
+  rollout.event({ type: 'task_started' });
+  const result = await work(invocation, rollout.turns[0]?.prompt ?? prompt, invocation.value('-m', '--model'), {
     say,
     retry,
   });
-  rollout.add(ending.kind === 'done' ? { prompt } : { prompt, error: FAILURES[ending.kind] });
-  return endTurn(ending);
+  const answered = result.kind === 'done' || result.kind === 'limit';
+  rollout.meter(result.kind === 'done' ? USAGE : null, (answered && invocation.account()?.windows) || []);
+  if (result.kind === 'slowed') retry(1);
+  rollout.add(result.kind === 'done' ? { prompt } : { prompt, error: FAILURES[result.kind] });
+  return endTurn(result);
 }

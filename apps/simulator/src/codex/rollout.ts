@@ -1,4 +1,4 @@
-import { appendJsonLine, readJsonLines } from '@leeway/simulation';
+import { appendJsonLine, readJsonLines, type SimulatedWindow, WINDOW_MS } from '@leeway/simulation';
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 
@@ -26,7 +26,26 @@ export class Rollout {
   }
 
   get turns(): Turn[] {
-    return readJsonLines(this.file) as Turn[];
+    return (readJsonLines(this.file) as object[]).filter((line): line is Turn => 'prompt' in line);
+  }
+
+  event(payload: object): void {
+    appendJsonLine(this.file, { timestamp: new Date().toISOString(), type: 'event_msg', payload });
+  }
+
+  /** What a reply tells of quota, and the tokens of the whole thread so far. */
+  meter(usage: Record<string, number> | null, windows: SimulatedWindow[]): void {
+    const answers = this.turns.filter(({ error }) => !error).length + 1;
+    const total = usage && Object.fromEntries(Object.entries(usage).map(([name, count]) => [name, count * answers]));
+    const [primary, secondary] = windows
+      .filter(({ model }) => !model)
+      .map(({ kind, usedPercent, resetsAtMs }) => ({
+        used_percent: Math.floor(usedPercent),
+        window_minutes: WINDOW_MS[kind] / 60_000,
+        resets_at: resetsAtMs / 1000,
+      }));
+    const info = total && { total_token_usage: total };
+    this.event({ type: 'token_count', info, rate_limits: { limit_id: 'codex', primary, secondary } });
   }
 
   add(turn: Turn): void {

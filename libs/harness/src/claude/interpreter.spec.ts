@@ -80,6 +80,26 @@ it('fails a run that bills an API key, even if it finished first', () => {
   expect(events).toContainEqual({ type: 'wrong-payer', reason: outcome.reason });
 });
 
+it("fails a run that an administrator's settings send through a gateway", () => {
+  const { outcome } = run([{ ...init, served_by_anthropic: false }, result()]);
+
+  expect(outcome).toMatchObject({ kind: 'failed', reason: expect.stringContaining('a gateway') });
+});
+
+it('forgets an answer once another turn has begun', () => {
+  const { events, outcome } = run([result(), init], { exitCode: 143 });
+
+  expect([events, outcome.kind]).toEqual([[{ type: 'finished' }, { type: 'working' }], 'failed']);
+});
+
+it('says what an older version killed as it exited', () => {
+  const pending = { type: 'system', subtype: 'background_tasks_changed', tasks: [{ description: 'make' }] };
+
+  const { outcome } = run([pending, result(), { ...pending, tasks: [] }]);
+
+  expect(outcome).toMatchObject({ kind: 'done', reason: 'It ended without waiting for “make”.' });
+});
+
 it('shows the tools that a successful run was denied', () => {
   const denials = [{ tool_name: 'Bash' }, { tool_name: 'Bash' }, { tool_name: 'Write' }];
 

@@ -6,6 +6,7 @@ import {
   loggedToolCall,
   loggedToolOutput,
   loggedUnlessJson,
+  neverAsked,
   RunRecord,
   SLOW_DOWN_STATUSES,
   type TurnEnd,
@@ -36,6 +37,7 @@ export class ClaudeInterpreter implements RunInterpreter {
   private readonly turnTokens = new Map<string, TokenUse>();
   private background: string[] = [];
   private isBusy = false;
+  private overruledHook = false;
   private wrongPayer?: string;
   private limit?: Outcome['limit'];
   private lastError?: string;
@@ -70,6 +72,9 @@ export class ClaudeInterpreter implements RunInterpreter {
       case 'session_state_changed':
         this.isBusy = line.state !== 'idle';
         return this.isBusy ? [] : this.record.wentIdle();
+      case 'notification':
+        this.overruledHook = true;
+        return [];
       case 'compact_boundary':
         return logged('The conversation was compacted.');
       case 'permission_denied':
@@ -141,10 +146,11 @@ export class ClaudeInterpreter implements RunInterpreter {
     ];
   }
 
-  /** A prompt that a hook blocks, or that is a command for the terminal, also ends without an error. */
+  /** What else ends a turn without an error: a prompt that a hook blocks, or that is a command for the terminal. */
   private success({ num_turns, result }: ResultLine): TurnEnd {
-    if (num_turns !== 0 || this.record.tokens?.output) return { kind: 'done', reason: denialWords(this.denials) };
-    return { kind: 'failed', reason: `The prompt never reached the model. ${result ?? ''}` };
+    if (num_turns === 0 && !this.record.tokens?.output) return neverAsked(result);
+    if (this.overruledHook) return { kind: 'failed', reason: 'A Stop hook kept saying that the work was unfinished.' };
+    return { kind: 'done', reason: denialWords(this.denials) };
   }
 
   private countTurn(reported: TokenUse[]): void {

@@ -89,6 +89,7 @@ const systemLineSchema = z.discriminatedUnion('subtype', [
   }),
   z.object({ type: z.literal('system'), subtype: z.literal('session_state_changed'), state: z.string() }),
   z.object({ type: z.literal('system'), subtype: z.literal('compact_boundary') }),
+  z.object({ type: z.literal('system'), subtype: z.literal('notification'), key: z.literal('stop-hook-block-cap') }),
   z.object({
     type: z.literal('system'),
     subtype: z.literal('api_retry'),

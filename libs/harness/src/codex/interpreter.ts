@@ -1,11 +1,13 @@
 import type { Outcome } from '@leeway/protocol';
 import { z } from 'zod';
 import type { RunEvent, RunExit, RunInterpreter } from '../harness.js';
-import { logged, loggedToolCall, loggedToolOutput, loggedUnlessJson, RunRecord } from '../run-record.js';
+import { logged, loggedToolCall, loggedToolOutput, loggedUnlessJson, neverAsked, RunRecord } from '../run-record.js';
 import { inQuotes, listWords, parseJson } from '../text.js';
 import { CODEX } from './codex-vendor.js';
 import { slowDownIn, failureFromWords } from './failures.js';
 import { tokensSchema } from './rollout.js';
+
+const AT_WORK = ['pending_init', 'running'];
 
 const messageSchema = z.object({ message: z.string() });
 
@@ -22,6 +24,12 @@ const itemSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('mcp_tool_call'), server: z.string(), tool: z.string(), error: messageSchema.nullish() }),
   z.object({ type: z.literal('file_change'), changes: z.array(z.object({ path: z.string() })) }),
   z.object({ type: z.literal('web_search'), query: z.string() }),
+  z.object({
+    type: z.literal('collab_tool_call'),
+    tool: z.string(),
+    prompt: z.string().nullish(),
+    agents_states: z.record(z.string(), z.object({ status: z.string() })),
+  }),
   messageSchema.extend({ type: z.literal('error') }),
 ]);
 type Item = z.infer<typeof itemSchema>;
@@ -37,7 +45,7 @@ const lineSchema = z.discriminatedUnion('type', [
 
 export class CodexInterpreter implements RunInterpreter {
   private readonly record = new RunRecord(CODEX.title);
-  /** Commands that have started and not ended, by id. Codex kills them when it exits. */
+  /** Commands and subagents that have started and not ended, by id. Codex kills them when it exits. */
   private readonly running = new Map<string, string>();
   private readonly denied: string[] = [];
 
@@ -50,7 +58,7 @@ export class CodexInterpreter implements RunInterpreter {
         this.record.began(line.thread_id);
         return [];
       case 'item.started':
-        if (line.item.type === 'command_execution') this.running.set(line.item.id, line.item.command);
+        if (line.item.type === 'command_execution') this.running.set(line.item.id, shown(line.item.command));
         return loggedStart(line.item);
       case 'item.completed':
         return this.readItem(line.item);
@@ -61,8 +69,9 @@ export class CodexInterpreter implements RunInterpreter {
       }
       case 'turn.completed': {
         if (line.usage) this.record.tokens = line.usage;
+        if (line.usage?.output === 0 && !this.record.lastSaid) return this.record.turnEnded(neverAsked());
         const reason = this.denied.length > 0 ? `It was not allowed to ${listWords(this.denied, 'or')}.` : undefined;
-        return this.record.turnEnded({ kind: 'done', reason }, { unfinished: [...this.running.values()].map(shown) });
+        return this.record.turnEnded({ kind: 'done', reason }, { unfinished: [...this.running.values()] });
       }
       case 'turn.failed':
         return this.record.turnEnded(failureFromWords(line.error.message));
@@ -90,6 +99,12 @@ export class CodexInterpreter implements RunInterpreter {
         if (item.error?.message.includes('requires approval')) this.deny(tool, `use ${tool}`);
         return loggedToolOutput(item.error?.message ?? '');
       }
+      case 'collab_tool_call':
+        for (const [id, { status }] of Object.entries(item.agents_states)) {
+          if (!AT_WORK.includes(status)) this.running.delete(id);
+          else if (item.prompt) this.running.set(id, `the subagent ${inQuotes(item.prompt)}`);
+        }
+        return loggedToolCall(item.tool, item.prompt ?? '');
       case 'file_change':
         return loggedToolCall('edit', item.changes.map(({ path }) => path).join(', '));
       case 'web_search':

@@ -39,6 +39,18 @@ it('streams an answer and counts its tokens', async () => {
 });
 
 it.each([
+  ['length', 'Half an', /length limit/],
+  ['length', '', /length limit/],
+  ['content_filter', 'Half an', /content filter/],
+])('is not done when it finishes with %s after %j', async (finish_reason, text, reason) => {
+  answer = (response) => response.end(events(delta(text), { choices: [{ finish_reason }] }) + DONE);
+
+  const { outcome } = await runEndpoint(endpoint, { prompt: '' });
+
+  expect(outcome).toEqual({ kind: 'failed', reason: expect.stringMatching(reason), result: text || undefined });
+});
+
+it.each([
   [429, { message: 'Slow down' }, 'slowed', '429 Slow down'],
   [503, 'server busy', 'slowed', '503 server busy'],
   [429, { message: 'No credit', code: 'insufficient_quota' }, 'failed', '429 No credit'],
