@@ -2,6 +2,7 @@ import type { AccountPolicy, HarnessName, Reading, Settings } from '@leeway/prot
 import type { Bench } from './benches.js';
 import type { Booking } from './bookings.js';
 import type { LearnedCost } from './cost.js';
+import type { Trends } from './forecast/trend.js';
 
 /** Everything that ranking and choice know about one account. */
 export interface AccountState {
@@ -26,6 +27,7 @@ export interface AccountState {
   seats: number;
   bookings: readonly Booking[];
   cost: LearnedCost;
+  trends: Trends;
 }
 
 export type AllocationSettings = Pick<Settings, 'usage' | 'planWeights' | 'fleet' | 'roles'>;

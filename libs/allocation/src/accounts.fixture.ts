@@ -37,6 +37,7 @@ export const account = (label, windows, rest = {}) => ({
   seats: 0,
   bookings: [],
   cost: NOTHING_LEARNED,
+  trends: {},
   ...rest,
 });
 

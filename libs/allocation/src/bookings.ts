@@ -12,6 +12,7 @@ export interface Booking {
   model: string | null;
   /** How long the work was said to take. */
   minutes: number | null;
+  isSpare?: boolean;
   /** Null while the work waits to start. */
   startedAtMs: number | null;
 }
@@ -22,6 +23,8 @@ export interface Draw {
   unread: number;
   /** Still to be used before the work ends or the window resets. */
   ahead: number;
+  /** To be used after that reset. */
+  beyond: number;
 }
 
 export function drawOn(
@@ -29,9 +32,9 @@ export function drawOn(
   booking: Booking,
   { account, planWeight, nowMs }: { account: AccountState; planWeight: number; nowMs: number },
 ): Draw {
-  if (!boundsModel(window.model, booking.model)) return { unread: 0, ahead: 0 };
-  const { cost, reading } = account;
-  const perMs = (percentPerHour(cost, window, planWeight) * intensity(cost, booking.model)) / HOUR_MS;
+  if (!boundsModel(window.model, booking.model)) return { unread: 0, ahead: 0, beyond: 0 };
+  const { cost, reading, harness } = account;
+  const perMs = (percentPerHour(cost, window, { harness, planWeight }) * intensity(cost, booking.model)) / HOUR_MS;
   const ranMs = Math.max(0, nowMs - (booking.startedAtMs ?? nowMs));
   const lengthMs = expectedLengthMs(cost, booking.minutes);
   const toGoMs = Math.max(lengthMs - ranMs, LEAST_SHARE_TO_GO * lengthMs);
@@ -40,6 +43,7 @@ export function drawOn(
   return {
     unread: perMs * Math.min(ranMs, readingAgeMs, windowAgeMs),
     ahead: perMs * Math.min(toGoMs, window.untilResetMs),
+    beyond: perMs * Math.max(0, toGoMs - window.untilResetMs),
   };
 }
 

@@ -1,13 +1,15 @@
-import type { Reading, TokenUse } from '@leeway/protocol';
+import type { HarnessName, Reading, TokenUse } from '@leeway/protocol';
 import { HOUR_MS, MINUTE_MS } from '@leeway/protocol/durations';
+import { HARNESSES } from '@leeway/protocol/harnesses';
 import { boundsModel } from './models.js';
-import { isSameReset, isWeekly, type WindowNow, windowsAt } from './windows.js';
+import { sum } from './order.js';
+import { type SpareUsed, spareUsedAfter } from './spare-work/use.js';
+import { isSameCycle, isWeekly, type WindowNow, windowsAt } from './windows.js';
 
 /** What a seat is taken to cost until its account has shown otherwise. */
 const DEFAULT_COST = {
   /** Of a weight-1 plan's week. */
   weekPercentPerHour: 2,
-  sessionShareOfWeek: 0.14,
   minutes: 45,
 };
 
@@ -29,7 +31,7 @@ const MOST_UNREAD_RUNS = 100;
 const MOST_MODELS = 20;
 
 /** An amount seen over some hours. */
-interface Tally {
+export interface Tally {
   amount: number;
   hours: number;
 }
@@ -37,6 +39,7 @@ interface Tally {
 /** A stretch of work on one account. */
 export interface Run {
   model: string | null;
+  isSpare?: boolean;
   fromMs: number;
   toMs: number;
 }
@@ -52,6 +55,13 @@ export interface LearnedCost {
   defaultLength: Tally;
   /** Finished work that the next reading will show. */
   unread: Run[];
+  spareUsed?: SpareUsed;
+}
+
+/** What an account's starting costs follow from. */
+export interface PlanSize {
+  harness: HarnessName;
+  planWeight: number;
 }
 
 const NO_EVIDENCE: Tally = { amount: 0, hours: 0 };
@@ -74,10 +84,15 @@ function perHour(byDefault: number, { amount, hours }: Tally = NO_EVIDENCE): num
 }
 
 /** What an average seat uses of this window in an hour. */
-export function percentPerHour(cost: LearnedCost, window: WindowNow, planWeight: number): number {
-  const share = isWeekly(window) ? 1 : DEFAULT_COST.sessionShareOfWeek;
+export function percentPerHour(cost: LearnedCost, window: WindowNow, { harness, planWeight }: PlanSize): number {
+  const share = isWeekly(window) ? 1 : HARNESSES[harness].sessionShareOfWeek;
   const learned = cost.windows.find(({ kind }) => kind === window.kind);
   return perHour(DEFAULT_COST.weekPercentPerHour / planWeight / share, learned);
+}
+
+/** Whether readings have shown what work uses of this window. */
+export function isCostKnown(cost: LearnedCost, window: WindowNow): boolean {
+  return cost.windows.some(({ kind, hours }) => kind === window.kind && hours >= DEFAULT_WORTH_HOURS);
 }
 
 /** How hard work on this model draws on the account, where its average seat is 1. */
@@ -127,34 +142,39 @@ function withTokens(
 /** Learns each window's rate from its rise between two readings and the work that ran between them. */
 export function learnFromReading(
   cost: LearnedCost,
-  { previous, reading, live, planWeight }: { previous: Reading; reading: Reading; live: Run[]; planWeight: number },
+  { previous, reading, live, ...plan }: { previous: Reading; reading: Reading; live: Run[] } & PlanSize,
 ): LearnedCost {
   const fromMs = Date.parse(previous.observedAt);
   const toMs = Date.parse(reading.observedAt);
   const runs = [...cost.unread, ...live];
-  if (runs.length === 0) return cost;
-  const earlier = windowsAt(previous, toMs);
+  const { spareUsed = {} } = cost;
+  if (runs.length === 0 && Object.keys(spareUsed).length === 0) return cost;
+  const [before, after] = [windowsAt(previous, toMs), windowsAt(reading, toMs)];
+  const hoursOf = (run: Run): number =>
+    (Math.max(0, Math.min(run.toMs, toMs) - Math.max(run.fromMs, fromMs)) * intensity(cost, run.model)) / HOUR_MS;
 
-  const windows = windowsAt(reading, toMs).map((window) => {
+  const windows = after.map((window) => {
     const known = cost.windows.find(({ kind }) => kind === window.kind) ?? { kind: window.kind, ...NO_EVIDENCE };
-    const before = earlier.find(({ kind }) => kind === window.kind);
-    const rise = riseBetween(before, window);
-    const hours = runs
-      .filter(({ model }) => boundsModel(window.model, model))
-      .map((run) => (Math.min(run.toMs, toMs) - Math.max(run.fromMs, fromMs)) * intensity(cost, run.model))
-      .reduce((sum, ms) => sum + Math.max(0, ms) / HOUR_MS, 0);
+    const earlier = before.find(({ kind }) => kind === window.kind);
+    const rise = riseBetween(earlier, window);
+    const hours = sum(runs.filter(({ model }) => boundsModel(window.model, model)).map(hoursOf));
     if (rise === null || hours === 0) return known;
     // One point more, since whole percents hide a slow rise and then show it at once.
-    const credible = MOST_CREDIBLE_MULTIPLE * percentPerHour(cost, window, planWeight) * hours + 1;
+    const credible = MOST_CREDIBLE_MULTIPLE * percentPerHour(cost, window, plan) * hours + 1;
     return { kind: window.kind, ...tallied(known, Math.min(rise, credible), hours) };
   });
-  return { ...cost, windows, unread: cost.unread.filter((run) => run.toMs > toMs) };
+  return {
+    ...cost,
+    windows,
+    unread: cost.unread.filter((run) => run.toMs > toMs),
+    spareUsed: spareUsedAfter(spareUsed, { before, after, runs, hoursOf }),
+  };
 }
 
 /** Null when a reset, a gap or the limit itself lies between the two. */
 function riseBetween(before: WindowNow | undefined, after: WindowNow): number | null {
   if (before?.usedPercent == null || after.usedPercent === null || after.usedPercent >= 100) return null;
-  if (before.state === 'assumed' || after.usedPercent < before.usedPercent) return null;
-  const moved = before.resetsAtMs !== null && !isSameReset(before.resetsAtMs, after.resetsAtMs ?? Infinity);
-  return moved ? null : after.usedPercent - before.usedPercent;
+  return isSameCycle(before, after) && after.usedPercent >= before.usedPercent
+    ? after.usedPercent - before.usedPercent
+    : null;
 }

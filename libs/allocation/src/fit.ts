@@ -1,6 +1,8 @@
-import { type Booking, drawOn, totalPercent } from './bookings.js';
+import { type Booking, type Draw, drawOn } from './bookings.js';
+import { isCostKnown } from './cost.js';
 import { boundsModel } from './models.js';
 import { ceilingPercent } from './obstacles.js';
+import { sum } from './order.js';
 import type { BookedWindow, Standing } from './standing.js';
 import { UNUSED_PERCENT, windowName } from './windows.js';
 import { percentWords } from './words.js';
@@ -10,14 +12,30 @@ export interface Fit {
   window: BookedWindow;
   /** What the new seat is expected to use. */
   needsPercent: number;
+  /** What is left once every seat has used what is expected, and the seats' likely error. */
+  roomPercent: number;
+  errorPercent: number;
   /**
-   * The room left once every seat has used what is expected, counted in the seats' likely error. Each seat may be
-   * off by as much as its own booking, and independent errors add as squares. Below 0, the window would empty.
+   * The room, counted in that error. Each seat may be off by as much as its own booking, and independent errors add
+   * as squares. Below 0, the window would empty.
    */
   margin: number;
   /** Nothing is used or booked, so waiting would not make more room. */
   isUntouched: boolean;
 }
+
+/** Work that is known to need this much of a window is large. */
+const LARGE_PERCENT = 40;
+
+/** In the units of `Fit.margin`. `npm run bench:allocation` shows what a change to one does. */
+export const MARGINS = {
+  /** With this much, accounts take work in rank order. With less, the roomiest goes first. */
+  ample: 3,
+  /** With less, work that can wait does. */
+  safe: 1.5,
+  /** With this much, large work is as safe on an untouched window as it can be anywhere. */
+  largeAlone: 0.25,
+};
 
 /** The fit on each measured window that bounds the work, tightest first. */
 export function fitsOn(standing: Standing, booking: Booking, nowMs: number): Fit[] {
@@ -25,11 +43,17 @@ export function fitsOn(standing: Standing, booking: Booking, nowMs: number): Fit
   const fits = standing.windows.flatMap((window): Fit[] => {
     if (window.usedPercent === null || !boundsModel(window.model, booking.model)) return [];
     const own = drawOn(window, booking, { account, planWeight, nowMs });
-    const draws = [...window.draws, own];
-    const room = ceilingPercent(account, window) - window.usedPercent - totalPercent(draws);
-    const error = Math.hypot(...draws.map(({ unread, ahead }) => unread + ahead));
+    // Large work can use in minutes what is left of a window, or with another fill the next: a reset is no help.
+    const isLarge = own.ahead + own.beyond >= LARGE_PERCENT && isCostKnown(account.cost, window);
+    const needOf = ({ unread, ahead, beyond }: Draw): number => unread + ahead + (isLarge ? beyond : 0);
+    const needs = [...window.draws, own].map(needOf);
+    const roomPercent = ceilingPercent(account, window) - window.usedPercent - sum(needs);
+    const errorPercent = Math.hypot(...needs);
     const isUntouched = window.usedPercent <= UNUSED_PERCENT && window.bookedPercent === 0;
-    return [{ window, needsPercent: own.ahead, margin: room / Math.max(error, Number.EPSILON), isUntouched }];
+    const measured = roomPercent / Math.max(errorPercent, Number.EPSILON);
+    const hasItAll = isLarge && isUntouched && measured >= MARGINS.largeAlone;
+    const margin = hasItAll ? Math.max(measured, MARGINS.safe) : measured;
+    return [{ window, needsPercent: needOf(own), roomPercent, errorPercent, margin, isUntouched }];
   });
   return fits.sort((a, b) => a.margin - b.margin);
 }

@@ -1,27 +1,26 @@
 import type { Headline } from '@leeway/protocol';
-import { DAY_MS } from '@leeway/protocol/durations';
+import { totalPercent } from './bookings.js';
+import { courseOf, emptiesAtMs, type Progress } from './forecast/course.js';
 import { lowest } from './order.js';
-import type { BookedWindow, Standing } from './standing.js';
-import { averagePercentPerDay } from './windows.js';
+import { type BookedWindow, progressOf, type Standing } from './standing.js';
 import { isoTime } from './words.js';
 
 /** A projection is no finer than this. */
 const STEP_PERCENT = 5;
 
-/** Where a window is heading at its own average, with what is booked counted as used. */
-function course(window: BookedWindow): { leftPercent: number; perMs: number | null } {
-  const usedPercent = Math.min(100, (window.usedPercent ?? 0) + window.bookedPercent);
-  const perDay = window.state === 'measured' ? averagePercentPerDay(window, usedPercent) : null;
-  return { leftPercent: 100 - usedPercent, perMs: perDay === null ? null : perDay / DAY_MS };
-}
-
-function emptyInMs(window: BookedWindow): number {
-  const { leftPercent, perMs } = course(window);
-  return perMs && leftPercent / perMs < window.untilResetMs ? leftPercent / perMs : Infinity;
+/** What is booked counts as used. Spare work's bookings, like its use, set no pace. */
+function withBookings(window: BookedWindow, { account }: Standing, nowMs: number): Progress {
+  const spareDraws = window.draws.filter((_, index) => account.bookings[index]?.isSpare);
+  return {
+    ...progressOf(window, nowMs),
+    usedPercent: Math.min(100, (window.usedPercent ?? 0) + window.bookedPercent),
+    sparePercent: window.sparePercent + totalPercent(spareDraws),
+  };
 }
 
 /** The one thing to know about an account's quota. */
-export function headlineOf({ windows, spare }: Standing, nowMs: number): Headline {
+export function headlineOf(standing: Standing, nowMs: number): Headline {
+  const { windows, spare } = standing;
   const allModel = windows.filter(({ model }) => model === null);
   const full = allModel.filter(({ usedPercent }) => (usedPercent ?? 0) >= 100);
   const lastBack = lowest(full, ({ resetsAtMs }) => -(resetsAtMs ?? Infinity));
@@ -29,11 +28,16 @@ export function headlineOf({ windows, spare }: Standing, nowMs: number): Headlin
 
   const longest = lowest(allModel, ({ lengthMs }) => -lengthMs);
   if (!spare || !longest) return { kind: 'unknown' };
-  const soonestMs = Math.min(...allModel.map(emptyInMs));
-  if (soonestMs < Infinity) return { kind: 'runs-out', at: isoTime(nowMs + soonestMs) };
+  const emptyAtMs = (window: BookedWindow): number | null =>
+    window.state === 'measured' ? (emptiesAtMs(withBookings(window, standing, nowMs)) ?? window.runsOutAtMs) : null;
+  const soonestMs = Math.min(...allModel.map((window) => emptyAtMs(window) ?? Infinity));
+  if (soonestMs < Infinity) return { kind: 'runs-out', at: isoTime(soonestMs) };
 
-  const { leftPercent, perMs } = course(longest);
-  if (perMs === null) return { kind: 'too-early', percent: Math.round(leftPercent) };
-  const percent = STEP_PERCENT * Math.round((leftPercent - perMs * longest.untilResetMs) / STEP_PERCENT);
-  return percent > 0 ? { kind: 'expires', percent, at: isoTime(nowMs + longest.untilResetMs) } : { kind: 'on-pace' };
+  const progress = withBookings(longest, standing, nowMs);
+  const leftPercent = 100 - progress.usedPercent;
+  const course = longest.state === 'measured' ? courseOf(progress) : null;
+  if (!course) return { kind: 'too-early', percent: Math.round(leftPercent) };
+  const resetsAtMs = nowMs + longest.untilResetMs;
+  const percent = STEP_PERCENT * Math.round((leftPercent - course(nowMs, resetsAtMs)) / STEP_PERCENT);
+  return percent > 0 ? { kind: 'expires', percent, at: isoTime(resetsAtMs) } : { kind: 'on-pace' };
 }

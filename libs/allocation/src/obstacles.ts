@@ -8,7 +8,7 @@ import { clause, clockWords, percentWords } from './words.js';
 
 /** Why an account cannot take work now. */
 export interface Obstacle {
-  kind: 'held' | 'unusable' | 'out-of-reach' | 'fenced' | 'quota';
+  kind: 'held' | 'unusable' | 'out-of-reach' | 'fenced' | 'quota' | 'spare';
   words: string;
   /** The account's condition, when this keeps it from every hire. */
   state?: AccountCondition['state'];

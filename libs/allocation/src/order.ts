@@ -18,3 +18,7 @@ export function lowest<Item>(items: readonly Item[], score: (item: Item) => numb
     undefined,
   );
 }
+
+export function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}

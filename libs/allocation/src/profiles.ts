@@ -52,6 +52,7 @@ export function localUsage(
       seats: 0,
       bookings: [],
       cost: NOTHING_LEARNED,
+      trends: {},
     });
   }
   return usageOf([...accounts.values()], settings, nowMs);

@@ -1,7 +1,7 @@
 import { durationWords, MINUTE_MS } from '@leeway/protocol/durations';
 import { spareWords } from '@leeway/protocol/account-words';
 import { mayUseOverage } from './obstacles.js';
-import type { Standing } from './standing.js';
+import type { BookedWindow, Standing } from './standing.js';
 import { windowName, type WindowNow } from './windows.js';
 import { clause, clockWords, countWords, percentWords } from './words.js';
 
@@ -20,13 +20,19 @@ function runOutWords({ runsOutAtMs }: WindowNow, nowMs: number): string {
   return runsOutAtMs <= nowMs ? ', used up' : `, on pace to run out in ${durationWords(runsOutAtMs - nowMs)}`;
 }
 
+/** Why its forecast is not simply that pace. */
+function courseWords({ sparePercent, rhythm }: BookedWindow): string {
+  const spare = sparePercent >= 1 ? `, with ${percentWords(Math.round(sparePercent))} used by spare work` : '';
+  return rhythm ? `${spare}, forecast by its weekly rhythm` : spare;
+}
+
 /** Every number that the formula takes from the window. */
-function paceWords(window: WindowNow, nowMs: number): string {
+function paceWords(window: BookedWindow, nowMs: number): string {
   if (window.state === 'assumed') return usedWords(window);
   if (window.state === 'not-started') return `${usedWords(window)}, not started`;
   const pace =
     window.percentPerDay === null ? 'too early to tell its pace' : `using ${percentWords(window.percentPerDay)} a day`;
-  return `${usedWords(window)}, resets in ${durationWords(window.untilResetMs)}, ${pace}${runOutWords(window, nowMs)}`;
+  return `${usedWords(window)}, resets in ${durationWords(window.untilResetMs)}, ${pace}${courseWords(window)}${runOutWords(window, nowMs)}`;
 }
 
 function weightWords({ account: { plan }, planWeight, isWeightKnown }: Standing): string {

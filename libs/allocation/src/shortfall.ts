@@ -1,6 +1,7 @@
 import type { ProblemCode } from '@leeway/protocol';
 import type { Choice } from './choice.js';
 import { lowest } from './order.js';
+import { roughly } from './spare-work/rule.js';
 import type { Verdict } from './verdicts.js';
 import { clockWords, isoTime } from './words.js';
 
@@ -12,6 +13,8 @@ export interface Shortfall {
   /** For a waiting line: "Starts when work's session resets at 14:00". It holds no figure that drifts. */
   words: string;
   retryAt?: string;
+  /** It waits for quota that would expire, and not for a limit to lift. */
+  isSpare: boolean;
   accounts: { id: string; name: string; label: string; reason: string }[];
 }
 
@@ -22,6 +25,11 @@ function waitingWords(verdict: RuledOut, nowMs: number): string {
   const { lifts, kind, words } = verdict.obstacle;
   if (kind === 'held')
     return `${account.name} is ${words}. Release it with: leeway release ${/^\w[\w.@+-]*$/.test(account.name) ? account.name : account.id}`;
+  if (kind === 'spare') {
+    if (!lifts) return `Waits for quota that would expire: ${account.name} ${words}`;
+    const time = clockWords(roughly(lifts.atMs), nowMs);
+    return `Likely starts ${time}, when ${account.name} ${lifts.event}`;
+  }
   if (kind !== 'quota') return `${account.name} cannot take it: ${words}`;
   if (!lifts) return `Starts when ${account.name} has room`;
   const sooner = account.bookings.length > 0 && !verdict.standing.obstacle ? ', or sooner if its seats leave room' : '';
@@ -31,7 +39,7 @@ function waitingWords(verdict: RuledOut, nowMs: number): string {
 /** For a choice in which every account is ruled out. */
 export function shortfallOf({ want, verdicts }: Choice, nowMs: number): Shortfall {
   const ruledOut = verdicts.filter((verdict) => verdict.grade === 'ruled-out');
-  const shortOfQuota = ruledOut.filter(({ obstacle }) => obstacle.kind === 'quota');
+  const shortOfQuota = ruledOut.filter(({ obstacle }) => obstacle.kind === 'quota' || obstacle.kind === 'spare');
   const next = lowest(shortOfQuota, liftsAtMs) ?? (ruledOut.length === 1 ? ruledOut[0] : undefined);
   const kind = want.harness ? `${want.harness} account` : 'account';
   const none = ruledOut.length === 0 ? `No ${kind} has been found here` : `No ${kind} is eligible`;
@@ -40,6 +48,7 @@ export function shortfallOf({ want, verdicts }: Choice, nowMs: number): Shortfal
     code: want.named ? refusal : 'no_eligible_account',
     words: next ? waitingWords(next, nowMs) : none,
     retryAt: next?.obstacle.lifts && isoTime(next.obstacle.lifts.atMs),
+    isSpare: next?.obstacle.kind === 'spare',
     accounts: ruledOut.map(({ standing: { account }, obstacle }) => ({
       id: account.id,
       name: account.name,

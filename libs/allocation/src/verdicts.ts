@@ -1,15 +1,9 @@
-import { type Fit, fitsOn, fitWords } from './fit.js';
+import { isCostKnown } from './cost.js';
+import { type Fit, fitsOn, fitWords, MARGINS } from './fit.js';
 import { lastToLift, mayUseOverage, type Obstacle, quotaObstacle, resetOf } from './obstacles.js';
+import { spareObstacle } from './spare-work/rule.js';
 import type { Standing } from './standing.js';
 import type { Want } from './want.js';
-
-/** In the units of `Fit.margin`. `npm run bench:allocation` shows what a change to one does. */
-const MARGINS = {
-  /** With this much, accounts take work in rank order. With less, the roomiest goes first. */
-  ample: 3,
-  /** With less, work that can wait does. */
-  safe: 1.5,
-};
 
 /** From best to worst. */
 export const GRADES = ['ample', 'tight', 'unknown', 'overage', 'ruled-out'] as const;
@@ -23,9 +17,17 @@ export function judge(standing: Standing, want: Want, nowMs: number): Verdict {
   const { account } = standing;
   const model = want.model ?? null;
   const obstacle = standing.obstacle ?? quotaObstacle(account, standing.windows, model, nowMs);
+  const minutes = want.minutes ?? null;
+  const fitsNow = (): Fit[] => fitsOn(standing, { model, minutes, startedAtMs: null }, nowMs);
+  if (want.spare && (obstacle?.kind ?? 'quota') === 'quota') {
+    const own = spareObstacle({ places: want.spare.places, standing, fits: fitsNow, minutes, nowMs });
+    // A limit that lifts before the work is due is not what it waits for.
+    const last = own?.lifts && obstacle ? lastToLift([own, obstacle]) : (own ?? obstacle);
+    return last ? { standing, grade: 'ruled-out', obstacle: last } : { standing, grade: 'ample' };
+  }
   if (obstacle) return { standing, grade: 'ruled-out', obstacle };
 
-  const fits = fitsOn(standing, { model, minutes: want.minutes ?? null, startedAtMs: null }, nowMs);
+  const fits = fitsNow();
   const [fit] = fits;
   if (!fit || fit.margin >= MARGINS.ample) return { standing, grade: standing.spare ? 'ample' : 'unknown' };
   if (mayUseOverage(account)) return { standing, grade: fit.margin < 0 ? 'overage' : 'tight', fit };
@@ -33,9 +35,11 @@ export function judge(standing: Standing, want: Want, nowMs: number): Verdict {
   const tooFull = lastToLift(fits.flatMap((each) => riskOn(each, standing, want) ?? []));
   if (tooFull) return { standing, grade: 'ruled-out', obstacle: tooFull };
   if (!standing.spare) return { standing, grade: 'unknown' };
-  // A hire with the account to itself puts no other work at risk, so rank decides wherever it is expected to fit.
+  // Until costs are measured, a guess must not overrule the rank for a hire that puts no other work at risk.
   const isLoneHire = !want.canWait && account.bookings.length === 0 && fit.margin >= 0;
-  return isLoneHire ? { standing, grade: 'ample' } : { standing, grade: 'tight', fit };
+  return isLoneHire && !isCostKnown(account.cost, fit.window)
+    ? { standing, grade: 'ample' }
+    : { standing, grade: 'tight', fit };
 }
 
 /** Why the work should not start with this little room, or null if it may. */

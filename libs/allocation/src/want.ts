@@ -2,6 +2,7 @@ import type { HarnessName, HireDefaults, ProblemCode } from '@leeway/protocol';
 import type { AllocationSettings } from './account-state.js';
 import { harnessOfModel } from './models.js';
 import { nameKey } from './names.js';
+import type { SpareWant } from './spare-work/rule.js';
 
 /** What is asked of an account, once the role and the fleet default have had their say. */
 export interface Want {
@@ -11,6 +12,8 @@ export interface Want {
   minutes?: number;
   /** A task can wait for more room. A hire cannot, so it takes any account where it is expected to fit. */
   canWait?: boolean;
+  /** Set for spare work, which takes only quota that would otherwise expire. */
+  spare?: SpareWant;
 }
 
 export interface Nameable {

@@ -37,6 +37,12 @@ export function isSameReset(aMs: number, bMs: number): boolean {
   return Math.abs(aMs - bMs) <= SAME_RESET_TOLERANCE_MS;
 }
 
+/** Whether two readings of one kind of window have no reset between them. */
+export function isSameCycle(before: WindowNow, after: WindowNow): boolean {
+  if (before.state === 'assumed') return false;
+  return before.resetsAtMs === null || isSameReset(before.resetsAtMs, after.resetsAtMs ?? Infinity);
+}
+
 /** A week or longer. */
 export function isWeekly(window: Pick<UsageWindow, 'windowMinutes'> | Pick<WindowNow, 'lengthMs'>): boolean {
   return lengthOf(window) >= WEEK_MS;

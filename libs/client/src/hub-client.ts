@@ -103,6 +103,10 @@ export class HubClient {
     return this.get(route`/v1/worker-accounts/${idOrName}/history`);
   }
 
+  weekAhead(): Promise<Api.WeekAhead> {
+    return this.get('/v1/week-ahead');
+  }
+
   hires(page: Page = {}): Promise<Api.HireList> {
     return this.get('/v1/hires', page);
   }

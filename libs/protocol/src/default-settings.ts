@@ -3,6 +3,7 @@ import type { Settings } from './settings.js';
 
 export const DEFAULT_SETTINGS: Settings = {
   usage: { runOutWarningHours: 12, minimumPercentUsed: 0 },
+  forecast: { rhythm: true },
   planWeights: perHarness((name) => HARNESSES[name].planWeights),
   fleet: { preferredHarness: HARNESS_NAMES[0], default: {} },
   roles: {},

@@ -3,6 +3,8 @@ export interface HarnessFacts {
   title: string;
   /** Each plan's size beside the harness's base plan. */
   planWeights: Record<string, number>;
+  /** How much of a week a session holds, until an account's readings say. */
+  sessionShareOfWeek: number;
   /** Matches the models that it runs, with each word of the name between dashes: `-gpt-6-luna-`. */
   modelPattern: RegExp;
   /** `hook`: the session runs a hook that waits for its wakes. `push`: its machine's agent hands them in. */
@@ -13,6 +15,7 @@ const TABLE = {
   claude: {
     title: 'Claude',
     planWeights: { pro: 0.2, max_5x: 1, max_20x: 4, team: 0.25, team_premium: 1.25 },
+    sessionShareOfWeek: 0.14,
     modelPattern: /-(claude|opus|sonnet|haiku|fable)/,
     wokenBy: 'hook',
   },
@@ -30,6 +33,7 @@ const TABLE = {
       pro: 6,
       promax: 25,
     },
+    sessionShareOfWeek: 0.156,
     modelPattern: /-(gpt|codex)-/,
     wokenBy: 'push',
   },

@@ -41,3 +41,4 @@ export * from './waiting-line.js';
 export * from './webhooks.js';
 export * from './window-kinds.js';
 export * from './workspaces.js';
+export * from './week-ahead.js';

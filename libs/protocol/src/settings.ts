@@ -29,6 +29,8 @@ function isTimeZone(timeZone: string): boolean {
 
 export const settingsSchema = z.strictObject({
   usage: usageSettingsSchema,
+  /** With `rhythm` off, forecasts never follow an account's past weeks. */
+  forecast: z.strictObject({ rhythm: z.boolean() }),
   planWeights: z.strictObject(perHarness(() => weightsSchema)),
   fleet: z.strictObject({ preferredHarness: harnessSchema, default: hireDefaultsSchema }),
   roles: z.record(nameSchema, hireDefaultsSchema),

@@ -1,53 +1,103 @@
-// Usage: npm run bench:allocation [-- FIRST_SEED]
-import { POLICIES } from './policies.js';
-import { FLEETS, scenarios, type Score, score, SEEDS } from './scores.js';
+import { Argument, Command } from 'commander';
+import { wholeNumber } from '../whole-number.js';
+import { leeway, POLICIES } from './policies.js';
+import { checkAtMost, printScores } from './report.js';
+import { everyday, FLEETS, type Scenario, sessionSized, type Surprises } from './scenarios.js';
+import { type Score, score } from './scores.js';
 import { WEEKS } from './workload.js';
 
-const LOADS = [0.5, 0.7, 0.9];
-const TARGET_LOAD = 0.7;
+/** Two machines' worth. */
+const PLACES = 12;
+const FEW_PLACES = 3;
 
-const TARGETS: Record<string, (leeway: Score, bare: Score) => boolean> = {
-  "at most a quarter of the bare formula's cut-offs": (leeway, bare) => leeway.cutOffPercent <= bare.cutOffPercent / 4,
-  'more work finished': (leeway, bare) => leeway.finishedPercent > bare.finishedPercent,
-  'no added wait for the median task': (leeway, bare) => leeway.medianWaitMinutes <= bare.medianWaitMinutes,
-  'a 95th-percentile wait under an hour': (leeway) => leeway.p95WaitMinutes < 60,
-};
+const SURPRISES = {
+  'as Leeway assumes': {},
+  'outside use and a wrong prior': { outsideUse: true, wrongPrior: true },
+  'those and early resets': { outsideUse: true, wrongPrior: true, earlyResets: true },
+} satisfies Record<string, Surprises>;
 
-function printRow([first = '', ...rest]: string[]) {
-  console.log(first.padEnd(16) + rest.map((cell) => cell.padStart(13)).join(''));
+const titleOf = (weights: number[], load: number, world: string) =>
+  `Plan weights ${weights.join(', ')}; demand at ${100 * load}%; ${world}`;
+
+function comparePolicies(title: string, runs: Scenario[]) {
+  const scores = Object.entries(POLICIES).map(([name, policy]) => [name, score(runs, () => ({ work: policy() }))]);
+  printScores(title, Object.fromEntries(scores));
+  return Object.fromEntries(scores) as Record<keyof typeof POLICIES, Score>;
 }
 
-function printScore(policy: string, result: Score) {
-  printRow([
-    policy,
-    `${result.finishedPercent.toFixed(1)}%`,
-    `${result.cutOffPercent.toFixed(2)}%`,
-    `${result.medianWaitMinutes} min`,
-    `${result.p95WaitMinutes} min`,
-    `${result.expiredPercent.toFixed(1)}%`,
-  ]);
-}
+const cutOffRatio = (ours: Score, theirs: Score) => ours.cutOffPercent.work / theirs.cutOffPercent.work;
 
-function checkTargets(leeway: Score, bare: Score) {
-  console.log(`Leeway has ${(leeway.cutOffPercent / bare.cutOffPercent).toFixed(3)} of the bare formula's cut-offs.`);
-  for (const [target, holds] of Object.entries(TARGETS)) {
-    if (!holds(leeway, bare)) process.exitCode = 1;
-    console.log(`  ${holds(leeway, bare) ? 'met   ' : 'MISSED'} ${target}`);
-  }
-}
-
-const firstSeed = Number(process.argv[2] ?? 1);
-if (!Number.isInteger(firstSeed) || firstSeed < 1) throw new Error('The first seed must be a whole number from 1.');
-console.log(`Seeds ${firstSeed} to ${firstSeed + SEEDS - 1}, ${WEEKS} simulated weeks each.`);
-
-for (const load of LOADS) {
+function everydayChoice(seeds: number[]) {
+  const compare = (weights: number[], load: number, world: keyof typeof SURPRISES) =>
+    comparePolicies(
+      titleOf(weights, load, world),
+      seeds.map((seed) => everyday(weights, load, seed, SURPRISES[world])),
+    );
   for (const weights of FLEETS) {
-    console.log(`\nPlan weights ${weights.join(', ')}; demand at ${100 * load}% of capacity`);
-    printRow(['', 'finished', 'cut off', 'median wait', 'p95 wait', 'expired']);
-    const runs = scenarios(weights, load, firstSeed);
-    const policies = Object.keys(POLICIES) as (keyof typeof POLICIES)[];
-    const scores = Object.fromEntries(policies.map((policy) => [policy, score(runs, policy)]));
-    for (const [policy, result] of Object.entries(scores)) printScore(policy, result);
-    if (load === TARGET_LOAD) checkTargets(scores['Leeway'], scores['bare formula']);
+    const { 'Leeway, tasks': ours, 'bare formula': bare } = compare(weights, 0.7, 'as Leeway assumes');
+    checkAtMost("cut-offs, as a share of the bare formula's", cutOffRatio(ours, bare), 0.25);
+    checkAtMost('points less work finished', bare.finishedPercent - ours.finishedPercent, 0);
+    checkAtMost('minutes added to the median wait', ours.medianWaitMinutes - bare.medianWaitMinutes, 0);
+    checkAtMost('p95 wait in minutes', ours.p95WaitMinutes, 55);
+    compare(weights, 0.9, 'as Leeway assumes');
+    compare(weights, 0.7, 'those and early resets');
   }
+}
+
+function sessionSizedChoice(seeds: number[]) {
+  for (const accounts of [8, 6]) {
+    const runs = seeds.map((seed) => sessionSized(accounts, seed));
+    const scores = comparePolicies(`Session-sized jobs on ${accounts} equal accounts`, runs);
+    const against = (ours: Score) => cutOffRatio(ours, scores['round-robin']);
+    checkAtMost("tasks' cut-offs, as a share of round-robin's", against(scores['Leeway, tasks']), 0.5);
+    checkAtMost("hires' cut-offs, as a share of round-robin's", against(scores['Leeway, hires']), 1);
+  }
+}
+
+function compareBacklogs(title: string, runs: Scenario[], places: number) {
+  const work = leeway({ canWait: true });
+  const scores = {
+    'no backlog': score(runs, () => ({ work })),
+    'backlog as tasks': score(runs, () => ({ work, spare: { policy: work, places } })),
+    'backlog as spare': score(runs, () => ({
+      work,
+      spare: { policy: leeway({ canWait: true, spare: { places } }), places },
+    })),
+  };
+  printScores(title, scores);
+  return { without: scores['no backlog'], ours: scores['backlog as spare'] };
+}
+
+function spareWork(seeds: number[]) {
+  for (const [world, surprises] of Object.entries<Surprises>(SURPRISES)) {
+    for (const load of surprises.earlyResets ? [0.7] : [0.5, 0.7]) {
+      for (const weights of FLEETS) {
+        const runs = seeds.map((seed) => everyday(weights, load, seed, surprises));
+        const { without, ours } = compareBacklogs(titleOf(weights, load, world), runs, PLACES);
+        checkAtMost('percent expired', ours.expiredPercent, surprises.wrongPrior ? 10 : 5);
+        checkAtMost('points added to cut-offs', ours.cutOffPercent.work - without.cutOffPercent.work, 0.5);
+        checkAtMost('minutes added to the p95 wait', ours.p95WaitMinutes - without.p95WaitMinutes, 20);
+      }
+    }
+  }
+  const [weights] = FLEETS;
+  const cramped = seeds.map((seed) => everyday(weights, 0.5, seed));
+  compareBacklogs(titleOf(weights, 0.5, `only ${FEW_PLACES} places`), cramped, FEW_PLACES);
+  const large = seeds.map((seed) => sessionSized(8, seed));
+  compareBacklogs('Session-sized jobs on 8 equal accounts', large, PLACES);
+}
+
+const PARTS = { everyday: everydayChoice, 'session-sized': sessionSizedChoice, spare: spareWork };
+
+const program = new Command('bench:allocation')
+  .description("Runs simulated weeks through Leeway's choice of accounts, and through simpler ones.")
+  .addArgument(new Argument('[parts...]', 'what to run').choices(Object.keys(PARTS)).default(Object.keys(PARTS)))
+  .option('--seed <number>', 'the first seed', wholeNumber, 1)
+  .option('--seeds <count>', 'how many', wholeNumber, 20)
+  .parse();
+const { seed, seeds } = program.opts<{ seed: number; seeds: number }>();
+
+console.log(`Seeds ${seed} to ${seed + seeds - 1}, ${WEEKS} simulated weeks each.`);
+for (const part of program.processedArgs[0] as (keyof typeof PARTS)[]) {
+  PARTS[part](Array.from({ length: seeds }, (_, index) => seed + index));
 }

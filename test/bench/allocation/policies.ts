@@ -1,4 +1,4 @@
-import { type AccountState, choose, lowest, rankAccounts } from '@leeway/allocation';
+import { type AccountState, choose, lowest, rankAccounts, type Standing, type Want } from '@leeway/allocation';
 import { DEFAULT_SETTINGS as settings } from '@leeway/protocol/default-settings';
 
 /** Picks an account for the hire at the head of the line, or none to make it wait. */
@@ -20,24 +20,30 @@ function roundRobin(): Policy {
   };
 }
 
-const mostHeadroom: Policy = (accounts, nowMs) =>
-  lowest(eligible(accounts, nowMs), ({ windows }) => Math.max(...windows.map(({ usedPercent }) => usedPercent ?? 0)))
-    ?.account;
+const fullestPercent = ({ windows }: Standing) => Math.max(...windows.map(({ usedPercent }) => usedPercent ?? 0));
+
+const mostHeadroom =
+  (stopsAtPercent: number): Policy =>
+  (accounts, nowMs) => {
+    const open = eligible(accounts, nowMs).filter((standing) => fullestPercent(standing) < stopsAtPercent);
+    return lowest(open, fullestPercent)?.account;
+  };
 
 const bareFormula: Policy = (accounts, nowMs) => eligible(accounts, nowMs)[0]?.account;
 
-const leeway =
-  (canWait: boolean): Policy =>
+export const leeway =
+  (want: Want): Policy =>
   (accounts, nowMs) => {
-    const [best] = choose(rankAccounts(accounts, settings, nowMs), { canWait }, { settings, nowMs }).verdicts;
+    const [best] = choose(rankAccounts(accounts, settings, nowMs), want, { settings, nowMs }).verdicts;
     return best?.grade === 'ruled-out' ? undefined : best?.standing.account;
   };
 
 export const POLICIES = {
   'round-robin': roundRobin,
-  'most headroom': () => mostHeadroom,
+  'most headroom': () => mostHeadroom(100),
+  'stop at 80%': () => mostHeadroom(80),
   'bare formula': () => bareFormula,
-  Leeway: () => leeway(true),
+  'Leeway, tasks': () => leeway({ canWait: true }),
   // A plain hire does not wait for a margin. One that is refused asks again.
-  'Leeway, no queue': () => leeway(false),
+  'Leeway, hires': () => leeway({ canWait: false }),
 } satisfies Record<string, () => Policy>;

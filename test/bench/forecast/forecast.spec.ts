@@ -5,7 +5,7 @@ import { readTrace } from './trace.js';
 
 it('catches no fewer run-outs than the window average, sooner, for at most a tenth more false alarms', () => {
   const weeks = syntheticWeeks(200, 1);
-  const [average, ours] = [score(weeks, windowAverage), score(weeks, leeway())];
+  const [average, ours] = [score(weeks, windowAverage), score(weeks, leeway)];
   expect(ours).toMatchObject({ runOuts: 100, lasted: 100 });
   expect(ours.caught).toBeGreaterThanOrEqual(average.caught);
   expect(ours.meanNoticeHours).toBeGreaterThan(average.meanNoticeHours!);

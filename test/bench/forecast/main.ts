@@ -1,15 +1,21 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { Command, InvalidArgumentError } from 'commander';
+import { Command } from 'commander';
 import { CsvError } from 'csv-parse';
 import { isWeekly } from '@leeway/allocation';
 import { UserError } from '@leeway/home/user-error';
+import { wholeNumber } from '../whole-number.js';
 import { score, type Series } from './replay.js';
-import { leeway, windowAverage } from './rules.js';
-import { syntheticWeeks } from './synthetic-weeks.js';
+import { leeway, windowAverage, withoutRhythm } from './rules.js';
+import { HABITS, syntheticWeeks } from './synthetic-weeks.js';
 import { readTrace } from './trace.js';
 
-const RULES = { 'window average': windowAverage, Leeway: leeway(), 'Leeway, from 50% used': leeway(50) };
+const RULES = {
+  'window average': windowAverage,
+  'no rhythm': withoutRhythm(),
+  'no rhythm, from 50% used': withoutRhythm(50),
+  Leeway: leeway,
+};
 
 function print(title: string, series: Series[]): void {
   const hours = (value: number | null) => (value === null ? null : Number(value.toFixed(1)));
@@ -36,19 +42,15 @@ function printTrace(file: string): void {
   print(`Trace: ${weekly.reduce((sum, { measures }) => sum + measures.length, 0)} readings`, weekly);
 }
 
-function wholeNumber(text: string): number {
-  if (!/^\d{1,5}$/.test(text)) throw new InvalidArgumentError('Give a whole number below 100,000.');
-  return Number(text);
-}
-
 const program = new Command('bench:forecast')
   .description('Replays readings through the run-out rules.')
   .argument('[file]', 'a CSV with the columns t_iso, window, used_percent, resets_at_iso')
   .option('--weeks <count>', 'synthetic weeks', wholeNumber, 200)
+  .option('--history <weeks>', 'the weeks that each has to learn from', wholeNumber, 3)
   .option('--seed <number>', 'their seed', wholeNumber, 1)
   .parse();
 const [file] = program.args;
-const { weeks, seed } = program.opts<{ weeks: number; seed: number }>();
+const { weeks, history, seed } = program.opts<{ weeks: number; history: number; seed: number }>();
 
 try {
   if (file !== undefined) printTrace(file);
@@ -56,4 +58,7 @@ try {
   if (!(error instanceof UserError || error instanceof CsvError || 'syscall' in Object(error))) throw error;
   program.error(`${file}: ${(error as Error).message}`);
 }
-if (weeks > 0) print(`${weeks} synthetic weeks, seed ${seed}`, syntheticWeeks(weeks, seed));
+for (const [name, habit] of weeks > 0 ? Object.entries(HABITS) : []) {
+  const title = `${weeks} synthetic weeks, each after ${history} of history, seed ${seed}: ${name}`;
+  print(title, syntheticWeeks(weeks, seed, habit, history));
+}

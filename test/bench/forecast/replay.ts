@@ -1,13 +1,24 @@
 import { HOUR_MS } from '@leeway/protocol/durations';
-import { endingOf, follow, type Cycle, type Ending, type Measure, type Track } from '@leeway/allocation';
+import {
+  endingOf,
+  follow,
+  learnRhythm,
+  type Cycle,
+  type CycleEnd,
+  type Measure,
+  type Rhythm,
+  type Track,
+} from '@leeway/allocation';
 
 /** The readings of one window, oldest first. */
 export interface Series {
   windowMinutes: number;
   measures: Measure[];
+  /** Earlier readings are only learned from. */
+  scoredFromMs?: number;
 }
 
-export type Warns = (cycle: Cycle, windowMinutes: number) => boolean;
+export type Warns = (cycle: Cycle, windowMinutes: number, rhythm: Rhythm | null) => boolean;
 
 export interface Score {
   runOuts: number;
@@ -25,7 +36,7 @@ export interface Score {
 interface Outcome {
   warnedAtMs?: number;
   emptyAtMs?: number;
-  ending?: Ending['ending'];
+  ending?: CycleEnd['ending'];
 }
 
 export function score(series: Series[], warns: Warns): Score {
@@ -48,23 +59,28 @@ export function score(series: Series[], warns: Warns): Score {
 }
 
 /** Feeds readings one at a time, as the hub does, so that no rule sees the future. */
-function replay({ windowMinutes, measures }: Series, warns: Warns): Outcome[] {
+function replay({ windowMinutes, measures, scoredFromMs = 0 }: Series, warns: Warns): Outcome[] {
   const outcomes = new Map<number, Outcome>();
+  const finished = new Map<number, Cycle>();
   let track: Track | null = null;
+  let rhythm: Rhythm | null = null;
   for (const measure of measures) {
     const before: Cycle | undefined = track?.current;
     track = follow(track, measure);
     const { current } = track;
-    const ended = before && before.firstSeenAtMs !== current.firstSeenAtMs && outcomes.get(before.firstSeenAtMs);
-    if (ended) ended.ending = endingOf(before, measure.atMs).ending;
-    if (measure.usedPercent === 0) continue;
+    if (before && before.firstSeenAtMs !== current.firstSeenAtMs) {
+      const ended = outcomes.get(before.firstSeenAtMs);
+      if (ended) ended.ending = endingOf(before, measure.atMs).ending;
+      finished.set(before.firstSeenAtMs, before).delete(current.firstSeenAtMs);
+      if (measure.atMs >= scoredFromMs) rhythm = learnRhythm([...finished.values()], windowMinutes);
+    }
+    if (measure.usedPercent === 0 || measure.atMs < scoredFromMs) continue;
 
     const outcome = outcomes.get(current.firstSeenAtMs) ?? {};
     outcomes.set(current.firstSeenAtMs, outcome);
     if (measure.usedPercent >= 100) outcome.emptyAtMs ??= measure.atMs;
-    if (outcome.emptyAtMs === undefined && outcome.warnedAtMs === undefined && warns(current, windowMinutes)) {
-      outcome.warnedAtMs = measure.atMs;
-    }
+    const isOpen = outcome.emptyAtMs === undefined && outcome.warnedAtMs === undefined;
+    if (isOpen && warns(current, windowMinutes, rhythm)) outcome.warnedAtMs = measure.atMs;
   }
   return [...outcomes.values()];
 }

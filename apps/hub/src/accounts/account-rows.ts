@@ -28,7 +28,7 @@ export async function storeAccounts(tx: Transaction, changes: AccountChange[]): 
     ON CONFLICT (id) DO UPDATE SET
       name = excluded.name, label = excluded.label, email = excluded.email, plan = excluded.plan,
       reading = excluded.reading, hold = excluded.hold, policy = excluded.policy, benches = excluded.benches,
-      cost = excluded.cost, poll = excluded.poll, revision = excluded.revision`;
+      cost = excluded.cost, trends = excluded.trends, poll = excluded.poll, revision = excluded.revision`;
   await storeProfiles(tx, changes);
   await storeSeats(tx, changes);
 }
@@ -53,8 +53,8 @@ async function storeSeats(tx: Transaction, changes: AccountChange[]): Promise<vo
   // A seat outlives a lead that is removed.
   await tx.$executeRaw`
     INSERT INTO public."Seat"
-      (id, kind, "accountId", "machineId", "leadId", choice, minutes, "createdAt", "startedAt", "expiresAt")
+      (id, kind, "accountId", "machineId", "leadId", choice, minutes, "isSpare", "createdAt", "startedAt", "expiresAt")
     SELECT id, kind, "accountId", "machineId", (SELECT id FROM public."Lead" WHERE id = seat."leadId"),
-      choice, minutes, "createdAt", "startedAt", "expiresAt"
+      choice, minutes, "isSpare", "createdAt", "startedAt", "expiresAt"
     FROM jsonb_populate_recordset(NULL::public."Seat", ${JSON.stringify(added)}::jsonb) AS seat`;
 }

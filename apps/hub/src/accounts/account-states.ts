@@ -1,4 +1,4 @@
-import { type AccountState, conditionOf } from '@leeway/allocation';
+import { type AccountState, conditionOf, sum } from '@leeway/allocation';
 import type { Machine } from '@leeway/protocol';
 import type { MachineDirectory } from '../machines/machine-directory.js';
 import { type AccountRecord, isLive, type ProfileRecord, workingSeats } from './records.js';
@@ -42,7 +42,7 @@ function outOfReach(places: Place[]): AccountState['outOfReach'] {
 
 /** The account as it can be used from these places. Its quota and seats are the whole fleet's. */
 export function stateOf(account: AccountRecord, places: Place[], nowMs: number): AccountState {
-  const { id, harness, name, label, email, plan, reading, hold, policy, benches, cost } = account;
+  const { id, harness, name, label, email, plan, reading, hold, policy, benches, cost, trends } = account;
   const { usable, trouble } = conditionOf(places.map(({ profile }) => profile));
   return {
     id,
@@ -56,16 +56,26 @@ export function stateOf(account: AccountRecord, places: Place[], nowMs: number):
     policy,
     benches,
     cost,
+    trends,
     usable,
     trouble,
     machines: [...new Set(places.map(({ machine }) => machine.name))].sort(),
     profiles: account.profiles,
     outOfReach: outOfReach(places),
     seats: account.seats.filter((seat) => isLive(seat, nowMs)).length,
-    bookings: workingSeats(account, nowMs).map(({ choice, minutes, startedAt }) => ({
+    bookings: workingSeats(account, nowMs).map(({ choice, minutes, isSpare, startedAt }) => ({
       model: choice.model,
       minutes,
+      isSpare,
       startedAtMs: startedAt?.getTime() ?? null,
     })),
   };
+}
+
+/** How many tasks these places' machines run at once. One that has not said runs one. */
+export function tasksAtOnce(places: readonly Place[]): number {
+  const machines = new Set(
+    places.filter(({ profile, closed }) => profile.usable && !closed).map(({ machine }) => machine),
+  );
+  return sum([...machines].map(({ capacity }) => Math.max(1, capacity?.atOnce ?? 1)));
 }

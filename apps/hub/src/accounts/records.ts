@@ -7,7 +7,18 @@ export type ProfileRecord = Readonly<Omit<Rows.Profile, 'harness'> & { harness: 
 export type SeatRecord = Readonly<Omit<Rows.Seat, 'kind' | 'choice'> & { kind: Hire['kind']; choice: AccountChoice }>;
 
 type StoredState =
-  'id' | 'harness' | 'name' | 'label' | 'email' | 'plan' | 'reading' | 'hold' | 'policy' | 'benches' | 'cost';
+  | 'id'
+  | 'harness'
+  | 'name'
+  | 'label'
+  | 'email'
+  | 'plan'
+  | 'reading'
+  | 'hold'
+  | 'policy'
+  | 'benches'
+  | 'cost'
+  | 'trends';
 
 /** An account as it is stored. A change makes a new record, so an unchanged part keeps its identity. */
 export interface AccountRecord extends Readonly<Pick<AccountState, StoredState>> {

@@ -19,12 +19,13 @@ export function hireOf({ id, kind, leadId, createdAt, expiresAt, choice }: SeatR
 /** A task's seat starts and ends with its attempt. Any other starts now, on a lease. */
 export function openSeat(
   draft: Draft,
-  opening: Pick<SeatRecord, 'id' | 'kind' | 'leadId' | 'machineId' | 'choice' | 'minutes'>,
+  opening: Pick<SeatRecord, 'id' | 'kind' | 'leadId' | 'machineId' | 'choice' | 'minutes'> & { isSpare?: boolean },
 ): Hire {
   const now = new Date(draft.nowMs);
   const isLease = opening.kind !== 'task';
   const seat: SeatRecord = {
     ...opening,
+    isSpare: opening.isSpare ?? false,
     accountId: opening.choice.accountId,
     createdAt: now,
     startedAt: isLease ? now : null,

@@ -1,4 +1,4 @@
-import { follow, type Track } from '@leeway/allocation';
+import { follow, type LearnedCost, type Track } from '@leeway/allocation';
 import { type Reading, type UsageWindow, windowKind } from '@leeway/protocol';
 import { SKEW_TOLERANCE_MS } from '../machines/clock-skew.js';
 import { cycleId, type StoredCycle } from './cycle-row.js';
@@ -6,6 +6,7 @@ import { cycleId, type StoredCycle } from './cycle-row.js';
 export interface AccountReading {
   accountId: string;
   reading: Reading;
+  spareUsed?: LearnedCost['spareUsed'];
 }
 
 /** The cycles that these readings begin or change. `stored` is in the order they were replaced, present ones last. */
@@ -23,13 +24,14 @@ export function advance(
 
   const changed = new Map<string, StoredCycle>();
   const note = (cycle: StoredCycle): unknown => changed.set(cycleId(cycle), cycle);
-  for (const { accountId, reading } of readings) {
+  for (const { accountId, reading, spareUsed } of readings) {
     const atMs = Date.parse(reading.observedAt);
     for (const [windowId, { model = null, windowMinutes, usedPercent, resetsAt }] of byKind(reading.windows)) {
       if (usedPercent === null) continue;
       const key = `${accountId}:${windowId}`;
       const before = tracks.get(key) ?? null;
-      const track = follow(before, { atMs, usedPercent, resetsAtMs: resetsAt === null ? null : Date.parse(resetsAt) });
+      const resetsAtMs = resetsAt === null ? null : Date.parse(resetsAt);
+      const track = follow(before, { atMs, usedPercent, sparePercent: spareUsed?.[windowId], resetsAtMs });
       tracks.set(key, track);
 
       const { current, previous } = track;

@@ -1,5 +1,5 @@
 import type { Cycle, Point } from '@leeway/allocation';
-import type { Prisma, Rows } from '@leeway/database';
+import type { Prisma, Rows, Transaction } from '@leeway/database';
 
 /** A cycle, with the window that it belongs to. */
 export interface StoredCycle extends Cycle {
@@ -11,11 +11,12 @@ export interface StoredCycle extends Cycle {
   stray: boolean;
 }
 
-type Pair = [atMs: number, usedPercent: number];
-type Points = Record<'latest', Pair> & Record<'earlier', Pair[]> & Record<'doubted', Pair | null>;
+type Packed = [atMs: number, usedPercent: number, ...sparePercent: number[]];
+type Points = Record<'latest', Packed> & Record<'earlier', Packed[]> & Record<'doubted', Packed | null>;
 
-const toPair = ({ atMs, usedPercent }: Point): Pair => [atMs, usedPercent];
-const toPoint = ([atMs, usedPercent]: Pair): Point => ({ atMs, usedPercent });
+const pack = ({ atMs, usedPercent, sparePercent }: Point): Packed =>
+  sparePercent ? [atMs, usedPercent, Number(sparePercent.toFixed(2))] : [atMs, usedPercent];
+const unpack = ([atMs, usedPercent, sparePercent]: Packed): Point => ({ atMs, usedPercent, sparePercent });
 const toDate = (ms: number | null): Date | null => (ms === null ? null : new Date(ms));
 
 export function cycleId({ accountId, windowId, firstSeenAtMs }: StoredCycle): string {
@@ -29,15 +30,15 @@ export function fromRow({ firstSeenAt, resetsAt, replacedAt, points, ...window }
     firstSeenAtMs: firstSeenAt.getTime(),
     resetsAtMs: resetsAt?.getTime() ?? null,
     replacedAtMs: replacedAt?.getTime() ?? null,
-    earlier: earlier.map(toPoint),
-    latest: toPoint(latest),
-    doubted: doubted && toPoint(doubted),
+    earlier: earlier.map(unpack),
+    latest: unpack(latest),
+    doubted: doubted && unpack(doubted),
   };
 }
 
-export function toRow(cycle: StoredCycle): Prisma.WindowCycleCreateManyInput {
+function toRow(cycle: StoredCycle): Prisma.WindowCycleCreateManyInput {
   const { firstSeenAtMs, resetsAtMs, replacedAtMs, earlier, latest, doubted, ...window } = cycle;
-  const points: Points = { earlier: earlier.map(toPair), latest: toPair(latest), doubted: doubted && toPair(doubted) };
+  const points: Points = { earlier: earlier.map(pack), latest: pack(latest), doubted: doubted && pack(doubted) };
   return {
     ...window,
     firstSeenAt: new Date(firstSeenAtMs),
@@ -45,4 +46,14 @@ export function toRow(cycle: StoredCycle): Prisma.WindowCycleCreateManyInput {
     replacedAt: toDate(replacedAtMs),
     points,
   };
+}
+
+/** One statement however many rows, where Prisma's upsert would be one for each. */
+export async function storeCycles(tx: Transaction, cycles: readonly StoredCycle[]): Promise<void> {
+  await tx.$executeRaw`
+    INSERT INTO public."WindowCycle"
+    SELECT * FROM jsonb_populate_recordset(NULL::public."WindowCycle", ${JSON.stringify(cycles.map(toRow))}::jsonb)
+    ON CONFLICT ("accountId", "windowId", "firstSeenAt") DO UPDATE SET
+      model = excluded.model, "windowMinutes" = excluded."windowMinutes", "resetsAt" = excluded."resetsAt",
+      points = excluded.points, "replacedAt" = excluded."replacedAt", stray = excluded.stray`;
 }

@@ -1,5 +1,6 @@
-import { endingOf, forecastRunOut, isIdle, isoTime, pointsOf } from '@leeway/allocation';
+import { endingOf, forecastRunOut, isIdle, isoTime, pointsOf, type Rhythm } from '@leeway/allocation';
 import type { AccountHistory, EndedWindow, WindowHistory } from '@leeway/protocol';
+import type { AccountRecord } from '../accounts/records.js';
 import type { StoredCycle } from './cycle-row.js';
 
 /** When a cycle was first known to be over, or null while it runs. */
@@ -9,7 +10,7 @@ export function overAtMs({ replacedAtMs, resetsAtMs }: StoredCycle, nowMs: numbe
 
 /** `cycles` are oldest first. Points from before `sinceMs` are left out. */
 export function presentHistory(
-  accountId: string,
+  { id: accountId, trends }: Pick<AccountRecord, 'id' | 'trends'>,
   cycles: StoredCycle[],
   sinceMs: number,
   nowMs: number,
@@ -26,15 +27,15 @@ export function presentHistory(
     }
 
     const overAt = overAtMs(cycle, nowMs);
-    if (overAt === null) window.forecast = presentForecast(cycle);
+    if (overAt === null) window.forecast = presentForecast(cycle, trends[id]?.rhythm);
     else if (!isIdle(cycle)) ended.push(presentEnding(cycle, overAt));
   }
   ended.sort((one, other) => other.endedAt.localeCompare(one.endedAt));
   return { accountId, windows: [...windows.values()], ended };
 }
 
-function presentForecast(cycle: StoredCycle): WindowHistory['forecast'] {
-  const runOut = forecastRunOut(cycle, cycle.windowMinutes);
+function presentForecast(cycle: StoredCycle, rhythm?: Rhythm | null): WindowHistory['forecast'] {
+  const runOut = forecastRunOut(cycle, cycle.windowMinutes, rhythm);
   return runOut && { runsOutAt: isoTime(runOut.atMs), basis: runOut.basis, evidence: runOut.evidence };
 }
 

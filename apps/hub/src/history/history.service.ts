@@ -6,11 +6,12 @@ import { READING_ACCEPTED } from '../accounts/account-signals.js';
 import { Clock } from '../platform/clock.js';
 import { Jobs } from '../platform/jobs.js';
 import { Signals } from '../platform/signals.js';
-import { SettingsService } from '../settings/settings.service.js';
+import { SETTINGS_CHANGED, SettingsService } from '../settings/settings.service.js';
 import { type AccountReading, advance } from './advance.js';
 import { Batcher } from './batcher.js';
-import { fromRow, type StoredCycle, toRow } from './cycle-row.js';
+import { cycleId, fromRow, storeCycles, type StoredCycle } from './cycle-row.js';
 import { presentHistory } from './history-view.js';
+import { TrendUpdates } from './trend-updates.js';
 
 /** A replaced cycle can carry on, if its reset was a stray reading, for this long. */
 const RESUMABLE_MS = 6 * HOUR_MS;
@@ -23,12 +24,18 @@ export class History implements OnModuleDestroy {
   constructor(
     private readonly database: Database,
     private readonly ledger: AccountLedger,
+    private readonly trends: TrendUpdates,
     private readonly settings: SettingsService,
     private readonly clock: Clock,
     signals: Signals,
     jobs: Jobs,
   ) {
-    signals.on(READING_ACCEPTED, ({ accountId, reading }) => this.arrivals.soon([{ accountId, reading }]));
+    signals.on(READING_ACCEPTED, ({ accountId, reading }) =>
+      this.arrivals.soon([{ accountId, reading, spareUsed: ledger.get(accountId)?.cost.spareUsed }]),
+    );
+    signals.on(SETTINGS_CHANGED, ({ settings, before }) => {
+      if (settings.forecast.rhythm !== before.forecast.rhythm) this.arrivals.soon(this.latestReadings());
+    });
     jobs.every('forget-history', HOUR_MS, () => this.forgetOld());
   }
 
@@ -38,9 +45,7 @@ export class History implements OnModuleDestroy {
 
   /** Takes in each account's latest reading, in case a hub stopped between storing it and recording it here. */
   catchUp(): Promise<void> {
-    return this.arrivals.now(
-      this.ledger.all().flatMap(({ id, reading }) => (reading ? { accountId: id, reading } : [])),
-    );
+    return this.arrivals.now(this.latestReadings());
   }
 
   /** Readings are written in batches. Resolves once every one that this hub has accepted is stored. */
@@ -58,36 +63,38 @@ export class History implements OnModuleDestroy {
 
   async of(idOrLabel: string): Promise<AccountHistory> {
     await Promise.all([this.ledger.fresh(), this.flush()]);
-    const accountId = this.ledger.find(idOrLabel).id;
+    const account = this.ledger.find(idOrLabel);
     const rows = await this.database.windowCycle.findMany({
-      where: { accountId, stray: false },
+      where: { accountId: account.id, stray: false },
       orderBy: [{ firstSeenAt: 'asc' }, { windowMinutes: 'asc' }],
     });
-    return presentHistory(accountId, rows.map(fromRow), this.keptSinceMs(), this.clock.nowMs());
+    return presentHistory(account, rows.map(fromRow), this.keptSinceMs(), this.clock.nowMs());
+  }
+
+  private latestReadings(): AccountReading[] {
+    return this.ledger
+      .all()
+      .flatMap(({ id, reading, cost: { spareUsed } }) => (reading ? { accountId: id, reading, spareUsed } : []));
   }
 
   private async write(readings: AccountReading[]): Promise<void> {
     const earliestMs = Math.min(...readings.map(({ reading }) => Date.parse(reading.observedAt)));
-    await this.database.$transaction(async (tx) => {
+    const cycles = await this.database.$transaction(async (tx) => {
       // Two hubs must not each begin the same cycle, since a warning is once per cycle.
       await takeLock(tx, 'history');
-      const stored = await tx.windowCycle.findMany({
+      const found = await tx.windowCycle.findMany({
         where: {
           accountId: { in: readings.map(({ accountId }) => accountId) },
           OR: [{ replacedAt: null }, { replacedAt: { gt: new Date(earliestMs - RESUMABLE_MS) } }],
         },
         orderBy: { replacedAt: { sort: 'asc', nulls: 'last' } },
       });
-      const rows = advance(stored.map(fromRow), readings, this.clock.nowMs()).map(toRow);
-      if (rows.length === 0) return;
-      // One statement however many rows, where Prisma's upsert would be one for each.
-      await tx.$executeRaw`
-        INSERT INTO public."WindowCycle"
-        SELECT * FROM jsonb_populate_recordset(NULL::public."WindowCycle", ${JSON.stringify(rows)}::jsonb)
-        ON CONFLICT ("accountId", "windowId", "firstSeenAt") DO UPDATE SET
-          model = excluded.model, "windowMinutes" = excluded."windowMinutes", "resetsAt" = excluded."resetsAt",
-          points = excluded.points, "replacedAt" = excluded."replacedAt", stray = excluded.stray`;
+      const stored = found.map(fromRow);
+      const changed = advance(stored, readings, this.clock.nowMs());
+      if (changed.length > 0) await storeCycles(tx, changed);
+      return new Map([...stored, ...changed].map((cycle) => [cycleId(cycle), cycle]));
     });
+    await this.trends.follow([...cycles.values()].filter(({ replacedAtMs }) => replacedAtMs === null));
   }
 
   private async forgetOld(): Promise<void> {

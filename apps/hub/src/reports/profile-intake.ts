@@ -81,6 +81,7 @@ function newAccount({ accountId, harness, label }: ProfileRecord): AccountRecord
     policy: DEFAULT_POLICY,
     benches: [],
     cost: NOTHING_LEARNED,
+    trends: {},
     poll: null,
     revision: 0,
     profiles: [],

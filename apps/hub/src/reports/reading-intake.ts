@@ -33,15 +33,15 @@ export function offerReading(
   const reading = onHubClock(usage, arrival);
   if (previous && !supersedes(reading, previous, arrival)) return;
 
-  const live = workingSeats(account, draft.nowMs).flatMap(({ choice: { model }, startedAt }) =>
-    startedAt ? { model, fromMs: startedAt.getTime(), toMs: draft.nowMs } : [],
+  const live = workingSeats(account, draft.nowMs).flatMap(({ choice: { model }, isSpare, startedAt }) =>
+    startedAt ? { model, isSpare, fromMs: startedAt.getTime(), toMs: draft.nowMs } : [],
   );
   const planWeight = knownWeight(account, settings) ?? 1;
   draft.change(accountId, ({ cost, benches, poll }) => ({
     reading,
     poll: poll && { ...poll, unanswered: 0 },
     benches: benchesAfter(benches, previous, reading),
-    cost: previous ? learnFromReading(cost, { previous, reading, live, planWeight }) : cost,
+    cost: previous ? learnFromReading(cost, { previous, reading, live, harness: account.harness, planWeight }) : cost,
   }));
   draft.signal(READING_ACCEPTED, { accountId, reading });
 }

@@ -1,4 +1,4 @@
-import { type RunOut, runOutToWarnOf } from '@leeway/allocation';
+import { type RunOut, runOutToWarnOf, type Trends } from '@leeway/allocation';
 import type { Account, UsageSettings } from '@leeway/protocol';
 import type { StoredCycle } from '../history/cycle-row.js';
 
@@ -6,9 +6,9 @@ export type Named = Pick<Account, 'harness' | 'name' | 'label'>;
 
 export type Risk = { account: Named; cycle: StoredCycle } & ({ kind: 'run-out'; runOut: RunOut } | { kind: 'ran-out' });
 
-export function riskOf(account: Named, cycle: StoredCycle, settings: UsageSettings): Risk | null {
+export function riskOf(account: Named & { trends: Trends }, cycle: StoredCycle, settings: UsageSettings): Risk | null {
   // A full window stops work whether or not a second reading has confirmed it.
   if ((cycle.doubted ?? cycle.latest).usedPercent >= 100) return { kind: 'ran-out', account, cycle };
-  const runOut = runOutToWarnOf(cycle, cycle.windowMinutes, settings);
+  const runOut = runOutToWarnOf(cycle, cycle.windowMinutes, settings, account.trends[cycle.windowId]?.rhythm);
   return runOut && { kind: 'run-out', account, cycle, runOut };
 }

@@ -5,6 +5,17 @@ import { UNUSED_PERCENT } from '../windows.js';
 export interface Point {
   atMs: number;
   usedPercent: number;
+  /** The part of it that is put down to spare work. */
+  sparePercent?: number;
+}
+
+/** What everything but spare work has used. */
+export function otherPercent({ usedPercent, sparePercent = 0 }: Point): number {
+  return Math.max(0, usedPercent - sparePercent);
+}
+
+export function pointOf({ atMs, usedPercent, sparePercent }: Point): Point {
+  return sparePercent ? { atMs, usedPercent, sparePercent } : { atMs, usedPercent };
 }
 
 /** What one reading says of one window. */
@@ -30,8 +41,9 @@ const REPEAT_MS = 14 * MINUTE_MS;
 /** A window replaced this close to its reset has simply expired. */
 const ON_TIME_MS = 15 * MINUTE_MS;
 
-export function startCycle({ atMs, usedPercent, resetsAtMs }: Measure): Cycle {
-  return { firstSeenAtMs: atMs, resetsAtMs, earlier: [], latest: { atMs, usedPercent }, doubted: null };
+export function startCycle(measure: Measure): Cycle {
+  const { atMs, resetsAtMs } = measure;
+  return { firstSeenAtMs: atMs, resetsAtMs, earlier: [], latest: pointOf(measure), doubted: null };
 }
 
 export function pointsOf({ earlier, latest }: Cycle): Point[] {
@@ -43,14 +55,15 @@ export function isIdle(cycle: Cycle): boolean {
   return cycle.doubted === null && pointsOf(cycle).every(({ usedPercent }) => usedPercent <= UNUSED_PERCENT);
 }
 
-export function withPoint(cycle: Cycle, { atMs, usedPercent }: Point): Cycle {
+export function withPoint(cycle: Cycle, point: Point): Cycle {
+  const { atMs, usedPercent } = point;
   const { earlier, latest, doubted } = cycle;
   const extendsFlatStretch = usedPercent === latest.usedPercent && usedPercent === earlier.at(-1)?.usedPercent;
   if (extendsFlatStretch && doubted === null && atMs - latest.atMs < REPEAT_MS) return cycle;
   return {
     ...cycle,
     earlier: extendsFlatStretch ? earlier : thinned([...earlier, latest]),
-    latest: { atMs, usedPercent },
+    latest: pointOf(point),
     doubted: null,
   };
 }
@@ -61,14 +74,14 @@ function thinned(points: Point[]): Point[] {
   return points.filter((_, index) => index % 2 === 0 || index >= MAX_POINTS / 2);
 }
 
-export interface Ending {
+export interface CycleEnd {
   endedAtMs: number;
   ending: EndedWindow['ending'];
   usedPercent: number;
 }
 
 /** How a cycle ended, given when it was first known to be over. */
-export function endingOf({ resetsAtMs, latest, doubted }: Cycle, overAtMs: number): Ending {
+export function endingOf({ resetsAtMs, latest, doubted }: Cycle, overAtMs: number): CycleEnd {
   const usedPercent = Math.max(latest.usedPercent, doubted?.usedPercent ?? 0);
   const endedAtMs = Math.min(overAtMs, resetsAtMs ?? overAtMs);
   if (usedPercent >= 100) return { endedAtMs, usedPercent, ending: 'ran-out' };

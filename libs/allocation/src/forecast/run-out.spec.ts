@@ -40,7 +40,7 @@ describe('recent burn', () => {
       [119, 60],
       [120, 70],
     ];
-    expect(runOutToWarnOf(trackOf(...burst).current, WEEK_MINUTES, usage, [byWindowAverage])).toBeNull();
+    expect(byWindowAverage(trackOf(...burst).current, WEEK_MINUTES)).toBeNull();
     expect(warning(burst)).toEqual({
       atMs: at(123),
       basis: 'recent-burn',

@@ -1,8 +1,11 @@
 import type { Forecast, UsageSettings } from '@leeway/protocol';
-import { DAY_MS, durationWords, HOUR_MS, MINUTE_MS } from '@leeway/protocol/durations';
-import { averagePercentPerDay, elapsedMs, isWeekly } from '../windows.js';
+import { durationWords, HOUR_MS, MINUTE_MS } from '@leeway/protocol/durations';
+import { lowest } from '../order.js';
+import { elapsedMs, isWeekly } from '../windows.js';
 import { percentWords } from '../words.js';
-import { pointsOf, type Cycle, type Point } from './cycle.js';
+import { courseOf, type Progress, emptiesAtMs, shareRun } from './course.js';
+import { type Cycle, otherPercent, pointsOf } from './cycle.js';
+import type { Rhythm } from './rhythm.js';
 
 export interface RunOut {
   atMs: number;
@@ -10,79 +13,107 @@ export interface RunOut {
   evidence: string;
 }
 
-export type RunOutRule = (cycle: Cycle, windowMinutes: number) => RunOut | null;
-
 const BURN_LOOKBACK_MS = 4 * HOUR_MS;
 const BURN_MIN_POINTS = 8;
 /** A burn counts once this many more like it would empty the window. */
 const BURNS_FROM_EMPTY = 1.1;
 
+/** A week has left its rhythm while any of these spans holds a burn of this many times what the rhythm expects. */
+const DEPARTURE_SPANS_MS = [BURN_LOOKBACK_MS, 12 * HOUR_MS, 24 * HOUR_MS];
+const DEPARTURE_MULTIPLE = 8;
+
+function progressOf({ resetsAtMs, latest }: Cycle, windowMinutes: number, rhythm: Rhythm | null): Progress {
+  const lengthMs = windowMinutes * MINUTE_MS;
+  return { ...latest, lengthMs, untilResetMs: resetsAtMs === null ? lengthMs : resetsAtMs - latest.atMs, rhythm };
+}
+
 /** The pace that the ranking uses: everything used, over all the time that the window has run. */
-export const byWindowAverage: RunOutRule = (cycle, windowMinutes) => {
+export function byWindowAverage(cycle: Cycle, windowMinutes: number): RunOut | null {
+  const progress = progressOf(cycle, windowMinutes, null);
+  const atMs = emptiesAtMs(progress);
+  if (atMs === null) return null;
+  const evidence = `${percentWords(progress.usedPercent)} used in the window's first ${durationWords(elapsedMs(progress))}`;
+  return { atMs: Math.round(atMs), basis: 'average', evidence };
+}
+
+/** The rise to the latest reading from the lowest within a span, and how many readings show it. */
+function burnWithin(cycle: Cycle, lookbackMs: number): { points: number; fromMs: number; witnesses: number } {
   const { latest } = cycle;
-  const timing = timingOf(cycle, windowMinutes);
-  const percentPerDay = averagePercentPerDay(timing, latest.usedPercent);
-  if (!percentPerDay) return null;
-  return {
-    atMs: emptyAtMs(latest, percentPerDay / DAY_MS),
-    basis: 'average',
-    evidence: `${percentWords(latest.usedPercent)} used in the window's first ${durationWords(elapsedMs(timing))}`,
-  };
-};
+  const recent = pointsOf(cycle).filter(({ atMs }) => atMs >= latest.atMs - lookbackMs);
+  const start = lowest(recent.toReversed(), otherPercent) ?? latest;
+  const witnesses = recent.filter(({ atMs }) => atMs > start.atMs).length;
+  return { points: otherPercent(latest) - otherPercent(start), fromMs: start.atMs, witnesses };
+}
 
 /**
  * The pace of the last few hours. Work comes in bursts and most bursts end harmlessly, so one counts
  * only when it is large beside what is left, or so early that the average cannot see it yet.
  */
-const byRecentBurn: RunOutRule = (cycle, windowMinutes) => {
-  const { latest } = cycle;
-  const recent = pointsOf(cycle).filter(({ atMs }) => atMs >= latest.atMs - BURN_LOOKBACK_MS);
-  const start = recent.reduce((lowest, point) => (point.usedPercent <= lowest.usedPercent ? point : lowest));
-  const burned = latest.usedPercent - start.usedPercent;
-  const witnesses = recent.filter(({ atMs }) => atMs > start.atMs).length;
-  if (burned < BURN_MIN_POINTS || witnesses < 2) return null;
+function byRecentBurn(cycle: Cycle, windowMinutes: number): RunOut | null {
+  const { atMs, usedPercent } = cycle.latest;
+  const { points, fromMs, witnesses } = burnWithin(cycle, BURN_LOOKBACK_MS);
+  if (points < BURN_MIN_POINTS || witnesses < 2) return null;
 
-  const nearlyEmpty = 100 - latest.usedPercent <= BURNS_FROM_EMPTY * burned;
-  const averageIsBlind = averagePercentPerDay(timingOf(cycle, windowMinutes), latest.usedPercent) === null;
+  const nearlyEmpty = 100 - usedPercent <= BURNS_FROM_EMPTY * points;
+  const averageIsBlind = courseOf(progressOf(cycle, windowMinutes, null)) === null;
   if (!nearlyEmpty && !averageIsBlind) return null;
-  const spanMs = latest.atMs - start.atMs;
+  const spanMs = atMs - fromMs;
   return {
-    atMs: emptyAtMs(latest, burned / spanMs),
+    atMs: Math.round(atMs + ((100 - usedPercent) * spanMs) / points),
     basis: 'recent-burn',
-    evidence: `${Math.round(burned)} points used in the last ${durationWords(spanMs)}, to ${percentWords(latest.usedPercent)}`,
+    evidence: `${Math.round(points)} points used in the last ${durationWords(spanMs)}, to ${percentWords(usedPercent)}`,
   };
-};
-
-/** The soonest that any rule sees the window empty before its reset. */
-export function forecastRunOut(
-  cycle: Cycle,
-  windowMinutes: number,
-  rules: readonly RunOutRule[] = [byWindowAverage, byRecentBurn],
-): RunOut | null {
-  const { resetsAtMs, latest } = cycle;
-  if (resetsAtMs === null || latest.usedPercent >= 100) return null;
-  const runOuts = rules.flatMap((rule) => rule(cycle, windowMinutes) ?? []).filter(({ atMs }) => atMs < resetsAtMs);
-  return runOuts.sort((one, other) => one.atMs - other.atMs)[0] ?? null;
 }
 
-/** The forecast, when it is worth a lead's one warning. A session refills too soon for that. */
+/** The account's usual week, scaled to how this one has gone so far. */
+function byRhythm(progress: Progress, rhythm: Rhythm): RunOut | null {
+  const atMs = emptiesAtMs(progress);
+  if (atMs === null) return null;
+  const usualShare = percentWords(Math.round(100 * shareRun(progress, rhythm)));
+  const evidence = `${percentWords(progress.usedPercent)} used, and in its last ${rhythm.weeks} weeks only ${usualShare} of the use had come by now`;
+  return { atMs, basis: 'rhythm', evidence };
+}
+
+function hasLeftRhythm(cycle: Cycle, progress: Progress): boolean {
+  const course = courseOf(progress);
+  return DEPARTURE_SPANS_MS.some((spanMs) => {
+    const { points } = burnWithin(cycle, spanMs);
+    const expected = course?.(progress.atMs - spanMs, progress.atMs) ?? 0;
+    return points >= BURN_MIN_POINTS && points > DEPARTURE_MULTIPLE * expected;
+  });
+}
+
+/** The soonest that any rule sees the window empty before its reset. A rhythm that holds is the only rule. */
+export function forecastRunOut(cycle: Cycle, windowMinutes: number, rhythm: Rhythm | null = null): RunOut | null {
+  const { resetsAtMs, latest } = cycle;
+  if (resetsAtMs === null || latest.usedPercent >= 100) return null;
+  const progress = progressOf(cycle, windowMinutes, rhythm);
+  if (rhythm && !hasLeftRhythm(cycle, progress)) return byRhythm(progress, rhythm);
+  const runOuts = [
+    byWindowAverage(cycle, windowMinutes),
+    byRecentBurn(cycle, windowMinutes),
+    rhythm && byRhythm(progress, rhythm),
+  ].filter((runOut): runOut is RunOut => runOut !== null && runOut.atMs < resetsAtMs);
+  return lowest(runOuts, ({ atMs }) => atMs) ?? null;
+}
+
+/** Whether a run-out is worth a lead's one warning. A session refills too soon for that. */
+export function isWorthWarning(
+  runOut: RunOut,
+  { resetsAtMs, latest }: Cycle,
+  windowMinutes: number,
+  { runOutWarningHours, minimumPercentUsed }: UsageSettings,
+): boolean {
+  if (resetsAtMs === null || !isWeekly({ windowMinutes }) || latest.usedPercent < minimumPercentUsed) return false;
+  return resetsAtMs - runOut.atMs >= runOutWarningHours * HOUR_MS;
+}
+
 export function runOutToWarnOf(
   cycle: Cycle,
   windowMinutes: number,
-  { runOutWarningHours, minimumPercentUsed }: UsageSettings,
-  rules?: readonly RunOutRule[],
+  settings: UsageSettings,
+  rhythm: Rhythm | null = null,
 ): RunOut | null {
-  const { resetsAtMs, latest } = cycle;
-  if (resetsAtMs === null || !isWeekly({ windowMinutes }) || latest.usedPercent < minimumPercentUsed) return null;
-  const runOut = forecastRunOut(cycle, windowMinutes, rules);
-  return runOut !== null && resetsAtMs - runOut.atMs >= runOutWarningHours * HOUR_MS ? runOut : null;
-}
-
-function timingOf({ resetsAtMs, latest }: Cycle, windowMinutes: number): { lengthMs: number; untilResetMs: number } {
-  const lengthMs = windowMinutes * MINUTE_MS;
-  return { lengthMs, untilResetMs: resetsAtMs === null ? lengthMs : resetsAtMs - latest.atMs };
-}
-
-function emptyAtMs({ atMs, usedPercent }: Point, pointsPerMs: number): number {
-  return Math.round(atMs + (100 - usedPercent) / pointsPerMs);
+  const runOut = forecastRunOut(cycle, windowMinutes, rhythm);
+  return runOut && isWorthWarning(runOut, cycle, windowMinutes, settings) ? runOut : null;
 }

@@ -1,6 +1,6 @@
 import { HOUR_MS } from '@leeway/protocol/durations';
 import { isSameReset } from '../windows.js';
-import { isIdle, startCycle, withPoint, type Cycle, type Measure, type Point } from './cycle.js';
+import { isIdle, pointOf, startCycle, withPoint, type Cycle, type Measure, type Point } from './cycle.js';
 
 /** A window's present cycle, and the one before it, in case the reset between them was a stray reading. */
 export interface Track {
@@ -41,7 +41,7 @@ function withinReset(track: Track, measure: Measure): Track {
 
   // One reading against one other is no contradiction: the newer is the better guess.
   if (confirmed === null && current.earlier.length > 0 && isSurprising(latest, measure)) {
-    return { current: { ...current, doubted: { atMs: measure.atMs, usedPercent: measure.usedPercent } }, previous };
+    return { current: { ...current, doubted: pointOf(measure) }, previous };
   }
   if (isEmptied(latest, confirmed ?? measure)) {
     const fresh = cycleAfter(current, { ...measure, ...confirmed });

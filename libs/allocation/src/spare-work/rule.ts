@@ -1,0 +1,107 @@
+import { MINUTE_MS } from '@leeway/protocol/durations';
+import { expectedLengthMs } from '../cost.js';
+import type { Fit } from '../fit.js';
+import { lastToLift, type Obstacle, resetOf } from '../obstacles.js';
+import { STALE_AFTER_MS } from '../reasons.js';
+import { type BookedWindow, longestWindow, type Standing } from '../standing.js';
+import { windowName } from '../windows.js';
+import { type Surplus, surplusOf } from './surplus.js';
+
+/** In the units of `Fit.margin`. Where running over costs money, spare work keeps further from the limit. */
+const MARGINS = { longest: 1.5, other: 1.5, paidOverage: 3 };
+
+/** The percent of a session that spare work leaves alone as it opens. That falls evenly to nothing at its reset. */
+const SESSION_ROOM = { idle: 30, inUse: 70 };
+/** Other use of a session that is more than a rounding. */
+const IN_USE_PERCENT = 3;
+
+/** A forecast is no finer than these, and a waiting task's words should not change with every reading. */
+const STEP_MS = 15 * MINUTE_MS;
+const STEP_PERCENT = 5;
+
+export interface SpareWant {
+  /** How many tasks can run at once on the machines that could take it. */
+  places: number;
+}
+
+interface Asked extends SpareWant {
+  standing: Standing;
+  /** How the work would fit each window that bounds it. */
+  fits: () => Fit[];
+  minutes: number | null;
+  nowMs: number;
+}
+
+const wait = (words: string, lifts?: Obstacle['lifts']): Obstacle => ({ kind: 'spare', words, lifts });
+
+/** Why spare work may not start on this account now, or null if it may. */
+export function spareObstacle(asked: Asked): Obstacle | null {
+  const { standing, nowMs } = asked;
+  const { reading } = standing.account;
+  const window = longestWindow(standing);
+  if (!reading || !standing.spare) return wait('has no known usage');
+  if (!window) return wait('has no quota that expires');
+  if (nowMs - Date.parse(reading.observedAt) > STALE_AFTER_MS || window.state === 'assumed') {
+    return wait('needs a fresh reading');
+  }
+  const notDue = window.state === 'not-started' ? alreadyStarted(asked) : notYetExpiring(asked, window);
+  return notDue ?? lastToLift(asked.fits().flatMap((fit) => lackOfRoom(asked, fit, window) ?? []));
+}
+
+/** A week that opens at first use is lost day by day while it stands idle, so one task may open it. */
+function alreadyStarted({ standing: { account } }: Asked): Obstacle | null {
+  return account.bookings.length + account.cost.unread.length > 0 ? wait('needs a fresh reading') : null;
+}
+
+function notYetExpiring({ standing, places, minutes, nowMs }: Asked, window: BookedWindow): Obstacle | null {
+  const name = windowName(window);
+  const surplus = surplusOf(standing, places, nowMs);
+  if (!surplus) {
+    const isTooEarly = window.percentPerDay === null && window.rhythm === null;
+    return wait(isTooEarly ? `has only just begun its ${name}` : `is on course to use all of its ${name}`);
+  }
+  if (surplus.startsAtMs > nowMs) {
+    return wait(lossWords(surplus), { atMs: surplus.startsAtMs, event: lossWords(surplus) });
+  }
+  const endsInTime = expectedLengthMs(standing.account.cost, minutes) <= window.untilResetMs;
+  return endsInTime ? null : wait(`resets its ${name} before the work would end`);
+}
+
+/** "would lose 40% of its week". */
+function lossWords({ percent, window }: Surplus): string {
+  const step = percent < STEP_PERCENT ? 1 : STEP_PERCENT;
+  return `would lose ${Math.max(1, step * Math.round(percent / step))}% of its ${windowName(window)}`;
+}
+
+export function roughly(atMs: number): number {
+  return Math.ceil(atMs / STEP_MS) * STEP_MS;
+}
+
+function lackOfRoom({ standing, nowMs }: Asked, fit: Fit, longest: BookedWindow): Obstacle | null {
+  const { window, roomPercent, errorPercent } = fit;
+  const isPaid = standing.account.reading?.paidOverage === true;
+  const margin = isPaid ? MARGINS.paidOverage : window === longest ? MARGINS.longest : MARGINS.other;
+  const isSession = window.lengthMs < longest.lengthMs;
+  const isUsed = isSession && isInUse(standing, window);
+  // Work that takes most of a session can only ever start on an empty one.
+  if (isSession && fit.isUntouched && !isUsed && !isPaid && roomPercent >= 0) return null;
+
+  const freePercent = roomPercent - margin * errorPercent;
+  const leftPerMs = isSession ? SESSION_ROOM[isUsed ? 'inUse' : 'idle'] / window.lengthMs : 0;
+  if (freePercent >= leftPerMs * window.untilResetMs) return null;
+  const name = windowName(window);
+  const words = isUsed ? `leaves room in a ${name} that is in use` : `has too little room in its ${name}`;
+  if (!isSession) return wait(words);
+  if (freePercent <= 0 || window.resetsAtMs === null) {
+    const reset = resetOf(window);
+    return wait(words, reset && { ...reset, event: `has a new ${name}` });
+  }
+  const atMs = nowMs + window.untilResetMs - freePercent / leftPerMs;
+  return wait(words, { atMs, event: `can spare more of its ${name}` });
+}
+
+/** A lead's own session or other work is seated on it, or its readings show use that was not spare work's. */
+function isInUse({ account }: Standing, session: BookedWindow): boolean {
+  const spareSeats = account.bookings.filter(({ isSpare }) => isSpare).length;
+  return account.seats > spareSeats || (session.usedPercent ?? 0) - session.sparePercent > IN_USE_PERCENT;
+}
