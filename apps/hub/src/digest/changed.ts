@@ -13,7 +13,7 @@ export async function changedIn(database: Database, period: Period): Promise<Dig
     FROM (
       SELECT DISTINCT ON (t."worktreeId") a.worktree->'changes' AS changes
       FROM "Task" t JOIN "Attempt" a ON a."taskId" = t.id
-      WHERE ${within(sql`t."endedAt"`, period)} AND ${isVisible(period)} AND jsonb_typeof(a.worktree) = 'object'
+      WHERE ${within(sql`t."endHeardAt"`, period)} AND ${isVisible(period)} AND jsonb_typeof(a.worktree) = 'object'
       ORDER BY t."worktreeId", a.sequence DESC
     ) latest WHERE jsonb_typeof(changes) = 'object'`;
   return changed;

@@ -52,6 +52,30 @@ it('tells what ended, what moved and why, and whose tokens it took', async () =>
   expect([digestWords(own), own.undecided, own.byLead.length]).toEqual(['1 done. 1 handed on.', [], 1]);
 });
 
+it('tells what waited, for what and how long, and an end that it heard of late', async () => {
+  const { machine, command } = workshop(hub);
+  const agent = await machine('desk');
+  const [first, second, brief] = [await command(), await command(), await command()];
+  for (const task of [first, second, brief]) await agent.queue(task);
+  await agent.end(brief);
+  hub.clock.advance(2 * MINUTE_MS);
+  await agent.queue(second, { reason: 'memory', words: 'Waiting for memory', canStartNow: false });
+  hub.clock.advance(MINUTE_MS);
+  await agent.start(first);
+  expect((await digest()).waits).toEqual([
+    { reason: 'room', tasks: 2, longestSeconds: 180, stillWaiting: 0, words: null },
+    { reason: 'memory', tasks: 1, longestSeconds: 60, stillWaiting: 1, words: 'Waiting for memory' },
+  ]);
+
+  const [startedAt, endedAt] = [hub.clock.in(0), hub.clock.in(SECOND_MS)];
+  hub.clock.advance(5 * SECOND_MS);
+  since = hub.clock.in(-SECOND_MS);
+  const { attemptId } = agent.assigned(first);
+  await agent.tell({ attemptId, state: 'ended', startedAt, endedAt, outcome: { kind: 'done' } });
+  expect((await digest()).ended).toMatchObject([{ id: first.id, endedAt }]);
+  await agent.end(second);
+});
+
 it('counts every task, however few it lists', async () => {
   const { machine, command } = workshop(hub);
   const agent = await machine('desk');

@@ -18,7 +18,7 @@ export async function countTasks(
   const rows = await database.$queryRaw<{ status: TaskStatus; tasks: number; undecided: number }[]>`
     SELECT t.status::text, count(*)::int AS tasks, count(*) FILTER (WHERE ${IS_UNDECIDED})::int AS undecided
     FROM "Task" t
-    WHERE (t.status IN ('queued', 'running') OR ${within(sql`t."endedAt"`, period)}) AND ${isVisible(period)}
+    WHERE (t.status IN ('queued', 'running') OR ${within(sql`t."endHeardAt"`, period)}) AND ${isVisible(period)}
     GROUP BY t.status`;
   const counts = { queued: 0, running: 0, done: 0, failed: 0, stopped: 0, skipped: 0, lost: 0, undecided: 0 };
   for (const { status, tasks, undecided } of rows) {
@@ -32,12 +32,12 @@ export async function countTasks(
 export async function latestEnded(database: Database, period: Period, undecided: boolean): Promise<DigestTask[]> {
   const found = await database.$queryRaw<{ id: string }[]>`
     SELECT id FROM "Task" t
-    WHERE ${within(sql`t."endedAt"`, period)} AND ${isVisible(period)} AND ${IS_UNDECIDED} = ${undecided}
-    ORDER BY t."endedAt" DESC, t.sequence DESC LIMIT ${LIMITS.digestRows}`;
+    WHERE ${within(sql`t."endHeardAt"`, period)} AND ${isVisible(period)} AND ${IS_UNDECIDED} = ${undecided}
+    ORDER BY t."endHeardAt" DESC, t.sequence DESC LIMIT ${LIMITS.digestRows}`;
   const rows = await database.task.findMany({
     ...TASK_ROW,
     where: { id: { in: found.map(({ id }) => id) } },
-    orderBy: [{ endedAt: 'desc' }, { sequence: 'desc' }],
+    orderBy: [{ endHeardAt: 'desc' }, { sequence: 'desc' }],
   });
   return rows.map((row) => {
     const { id, title, status, condition, machine, lead, endedAt, changes } = presentTask(asTaskRow(row));

@@ -24,13 +24,13 @@ export function workBy(database: Database, grouping: keyof typeof GROUPINGS, per
     ), work AS (
       SELECT ${id} AS id, ${name} AS name, t.id AS task, a.tokens,
         a.id IS NOT NULL AND a.tokens IS NULL AND t.prompt IS NOT NULL AS unreported,
-        CASE WHEN ${within(sql`t."endedAt"`, period)} AND a.sequence IS NOT DISTINCT FROM max(a.sequence) OVER (PARTITION BY t.id)
+        CASE WHEN ${within(sql`t."endHeardAt"`, period)} AND a.sequence IS NOT DISTINCT FROM max(a.sequence) OVER (PARTITION BY t.id)
           THEN t.status END AS ending
       FROM "Task" t
       LEFT JOIN runs a ON a."taskId" = t.id
       LEFT JOIN "Account" account ON account.id = a."accountChoice"->>'accountId'
       WHERE ${isVisible(period)} AND t.id IN (
-        SELECT id FROM "Task" WHERE ${within(sql`"endedAt"`, period)} UNION SELECT "taskId" FROM runs)
+        SELECT id FROM "Task" WHERE ${within(sql`"endHeardAt"`, period)} UNION SELECT "taskId" FROM runs)
     )
     SELECT id, name, count(DISTINCT task)::int AS tasks,
       count(*) FILTER (WHERE ending = 'done')::int AS done,

@@ -10,6 +10,7 @@ import type { TaskEvent } from './task-events.js';
 import { isInLine, type TaskRow } from './task-row.js';
 import { NO_END, rowOf, stateOf } from './task-state.js';
 import { loadTasks, storeTasks } from './task-store.js';
+import { withTimes } from './task-times.js';
 import { presentTask } from './task-view.js';
 import { transition } from './transition.js';
 
@@ -25,6 +26,9 @@ const JUST_SUBMITTED = {
   machineName: null,
   accountChoice: null,
   startedAt: null,
+  endHeardAt: null,
+  waitingSince: null,
+  waitedMs: {},
   revision: 1,
 } satisfies Partial<TaskRow>;
 
@@ -115,7 +119,7 @@ export class TaskChange {
     for (const next of due) {
       const before = this.latest(next.task);
       const { task: state, effects } = transition(stateOf(before), next.event, rules);
-      const after = this.keep(before, rowOf(state));
+      const after = this.keep(before, withTimes(before, rowOf(state), this.now));
       for (const effect of effects) due.push(...carryOut(effect, after, this));
     }
     return this.latest(task);

@@ -51,6 +51,7 @@ export type TaskRow = Typed<
     spec: TaskSpec;
     permission: Api.Permission;
     estimate: Api.Estimate;
+    waitedMs: Partial<Record<Api.WaitingReason, number>>;
     waiting: Api.Waiting | null;
     accountChoice: Api.AccountChoice | null;
     /** Oldest first. */
