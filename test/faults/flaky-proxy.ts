@@ -20,6 +20,11 @@ export class FlakyProxy {
     return `http://127.0.0.1:${(this.server.address() as AddressInfo).port}`;
   }
 
+  /** The hub that the latest connection went to. */
+  get hubUrl(): string {
+    return `http://127.0.0.1:${this.hubPorts[(this.turn - 1) % this.hubPorts.length]}`;
+  }
+
   /** Ends every connection, with whatever it had in flight. */
   cut(): void {
     for (const socket of this.sockets) socket.destroy();

@@ -89,6 +89,15 @@ it("carries Start now to the other hub's agent", async () => {
   await laptop.start();
 });
 
+it('refuses a copy of a home at one hub, while the original is connected to the other', async () => {
+  const copy = fleet.copyOf(laptop, 'copy');
+  copy.pointAt(first.url);
+  await copy.start();
+  await eventually(() => expect(copy.process.stderr).toContain("This home is a copy of laptop's"));
+  await copy.kill();
+  expect(await machineAt(first, 'laptop')).toMatchObject({ connected: true });
+});
+
 it('shows a hold, a setting and a revocation at the other hub', async () => {
   const { id, token } = await first.client.createToken({ kind: 'reader', name: 'brief' });
   await second.clientFor(token).whoAmI();

@@ -1,5 +1,6 @@
 import type { HarnessName } from '@leeway/protocol';
 import { type SimulatedSample, type SimulatedWindow, simulatedWindow, Vendor } from '@leeway/simulation';
+import { spawnSync } from 'node:child_process';
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { eventually } from './eventually.js';
@@ -110,6 +111,14 @@ export class Fleet {
       }
     });
     return machine;
+  }
+
+  /** A second home with all of this machine's state, as a cloned disk would have. Its agent is not started. */
+  copyOf(original: FleetMachine, name: string): FleetMachine {
+    const copy = new FleetMachine(join(this.folder, name), this);
+    // Not `cpSync`, which gives up when an agent at work removes a file.
+    spawnSync('cp', ['-R', original.paths.root, copy.paths.root]);
+    return copy;
   }
 
   /** Processes in the fleet's folders, other than the hubs, agents and commands started through it. */

@@ -1,6 +1,6 @@
 import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chownSync, existsSync, readdirSync, rmSync } from 'node:fs';
+import { chownSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import { Redis } from 'ioredis';
@@ -40,6 +40,15 @@ abstract class Service {
   async remove(): Promise<void> {
     await this.stop();
     rmSync(this.folder, { recursive: true });
+  }
+
+  /** Stops its processes where they are, with every connection left open. Answers with how to let them go on. */
+  freeze(): () => void {
+    const { pid } = this.child!;
+    process.kill(pid!, 'SIGSTOP');
+    const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').match(/\d+/g) ?? [];
+    for (const child of children) process.kill(Number(child), 'SIGSTOP');
+    return () => [...children, pid].forEach((each) => process.kill(Number(each), 'SIGCONT'));
   }
 
   /** As a crash would. */

@@ -3,6 +3,7 @@ import type { Machine, Report, ReportReceipt } from './machines.js';
 import type { AttemptUpdates, LogAppend, Orders, OrdersRequest } from './orders.js';
 import type { PollClaim, PollTurn } from './polling.js';
 import type { Problem } from './problems.js';
+import type { Recount } from './recount.js';
 import type { Capacity, MachineCapacity } from './scheduling.js';
 import type { SessionEnd, SessionLeadRequest, WakeDelivery } from './sessions.js';
 import type { Task } from './tasks.js';
@@ -31,6 +32,7 @@ export interface AgentRequests {
   orders: { body: OrdersRequest; answer: Orders };
   /** An attempt's whole log is sent before its end. */
   'attempts.update': { body: AttemptUpdates; answer: null };
+  'attempts.recount': { body: Recount; answer: null };
   /** The answer is how much the hub holds, which is where to go on from. */
   'attempt.log': { body: LogAppend; answer: { nextOffset: number } };
   'session.open': { body: SessionLeadRequest; answer: IssuedLead };

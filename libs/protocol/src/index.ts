@@ -29,6 +29,7 @@ export * from './polling.js';
 export * from './primitives.js';
 export * from './problems.js';
 export * from './readings.js';
+export * from './recount.js';
 export * from './rounds.js';
 export * from './scheduling.js';
 export * from './sessions.js';

@@ -1,4 +1,4 @@
-import { LIMITS, type Outcome, storable } from '@leeway/protocol';
+import { type Assignment, LIMITS, type Outcome, storable, type TaskOutline } from '@leeway/protocol';
 import { sentence } from '../platform/sentence.js';
 import type { Ended, Queued, Running } from './entry.js';
 
@@ -8,9 +8,19 @@ export function ended(entry: Queued | Running, outcome: Outcome, endedAtMs: numb
   return {
     ...endedUnknown(entry.attemptId, outcome, endedAtMs),
     taskId,
+    outline: outlineOf(entry.assignment),
     estimate,
     ...(work.kind === 'harness' && { accountId: work.accountId }),
     ...(entry.state === 'running' && { startedAtMs: entry.startedAtMs, folder: entry.folder }),
+  };
+}
+
+export function outlineOf({ title, cwd, batchId, lead }: Assignment): TaskOutline {
+  return {
+    title: storable(title, LIMITS.titleCharacters),
+    cwd: storable(cwd, LIMITS.pathCharacters),
+    batchId,
+    leadId: lead?.id ?? null,
   };
 }
 

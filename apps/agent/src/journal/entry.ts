@@ -1,4 +1,11 @@
-import { assignmentSchema, costSchema, estimateSchema, outcomeSchema, prerequisitesSchema } from '@leeway/protocol';
+import {
+  assignmentSchema,
+  costSchema,
+  estimateSchema,
+  outcomeSchema,
+  prerequisitesSchema,
+  taskOutlineSchema,
+} from '@leeway/protocol';
 import { z } from 'zod';
 import { stepSchema, uploadSchema } from './step.js';
 
@@ -42,6 +49,7 @@ const endedSchema = z.object({
   attemptId: z.string(),
   /** Left out for an attempt that this machine never had, or could not read. */
   taskId: z.string().optional(),
+  outline: taskOutlineSchema.optional(),
   accountId: z.string().optional(),
   estimate: estimateSchema.optional(),
   folder: z.string().optional(),

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, renameSync } from 'node:fs';
 import { readdir, rm, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { homePaths } from '@leeway/home/paths';
 import { DAY_MS } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
@@ -14,6 +15,9 @@ import type { Ended, Entry, Queued } from './entry.js';
 import { fileNameOf, readEntry, writeEntry } from './entry-files.js';
 
 const TOMBSTONE_RETENTION_MS = 30 * DAY_MS;
+
+const isEntryFile = (name: string): boolean => /^[^.]+\.json$/.test(name);
+const attemptIdOf = (name: string): string => decodeURIComponent(basename(name, '.json'));
 
 /**
  * Every attempt whose end the hub has not acknowledged, one file each. After that the file is kept as a
@@ -39,10 +43,10 @@ export class Journal {
     this.folder = join(agentFolder, 'journal');
     this.tombstones = join(agentFolder, 'tombstones');
     for (const folder of [this.folder, this.tombstones]) mkdirSync(folder, { recursive: true, mode: 0o700 });
-    for (const name of readdirSync(this.folder).filter((each) => /^[^.]+\.json$/.test(each))) {
+    for (const name of readdirSync(this.folder).filter(isEntryFile)) {
       const entry = readEntry(join(this.folder, name));
       if (entry) this.entries.set(entry.attemptId, entry);
-      else this.damaged.push(decodeURIComponent(basename(name, '.json')));
+      else this.damaged.push(attemptIdOf(name));
     }
   }
 
@@ -65,6 +69,18 @@ export class Journal {
     if (entry?.state === 'ended') return entry;
     const reason = 'It has ended, and the record of how cannot be read.';
     return endedUnknown(attemptId, { kind: 'lost', reason }, this.clock.now());
+  }
+
+  /** In the order that they ended. */
+  async tombstonesSince(sinceMs: number): Promise<Ended[]> {
+    const found: Ended[] = [];
+    for (const name of (await readdir(this.tombstones)).filter(isEntryFile)) {
+      // A month of them can be many, so other work gets a turn between each.
+      await nextTurn();
+      const tombstone = this.tombstone(attemptIdOf(name));
+      if (tombstone && tombstone.endedAtMs >= sinceMs) found.push(tombstone);
+    }
+    return found.sort((one, other) => one.endedAtMs - other.endedAtMs);
   }
 
   /** For a start, which must not happen unrecorded. False, with nothing changed, if the disk refuses. */

@@ -4,6 +4,7 @@ import { endedUnknown } from '../journal/ended.js';
 import type { Entry } from '../journal/entry.js';
 import { Journal } from '../journal/journal.js';
 import { type Cancel, Clock } from '../platform/clock.js';
+import { Listeners } from '../platform/listeners.js';
 import { oneAtATime } from '../platform/one-at-a-time.js';
 import { SleepDetector } from '../platform/sleep-detector.js';
 import { Runner } from '../runners/runner.js';
@@ -25,6 +26,8 @@ export class OrderTaker implements OnModuleDestroy {
   private askAtMs = 0;
   private readonly stopChecking: Cancel;
   private readonly pull = oneAtATime(() => this.pullAll());
+  private readonly answers = new Listeners<Orders>();
+  readonly onOrders = this.answers.add;
 
   constructor(
     private readonly uplink: Uplink,
@@ -57,6 +60,7 @@ export class OrderTaker implements OnModuleDestroy {
         () => this.uplink.ask('orders', { known }),
         (answer) => this.obey(answer, known),
       );
+      this.answers.tell(orders);
       more = orders.more && orders.assignments.length > 0;
     }
     this.askAtMs = this.clock.now() + ASK_ANYWAY_MS;

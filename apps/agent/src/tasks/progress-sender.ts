@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { AttemptState, Capacity } from '@leeway/protocol';
+import type { AttemptState, Capacity, Orders, RecountedAttempt } from '@leeway/protocol';
+import { DAY_MS } from '@leeway/protocol/durations';
 import { Injectable } from '@nestjs/common';
+import { outlineOf } from '../journal/ended.js';
 import type { Ended, Entry } from '../journal/entry.js';
 import { Journal } from '../journal/journal.js';
 import { TaskMeter } from '../machine/task-meter.js';
@@ -12,12 +14,18 @@ import { Uplink } from '../uplink/uplink.js';
 import { ChangesSender } from '../workspaces/changes-sender.js';
 import { LogSender } from './log-sender.js';
 import { inPages, sendable } from './messages.js';
+import { OrderTaker } from './order-taker.js';
 import { TaskLoop } from './task-loop.js';
+
+/** For a hub that heard of an end late, or whose clock was wrong. It ignores what it already knows. */
+const RECOUNT_MARGIN_MS = DAY_MS;
 
 /** What the hub has acknowledged on one connection. */
 interface Heard {
   states: Map<string, AttemptState>;
   capacity?: Capacity;
+  /** Its latest. They say whether it has been restored, and then it could not yet take any other news. */
+  orders?: Pick<Orders, 'backupAgeMs'>;
 }
 
 /** Tells the hub whatever differs from what it last heard. A failed send is made up for after the next pass. */
@@ -30,6 +38,7 @@ export class ProgressSender {
     private readonly uplink: Uplink,
     private readonly journal: Journal,
     private readonly loop: TaskLoop,
+    orders: OrderTaker,
     private readonly logs: LogSender,
     private readonly changes: ChangesSender,
     private readonly folders: RunFolders,
@@ -39,8 +48,9 @@ export class ProgressSender {
   ) {
     loop.onPass(() => this.sendSoon());
     runner.onLog(() => this.sendSoon());
-    uplink.onConnect(() => {
-      this.heard = { states: new Map() };
+    uplink.onConnect(() => (this.heard = { states: new Map() }));
+    orders.onOrders(({ backupAgeMs }) => {
+      this.heard.orders = { backupAgeMs };
       this.sendSoon();
     });
   }
@@ -51,6 +61,10 @@ export class ProgressSender {
 
   private async sendChanges(): Promise<void> {
     const { heard } = this;
+    if (!heard.orders) return;
+    if (heard.orders.backupAgeMs !== undefined) await this.recount(heard.orders.backupAgeMs);
+    heard.orders = {};
+
     // An end that a restart could undo is not told: the hub would give a withdrawn attempt to another machine.
     const ends: Ended[] = [];
     for (const entry of this.journal.inState('ended').filter(({ attemptId }) => this.journal.isWritten(attemptId))) {
@@ -78,6 +92,25 @@ export class ProgressSender {
     for (const { attemptId } of this.journal.inState('running')) {
       if (await this.logs.sendSlice(attemptId)) this.sendSoon();
     }
+  }
+
+  private async recount(backupAgeMs: number): Promise<void> {
+    const buried = await this.journal.tombstonesSince(this.clock.now() - backupAgeMs - RECOUNT_MARGIN_MS);
+    const present = this.journal.all.filter(({ state }) => state !== 'ended');
+    const untold = this.journal.inState('ended').filter(({ attemptId }) => this.journal.isWritten(attemptId));
+    const attempts = [...buried, ...untold.sort(byEnd), ...present].map((entry) => this.recounted(entry));
+    for (const page of [...inPages(attempts), []]) {
+      const sentAt = instant(this.clock.now());
+      await this.uplink.ask('attempts.recount', { sentAt, attempts: page, isLast: page.length === 0 });
+    }
+  }
+
+  private recounted(entry: Entry): RecountedAttempt {
+    const { attemptId } = entry;
+    const state = sendable(this.stateOf(entry) ?? { attemptId, state: 'queued', waiting: null });
+    if (entry.state === 'ended') return { state, taskId: entry.taskId, outline: entry.outline };
+    const { taskId, work } = entry.assignment;
+    return { state, taskId, outline: outlineOf(entry.assignment), work };
   }
 
   private acknowledged(state: AttemptState, heard: Heard): void {

@@ -1,9 +1,12 @@
 import { everyItem } from '@leeway/client/paging';
+import { UserError } from '@leeway/home/user-error';
 import type { Command } from 'commander';
 import { connect } from '../connect.js';
 import { listByDefault } from '../options.js';
 import { currentScreen } from '../terminal/layout.js';
-import { say, show } from '../terminal/output.js';
+import { agrees } from '../terminal/agrees.js';
+import { note, say, show } from '../terminal/output.js';
+import { counted } from '../terminal/words.js';
 import { machinesView } from '../views/machines.js';
 
 export const examples = [
@@ -12,6 +15,31 @@ export const examples = [
   'leeway machines resume laptop',
   'leeway machines remove laptop',
 ];
+
+const TASKS_NAMED = 10;
+
+async function remove(machine: string, { yes }: { yes?: boolean }): Promise<void> {
+  const hub = await connect();
+  const machines = await everyItem('machines', (page) => hub.machines(page));
+  const linked = machines.find(({ id, name, status }) => [id, name].includes(machine) && status !== 'revoked');
+  if (linked) {
+    const tasks = await everyItem('tasks', (page) =>
+      hub.tasks({ ...page, machine: linked.name, status: 'unfinished' }),
+    );
+    if (tasks.length > 0) {
+      const fate = linked.connected
+        ? 'Removing it stops them.'
+        : 'It is not connected, so they cannot be stopped, and how they end will not be known.';
+      note(`${linked.name} has ${counted(tasks.length, 'unfinished task')}:`);
+      for (const { id, status, title } of tasks.slice(0, TASKS_NAMED)) note(`  ${id}  ${status}  ${title}`);
+      note(`${fate} To let them finish first: leeway machines drain ${linked.name}`);
+      if (!yes && !(await agrees(process.stdin, process.stderr, 'Remove it?')))
+        throw new UserError('Nothing was changed.');
+    }
+  }
+  await hub.removeMachine(machine);
+  say(linked ? `Removed ${machine}. To bring it back, link it again.` : `Cleared ${machine} from the list.`);
+}
 
 export function define(command: Command): void {
   command
@@ -30,11 +58,9 @@ export function define(command: Command): void {
     });
   command
     .command('remove <machine>')
-    .description('Revoke its token and drop its connection')
-    .action(async (machine: string) => {
-      await (await connect()).removeMachine(machine);
-      say(`Removed ${machine}. To bring it back, link it again.`);
-    });
+    .description('Stop its tasks and revoke its token. Once more clears it from the list')
+    .option('-y, --yes', 'do not ask, though it has unfinished tasks')
+    .action(remove);
   listByDefault(command, async (options) => {
     const hub = await connect();
     const machines = await everyItem('machines', (page) => hub.machines(page));

@@ -6,12 +6,12 @@ import { inTransaction } from '../transaction.js';
 import type { Backup } from './read-backup.js';
 import { tablesInOrder } from './tables.js';
 
-/** Loads the rows into the schema they were taken from, then migrates them. All or nothing. */
+/** Loads the rows into the schema they were taken from, then migrates them and calls `finish`. All or nothing. */
 export async function restoreBackup(
   pool: pg.Pool,
   { header, slices }: Backup,
   migrations: readonly Migration[],
-  { replace }: { replace: boolean },
+  { replace, finish }: { replace: boolean; finish?: (client: pg.ClientBase) => Promise<unknown> },
 ): Promise<void> {
   const schemaThen = migrations.filter(({ name }) => header.migrations.includes(name));
   if (schemaThen.length < header.migrations.length) {
@@ -26,6 +26,7 @@ export async function restoreBackup(
     }
     await continueSequences(client);
     await applyMigrations(client, migrations);
+    await finish?.(client);
   });
 }
 

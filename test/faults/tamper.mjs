@@ -1,4 +1,4 @@
-// Loaded into an agent ahead of its own code, so that the product itself needs no switch for faults.
+// Loaded into a hub or an agent ahead of its own code, so that the product itself needs no switch for faults.
 import childProcess from 'node:child_process';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
