@@ -1,6 +1,4 @@
 import { resolve } from 'node:path';
-import { createInterface } from 'node:readline/promises';
-import type { Readable, Writable } from 'node:stream';
 import type { FileChange, Harness, Registration } from '@leeway/harness';
 import { lastingNodePath } from '@leeway/home/node-path';
 import { homePaths } from '@leeway/home/paths';
@@ -9,6 +7,7 @@ import type { HarnessName, Permission } from '@leeway/protocol';
 import writeFileAtomic from 'write-file-atomic';
 import { localHarnesses } from '../local-harnesses.js';
 import { ownFile } from '../own-command.js';
+import { agrees } from '../terminal/agrees.js';
 import { print, say } from '../terminal/output.js';
 
 export interface SetupOptions {
@@ -40,7 +39,7 @@ export async function setUp(name: HarnessName, options: SetupOptions, env: NodeJ
       if (!options.undo) print([text.replace(/^(?=.)/gm, '  '), '']);
     }
   }
-  if (options.dryRun || !(options.yes || (await agrees(process.stdin, process.stdout)))) {
+  if (options.dryRun || !(options.yes || (await agrees(process.stdin, process.stdout, 'Make these changes?')))) {
     say('Nothing was changed.');
     return;
   }
@@ -78,17 +77,4 @@ export async function applyChange({ file, before, after }: FileChange): Promise<
     const why = (cause as Error).message;
     throw new UserError(`${file} cannot be written (${why}). Fix that and run setup again, or edit it by hand.`);
   });
-}
-
-/** A script has nobody to ask. Ctrl-C and Ctrl-D say no. */
-export async function agrees(input: Readable & { isTTY?: boolean }, output: Writable): Promise<boolean> {
-  if (!input.isTTY) return true;
-  const terminal = createInterface({ input, output, prompt: 'Make these changes? [Y/n] ' });
-  terminal.prompt();
-  for await (const answer of terminal) {
-    terminal.close();
-    return /^(y|yes)?$/i.test(answer.trim());
-  }
-  output.write('\n');
-  return false;
 }

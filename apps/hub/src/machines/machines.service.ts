@@ -73,7 +73,8 @@ export class MachinesService {
       one.name.localeCompare(other.name) || one.id.localeCompare(other.id);
     const last = this.directory.get(query.cursor ?? '');
     if (query.cursor && !last) throw invalidField('cursor', 'must be the nextCursor of an earlier page');
-    const following = this.directory.all().filter((machine) => !last || byName(machine, last) > 0);
+    const listed = this.directory.all().filter(({ id }) => !this.directory.stateOf(id)?.hidden);
+    const following = listed.filter((machine) => !last || byName(machine, last) > 0);
     const { rows, nextCursor } = pageOf(following.sort(byName), query, ({ id }) => id);
     return { machines: rows, nextCursor };
   }
@@ -85,7 +86,18 @@ export class MachinesService {
     return this.directory.named(id);
   }
 
+  /** Takes a removed machine off the list, unless a linked one has that name. False if there is none. */
+  async hideRemoved(idOrName: string): Promise<boolean> {
+    const called = this.directory.all().filter(({ id, name }) => id === idOrName || name === idOrName);
+    const ids = called.map(({ id }) => id).filter((id) => !this.directory.stateOf(id)?.hidden);
+    if (ids.length === 0 || called.some(({ status }) => status !== 'revoked')) return false;
+    await this.database.machine.updateMany({ where: { id: { in: ids } }, data: { hidden: true } });
+    for (const id of ids) this.directory.change(id, { hidden: true });
+    return true;
+  }
+
   async remove(idOrName: string): Promise<void> {
+    if (await this.hideRemoved(idOrName)) return;
     const { id } = this.directory.named(idOrName);
     // Its sessions' tokens too, and first: if the hub dies part-way, nothing of a removed machine still works.
     await this.tokens.revokeWhere({ OR: [{ machineId: id }, { lead: { machineId: id } }] });

@@ -82,6 +82,15 @@ describe('status', () => {
     expect((await hub.link('old')).id).not.toBe(machine.id);
   });
 
+  it('takes a removed machine off the list when it is removed again, and no namesake with it', async () => {
+    const removed = await hub.link('cleared');
+    await hub.owner.removeMachine('cleared');
+    const namesake = await hub.link('cleared');
+    await hub.owner.removeMachine(removed.id);
+    expect([await shown(removed), await shown(namesake)]).toMatchObject([undefined, { status: 'unheard' }]);
+    await expect(hub.owner.removeMachine(removed.id)).rejects.toMatchObject(refusal('not_found'));
+  });
+
   it('keeps a machine that only posts online through a restart, until its report is old', async () => {
     const machine = await hub.link('poster');
     await hub.get(MachineReports).hear(machine.id, {}, 'post');
