@@ -112,6 +112,7 @@ export async function startTestHub(options = {}) {
         async connect() {
           const { socket, events } = await connect('/agents', {
             token: machine.token,
+            agentId: machine.id,
             protocol: AGENT_PROTOCOL_VERSION,
           });
           const ask = async (event, body) => {
@@ -125,8 +126,9 @@ export async function startTestHub(options = {}) {
     },
 
     /** The same data and port, with nothing kept in memory. */
-    async restart() {
+    async restart(meanwhile = async () => {}) {
       await running.stop();
+      await meanwhile();
       running = await startHub({ ...startOptions, port: Number(new URL(url).port) });
     },
 

@@ -15,6 +15,7 @@ import { MachinesModule } from './machines/machines.module.js';
 import { OperationsModule } from './operations/operations.module.js';
 import { OrdersModule } from './orders/orders.module.js';
 import { type Platform, PlatformModule } from './platform/platform.module.js';
+import { RemovalModule } from './removal/removal.module.js';
 import { ReportsModule } from './reports/reports.module.js';
 import { RoundsModule } from './rounds/rounds.module.js';
 import { SettingsModule } from './settings/settings.module.js';
@@ -42,6 +43,7 @@ import { WorktreesModule } from './worktrees/worktrees.module.js';
     LogsModule,
     OrdersModule,
     TasksModule,
+    RemovalModule,
     WorktreesModule,
     RoundsModule,
     DigestModule,

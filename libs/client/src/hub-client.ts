@@ -1,5 +1,5 @@
 import type * as Api from '@leeway/protocol';
-import { allNamed, named } from './older-hub.js';
+import { allNamed, named, wholeRound } from './older-hub.js';
 import { HubRefusal, type HubRequest, type Transport } from './transport.js';
 
 type Query = Record<string, string | number | boolean | undefined>;
@@ -241,16 +241,16 @@ export class HubClient {
   }
 
   runRound(): Promise<Api.Round> {
-    return this.send('POST', '/v1/rounds');
+    return this.send<Api.Round>('POST', '/v1/rounds').then(wholeRound);
   }
 
   latestRound(): Promise<Api.Round> {
-    return this.get('/v1/rounds/latest');
+    return this.get<Api.Round>('/v1/rounds/latest').then(wholeRound);
   }
 
   /** The fleet as a round would see it now, without running one. */
   glance(query: { since?: string } = {}): Promise<Api.Round> {
-    return this.get('/v1/rounds/now', query);
+    return this.get<Api.Round>('/v1/rounds/now', query).then(wholeRound);
   }
 
   webhooks(page: Page = {}): Promise<Api.WebhookList> {

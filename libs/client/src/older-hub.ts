@@ -1,4 +1,4 @@
-import type { Account, WorkerAccounts } from '@leeway/protocol';
+import type { Account, Round, WorkerAccounts } from '@leeway/protocol';
 
 type FromAnyHub = Omit<Account, 'name' | 'headline'> & Partial<Account>;
 
@@ -10,4 +10,10 @@ export function named<Each extends FromAnyHub>(account: Each): Each & Account {
 
 export function allNamed<Ranking extends WorkerAccounts>(ranking: Ranking): Ranking {
   return { ...ranking, accounts: ranking.accounts.map(named) };
+}
+
+/** Nor does its round say what needs attention, or list stopped and skipped tasks. */
+export function wholeRound(round: Round): Round {
+  const none = { attention: [], stopped: [], skipped: [] };
+  return { ...none, ...round, totals: { ...{ stopped: 0, skipped: 0 }, ...round.totals } };
 }

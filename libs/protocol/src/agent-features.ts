@@ -3,8 +3,6 @@
  * the hub asks nothing of it that is not on that list. A name is never removed or reused.
  */
 export const AGENT_FEATURES = [
-  /** Tells a restored hub what it ran since the backup. */
-  'recount',
   /** Words a reply as one, and not as a hand-on. */
   'reply',
   /** Makes a worktree from a `WorktreeOrder`, sends its changes back, and cleans. */

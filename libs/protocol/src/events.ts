@@ -32,7 +32,8 @@ export interface AgentRequests {
   orders: { body: OrdersRequest; answer: Orders };
   /** An attempt's whole log is sent before its end. */
   'attempts.update': { body: AttemptUpdates; answer: null };
-  'attempts.recount': { body: Recount; answer: null };
+  /** The answer is those of them that the hub can no longer use. */
+  'attempts.recount': { body: Recount; answer: { stop: string[] } };
   /** The answer is how much the hub holds, which is where to go on from. */
   'attempt.log': { body: LogAppend; answer: { nextOffset: number } };
   'session.open': { body: SessionLeadRequest; answer: IssuedLead };

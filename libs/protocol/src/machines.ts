@@ -86,6 +86,8 @@ export const machineSchema = z.object({
   draining: z.boolean(),
   /** Its agent is an older version than the hub. */
   behind: z.boolean(),
+  /** The hub has been restored, and this machine has yet to tell what it ran since the backup. */
+  owesRecount: z.boolean(),
   lastHeardAt: instantSchema.nullable(),
   /** How far its clock is ahead of the hub's. */
   clockSkewSeconds: z.number(),

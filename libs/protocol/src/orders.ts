@@ -25,8 +25,8 @@ export interface Orders {
   /** Tasks with unfinished children, which give up their place while they wait. */
   parents: string[];
   plannerEnabled: boolean;
-  /** The hub was restored from a backup this old. It orders nothing until it has had `attempts.recount`. */
-  backupAgeMs?: number;
+  /** The hub was restored, and orders nothing until it has had `attempts.recount`. It believes these to be open. */
+  restored?: { backupAgeMs: number; attemptIds: string[] };
 }
 
 const attemptProgress = { attemptId: idSchema, estimate: estimateSchema.optional() };

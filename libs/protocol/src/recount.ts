@@ -2,14 +2,19 @@ import { z } from 'zod';
 import { assignmentSchema } from './assignment.js';
 import { LIMITS } from './limits.js';
 import { attemptStateSchema } from './orders.js';
-import { idSchema, instantSchema, pathSchema, textSchema } from './primitives.js';
+import { idSchema, instantSchema } from './primitives.js';
 
-/** Enough of a task for a hub that has never heard of it to list it. A journal keeps this after the attempt ends. */
-export const taskOutlineSchema = z.object({
-  title: textSchema(LIMITS.titleCharacters),
-  cwd: pathSchema,
-  batchId: idSchema,
-  leadId: idSchema.nullable(),
+/** Enough of an assignment for a hub that has never heard of its task to take it in. A journal keeps it to the last. */
+export const taskOutlineSchema = assignmentSchema.pick({
+  title: true,
+  cwd: true,
+  batchId: true,
+  lead: true,
+  work: true,
+  after: true,
+  worktree: true,
+  timeoutSeconds: true,
+  memoryLimitMiB: true,
 });
 export type TaskOutline = z.infer<typeof taskOutlineSchema>;
 
@@ -18,8 +23,6 @@ export const recountedAttemptSchema = z.object({
   /** Left out where the journal does not know. */
   taskId: idSchema.optional(),
   outline: taskOutlineSchema.optional(),
-  /** Only until it ends. */
-  work: assignmentSchema.shape.work.optional(),
 });
 export type RecountedAttempt = z.infer<typeof recountedAttemptSchema>;
 

@@ -1,26 +1,17 @@
-import { type Assignment, LIMITS, type Outcome, storable, type TaskOutline } from '@leeway/protocol';
+import { LIMITS, type Outcome, storable, taskOutlineSchema } from '@leeway/protocol';
 import { sentence } from '../platform/sentence.js';
 import type { Ended, Queued, Running } from './entry.js';
 
-/** What is kept of an attempt once it has ended. Its prompt is not. */
+/** What is kept of an attempt once it has ended. */
 export function ended(entry: Queued | Running, outcome: Outcome, endedAtMs: number): Ended {
   const { taskId, estimate, work } = entry.assignment;
   return {
     ...endedUnknown(entry.attemptId, outcome, endedAtMs),
     taskId,
-    outline: outlineOf(entry.assignment),
+    outline: taskOutlineSchema.safeParse(entry.assignment).data,
     estimate,
     ...(work.kind === 'harness' && { accountId: work.accountId }),
     ...(entry.state === 'running' && { startedAtMs: entry.startedAtMs, folder: entry.folder }),
-  };
-}
-
-export function outlineOf({ title, cwd, batchId, lead }: Assignment): TaskOutline {
-  return {
-    title: storable(title, LIMITS.titleCharacters),
-    cwd: storable(cwd, LIMITS.pathCharacters),
-    batchId,
-    leadId: lead?.id ?? null,
   };
 }
 

@@ -72,13 +72,13 @@ export class Journal {
   }
 
   /** In the order that they ended. */
-  async tombstonesSince(sinceMs: number): Promise<Ended[]> {
+  async tombstonesWhere(isWanted: (tombstone: Ended) => boolean): Promise<Ended[]> {
     const found: Ended[] = [];
     for (const name of (await readdir(this.tombstones)).filter(isEntryFile)) {
       // A month of them can be many, so other work gets a turn between each.
       await nextTurn();
       const tombstone = this.tombstone(attemptIdOf(name));
-      if (tombstone && tombstone.endedAtMs >= sinceMs) found.push(tombstone);
+      if (tombstone && isWanted(tombstone)) found.push(tombstone);
     }
     return found.sort((one, other) => one.endedAtMs - other.endedAtMs);
   }

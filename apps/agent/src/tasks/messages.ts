@@ -1,8 +1,19 @@
 import { type AttemptState, attemptStateSchema, jsonBytes, LIMITS } from '@leeway/protocol';
+import type { Ended } from '../journal/entry.js';
 
 /** A message over a megabyte closes the socket, and one state can be nearly 400 KB. */
 const PAGE_BYTES = LIMITS.bodyBytes / 2;
 const LARGEST_STATE_BYTES = 0.9 * LIMITS.bodyBytes;
+
+export function instant(ms: number): string {
+  return new Date(ms).toISOString();
+}
+
+export function endedState(entry: Ended): AttemptState {
+  const { attemptId, state, estimate, folder, peak, outcome, startedAtMs, endedAtMs } = entry;
+  const startedAt = startedAtMs === null ? null : instant(startedAtMs);
+  return { attemptId, state, estimate, folder, peak, outcome, startedAt, endedAt: instant(endedAtMs) };
+}
 
 /** A state that the hub cannot take would hold up every other for good, so it goes without its details. */
 export function sendable(state: AttemptState): AttemptState {

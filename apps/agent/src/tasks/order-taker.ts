@@ -48,6 +48,13 @@ export class OrderTaker implements OnModuleDestroy {
     });
   }
 
+  stop(attemptIds: string[]): void {
+    for (const attemptId of attemptIds) {
+      if (this.recall(attemptId)?.state === 'running') this.runner.end(attemptId, STOPPED);
+      else this.endUnstarted(attemptId, STOPPED);
+    }
+  }
+
   onModuleDestroy(): void {
     this.stopChecking();
   }
@@ -70,10 +77,7 @@ export class OrderTaker implements OnModuleDestroy {
     const arrivals = assignments.filter(({ attemptId }) => !this.recall(attemptId));
     for (const assignment of arrivals) this.queue.add(assignment);
     if (arrivals.length > 0) this.catchUp(known);
-    for (const attemptId of stop) {
-      if (this.recall(attemptId)?.state === 'running') this.runner.end(attemptId, STOPPED);
-      else this.endUnstarted(attemptId, STOPPED);
-    }
+    this.stop(stop);
     for (const attemptId of withdraw) this.endUnstarted(attemptId, WITHDRAWN);
     this.loop.setParents(parents);
     this.queue.plan(arrivals, plannerEnabled);

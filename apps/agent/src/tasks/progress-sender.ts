@@ -1,8 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { AttemptState, Capacity, Orders, RecountedAttempt } from '@leeway/protocol';
-import { DAY_MS } from '@leeway/protocol/durations';
+import type { AttemptState, Capacity, Orders } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
-import { outlineOf } from '../journal/ended.js';
 import type { Ended, Entry } from '../journal/entry.js';
 import { Journal } from '../journal/journal.js';
 import { TaskMeter } from '../machine/task-meter.js';
@@ -13,19 +11,17 @@ import { Runner } from '../runners/runner.js';
 import { Uplink } from '../uplink/uplink.js';
 import { ChangesSender } from '../workspaces/changes-sender.js';
 import { LogSender } from './log-sender.js';
-import { inPages, sendable } from './messages.js';
+import { endedState, inPages, instant, sendable } from './messages.js';
 import { OrderTaker } from './order-taker.js';
+import { RecountSender } from './recount-sender.js';
 import { TaskLoop } from './task-loop.js';
-
-/** For a hub that heard of an end late, or whose clock was wrong. It ignores what it already knows. */
-const RECOUNT_MARGIN_MS = DAY_MS;
 
 /** What the hub has acknowledged on one connection. */
 interface Heard {
   states: Map<string, AttemptState>;
   capacity?: Capacity;
   /** Its latest. They say whether it has been restored, and then it could not yet take any other news. */
-  orders?: Pick<Orders, 'backupAgeMs'>;
+  orders?: Pick<Orders, 'restored'>;
 }
 
 /** Tells the hub whatever differs from what it last heard. A failed send is made up for after the next pass. */
@@ -39,6 +35,7 @@ export class ProgressSender {
     private readonly journal: Journal,
     private readonly loop: TaskLoop,
     orders: OrderTaker,
+    private readonly recount: RecountSender,
     private readonly logs: LogSender,
     private readonly changes: ChangesSender,
     private readonly folders: RunFolders,
@@ -49,8 +46,8 @@ export class ProgressSender {
     loop.onPass(() => this.sendSoon());
     runner.onLog(() => this.sendSoon());
     uplink.onConnect(() => (this.heard = { states: new Map() }));
-    orders.onOrders(({ backupAgeMs }) => {
-      this.heard.orders = { backupAgeMs };
+    orders.onOrders(({ restored }) => {
+      this.heard.orders = { restored };
       this.sendSoon();
     });
   }
@@ -62,7 +59,7 @@ export class ProgressSender {
   private async sendChanges(): Promise<void> {
     const { heard } = this;
     if (!heard.orders) return;
-    if (heard.orders.backupAgeMs !== undefined) await this.recount(heard.orders.backupAgeMs);
+    if (heard.orders.restored) await this.recount.send(heard.orders.restored);
     heard.orders = {};
 
     // An end that a restart could undo is not told: the hub would give a withdrawn attempt to another machine.
@@ -94,25 +91,6 @@ export class ProgressSender {
     }
   }
 
-  private async recount(backupAgeMs: number): Promise<void> {
-    const buried = await this.journal.tombstonesSince(this.clock.now() - backupAgeMs - RECOUNT_MARGIN_MS);
-    const present = this.journal.all.filter(({ state }) => state !== 'ended');
-    const untold = this.journal.inState('ended').filter(({ attemptId }) => this.journal.isWritten(attemptId));
-    const attempts = [...buried, ...untold.sort(byEnd), ...present].map((entry) => this.recounted(entry));
-    for (const page of [...inPages(attempts), []]) {
-      const sentAt = instant(this.clock.now());
-      await this.uplink.ask('attempts.recount', { sentAt, attempts: page, isLast: page.length === 0 });
-    }
-  }
-
-  private recounted(entry: Entry): RecountedAttempt {
-    const { attemptId } = entry;
-    const state = sendable(this.stateOf(entry) ?? { attemptId, state: 'queued', waiting: null });
-    if (entry.state === 'ended') return { state, taskId: entry.taskId, outline: entry.outline };
-    const { taskId, work } = entry.assignment;
-    return { state, taskId, outline: outlineOf(entry.assignment), work };
-  }
-
   private acknowledged(state: AttemptState, heard: Heard): void {
     const { attemptId } = state;
     if (state.state !== 'ended') return void heard.states.set(attemptId, state);
@@ -124,11 +102,7 @@ export class ProgressSender {
 
   private stateOf(entry: Entry): AttemptState | undefined {
     const { attemptId } = entry;
-    if (entry.state === 'ended') {
-      const { state, estimate, folder, peak, outcome, startedAtMs, endedAtMs } = entry;
-      const startedAt = startedAtMs === null ? null : instant(startedAtMs);
-      return { attemptId, state, estimate, folder, peak, outcome, startedAt, endedAt: instant(endedAtMs) };
-    }
+    if (entry.state === 'ended') return endedState(entry);
     const { estimate } = entry.assignment;
     if (entry.state === 'queued') {
       const waiting = this.loop.waiting(attemptId);
@@ -150,8 +124,4 @@ function sameState(state: AttemptState, heard: AttemptState | undefined): boolea
 function byEnd(one: Ended, other: Ended): number {
   const givenBack = ({ outcome }: Ended): number => Number(outcome.kind === 'withdrawn');
   return givenBack(one) - givenBack(other) || one.endedAtMs - other.endedAtMs;
-}
-
-function instant(ms: number): string {
-  return new Date(ms).toISOString();
 }

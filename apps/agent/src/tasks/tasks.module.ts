@@ -10,12 +10,13 @@ import { MemoryLimits } from './memory-limits.js';
 import { OrderTaker } from './order-taker.js';
 import { ProgressSender } from './progress-sender.js';
 import { Queue } from './queue.js';
+import { RecountSender } from './recount-sender.js';
 import { Recovery } from './recovery.js';
 import { StartGate } from './start-gate.js';
 import { TaskLoop } from './task-loop.js';
 
 @Module({
   imports: [AccountsModule, JournalModule, MachineModule, PlannerModule, RunnersModule, WorkspacesModule],
-  providers: [LogSender, MemoryLimits, OrderTaker, ProgressSender, Queue, Recovery, StartGate, TaskLoop],
+  providers: [LogSender, MemoryLimits, OrderTaker, ProgressSender, Queue, RecountSender, Recovery, StartGate, TaskLoop],
 })
 export class TasksModule {}

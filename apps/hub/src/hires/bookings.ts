@@ -21,6 +21,10 @@ export class Bookings {
     return choicesFor(want, { ...this.fleet, accounts: this.draft, nowMs: this.draft.nowMs });
   }
 
+  knows(accountId: string): boolean {
+    return this.draft.get(accountId) !== undefined;
+  }
+
   has(seatId: string): boolean {
     return this.draft.seat(seatId) !== undefined;
   }

@@ -32,6 +32,11 @@ function sequelOf({ kind, resumed, setAside }: Outcome, repeatable = false): Seq
   return deservesAnother ? 'retry' : SEQUELS[kind];
 }
 
+/** Whether its task may have had another attempt, whatever the task allowed. */
+export function goesOnAfter(outcome: Outcome): boolean {
+  return ['retry', 'place-again'].includes(sequelOf(outcome));
+}
+
 function ended(
   task: TaskState,
   end: Partial<TaskEnd> & Pick<TaskEnd, 'status' | 'endedAt'>,

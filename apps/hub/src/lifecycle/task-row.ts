@@ -19,6 +19,8 @@ export interface TaskSpec
       | 'repeatable'
     > {
   private: boolean;
+  /** It was unfinished in a backup that has been restored, and may have run since. */
+  restored?: true;
   /** Its lead's own machine. */
   home?: string;
   /** For a reply: the session that it continues, and the machine that has its transcript. */

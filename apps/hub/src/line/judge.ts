@@ -26,8 +26,18 @@ const prerequisitesPlaced: WaitRule = ({ after }, { tasks }) => {
   return unplaced ? waitAfter(unplaced) : null;
 };
 
+const notRunSinceBackup: WaitRule = ({ spec }, { machines }) => {
+  if (!spec.restored) return null;
+  const untold = machines
+    .all()
+    .find(({ id, owesRecount, offer }) => owesRecount && offer?.folders.length && id === (spec.machineId ?? id));
+  if (!untold) return null;
+  const words = `Waiting to hear from ${untold.name} after the restore, since it may have run this. If it is gone, remove it`;
+  return wait('machine', words);
+};
+
 /** What keeps a task in the line wherever it could go. The first that objects is the reason it shows. */
-const WAIT_RULES: readonly WaitRule[] = [notBeforeItsTime, prerequisitesPlaced];
+const WAIT_RULES: readonly WaitRule[] = [notRunSinceBackup, notBeforeItsTime, prerequisitesPlaced];
 
 function waitAfter({ id, title }: TaskRow): Waiting {
   return { ...wait('after', `Starts after “${title}”`), on: [id] };

@@ -78,7 +78,7 @@ function onUnheard(
 ): TaskEvent | null {
   const since = machine.lastHeardAt === null ? attempt.offeredAt : new Date(machine.lastHeardAt);
   const unheardForMs = now.getTime() - Math.max(hubStartedAtMs, since.getTime());
-  if (task.spec.repeatable && unheardForMs >= UNHEARD_PATIENCE_MS)
+  if (task.spec.repeatable && !machine.owesRecount && unheardForMs >= UNHEARD_PATIENCE_MS)
     return { type: 'abandon', reason: `${machine.name} went unheard` };
   const mayBeReconnecting = since.getTime() < hubStartedAtMs && unheardForMs < RECONNECT_GRACE_MS;
   return attempt.unheardSince || mayBeReconnecting ? null : { type: 'unheard', since };

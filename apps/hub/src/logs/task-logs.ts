@@ -88,6 +88,11 @@ export class TaskLogs {
   }
 }
 
+/** A machine keeps no log that a hub has acknowledged, so a restored hub cannot be sent it again. */
+export function noteLostLog(tx: Transaction, taskId: string): Promise<void> {
+  return store(tx, taskId, Buffer.from('\n[Any more of this log was lost in a restore.]\n'), null);
+}
+
 async function store(tx: Transaction, taskId: string, fresh: Buffer, startsOn: string | null): Promise<void> {
   const length = await lengthOf(tx, taskId);
   if (length > LIMITS.logBytes) return;

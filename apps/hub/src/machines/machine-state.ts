@@ -8,7 +8,7 @@ import type { MachinePart } from './machine-signals.js';
 const POSTED_REPORT_LASTS_MS = 15 * MINUTE_MS;
 const COPY_SHOWN_FOR_MS = DAY_MS;
 
-export interface MachineState extends Omit<Machine, 'status' | 'connected' | 'behind'> {
+export interface MachineState extends Omit<Machine, 'status' | 'connected' | 'behind' | 'owesRecount'> {
   revoked: boolean;
   hidden: boolean;
   /** The hub that holds its socket. */
@@ -49,6 +49,7 @@ export function machineOf(state: MachineState, nowMs: number): Machine {
   const shown = {
     ...same,
     info: info && { ...info, problems: [...copyProblems, ...info.problems].slice(0, LIMITS.problemsPerMachine) },
+    owesRecount: recountSince !== null && !revoked,
     behind: info !== null && info.version.localeCompare(VERSION, 'en', { numeric: true }) < 0,
   };
   if (revoked) return { ...shown, status: 'revoked', connected: false };

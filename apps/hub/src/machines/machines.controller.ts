@@ -1,5 +1,5 @@
 import * as Api from '@leeway/protocol';
-import { Body, Controller, Delete, Get, Ip, Param, Patch, Query, Req } from '@nestjs/common';
+import { Body, Controller, Get, Ip, Param, Patch, Query, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { Endpoint, FLEET_READERS, OWNER } from '../access/endpoint.js';
 import { IdempotentPost } from '../access/idempotent-post.js';
@@ -44,11 +44,5 @@ export class MachinesController {
     @Body({ schema: Api.machinePatchSchema }) patch: Api.MachinePatch,
   ): Promise<Api.Machine> {
     return this.machines.change(idOrName, patch);
-  }
-
-  @Delete('machines/:id')
-  @Endpoint({ summary: 'Remove a machine and drop its socket', allow: OWNER })
-  remove(@Param('id', { schema: Api.idSchema }) idOrName: string): Promise<void> {
-    return this.machines.remove(idOrName);
   }
 }

@@ -12,6 +12,6 @@ import { MachinesService } from './machines.service.js';
   imports: [AccessModule, SocketsModule],
   controllers: [MachinesController],
   providers: [Agents, LinkClaims, MachineDirectory, MachineReports, MachinesService],
-  exports: [Agents, MachineDirectory, MachineReports],
+  exports: [Agents, MachineDirectory, MachineReports, MachinesService],
 })
 export class MachinesModule {}

@@ -96,9 +96,7 @@ export class MachinesService {
     return true;
   }
 
-  async remove(idOrName: string): Promise<void> {
-    if (await this.hideRemoved(idOrName)) return;
-    const { id } = this.directory.named(idOrName);
+  async revoke(id: string): Promise<void> {
     // Its sessions' tokens too, and first: if the hub dies part-way, nothing of a removed machine still works.
     await this.tokens.revokeWhere({ OR: [{ machineId: id }, { lead: { machineId: id } }] });
     await this.database.machine.update({ where: { id }, data: { activeName: null, revokedAt: this.clock.now() } });

@@ -17,8 +17,7 @@ export function applyUpdates(
   { sentAt, attempts: states }: AttemptUpdates,
   receivedAtMs: number,
 ): void {
-  const skewMs = Date.parse(sentAt) - receivedAtMs;
-  const onHubClock: OnHubClock = (instant) => hubTime(instant, skewMs, receivedAtMs + HORIZON_MS);
+  const onHubClock = correctionOf(sentAt, receivedAtMs);
   const tasks = new Map(openAttemptsOn(machineId, change.tasks).map(({ task, attempt }) => [attempt.id, task]));
   for (const state of states) {
     const task = tasks.get(state.attemptId);
@@ -27,7 +26,12 @@ export function applyUpdates(
   if (change.lineMayMove) advanceLine(change);
 }
 
-function eventOf(state: AttemptState, onHubClock: OnHubClock): TaskEvent {
+export function correctionOf(sentAt: string, receivedAtMs: number): OnHubClock {
+  const skewMs = Date.parse(sentAt) - receivedAtMs;
+  return (instant) => hubTime(instant, skewMs, receivedAtMs + HORIZON_MS);
+}
+
+export function eventOf(state: AttemptState, onHubClock: OnHubClock): TaskEvent {
   const ifKnown = (instant: string | null | undefined): Date | undefined => (instant ? onHubClock(instant) : undefined);
   switch (state.state) {
     case 'queued':

@@ -6,22 +6,24 @@ import { Clock } from '../platform/clock.js';
 import { AgentGateway, AgentRequest, MachineId } from '../sockets/agent-requests.js';
 import { applyUpdates } from './attempt-reports.js';
 import { OrdersService } from './orders.service.js';
+import { Recounts } from './recounts.js';
 
 @AgentGateway()
 export class OrdersGateway {
   constructor(
     private readonly orders: OrdersService,
+    private readonly recounts: Recounts,
     private readonly lifecycle: Lifecycle,
     private readonly logs: TaskLogs,
     private readonly clock: Clock,
   ) {}
 
   @AgentRequest('orders')
-  giveOrders(
+  async giveOrders(
     @MachineId() machineId: string,
     @MessageBody({ schema: Api.ordersRequestSchema }) { known }: Api.OrdersRequest,
   ): Promise<Api.Orders> {
-    return this.orders.for(machineId, new Set(known));
+    return (await this.recounts.ordersInstead(machineId)) ?? this.orders.for(machineId, new Set(known));
   }
 
   @AgentRequest('attempts.update')
@@ -31,6 +33,14 @@ export class OrdersGateway {
   ): Promise<void> {
     const receivedAtMs = this.clock.nowMs();
     return this.lifecycle.change((change) => applyUpdates(change, machineId, updates, receivedAtMs));
+  }
+
+  @AgentRequest('attempts.recount')
+  recount(
+    @MachineId() machineId: string,
+    @MessageBody({ schema: Api.recountSchema }) recount: Api.Recount,
+  ): Promise<{ stop: string[] }> {
+    return this.recounts.take(machineId, recount);
   }
 
   @AgentRequest('attempt.log')

@@ -6,6 +6,7 @@ import { openStorage, type StorageOptions } from './open-storage.js';
 /** Any machine that takes tasks may have run some since the backup. */
 const AWAIT_RECOUNTS = `UPDATE "Machine" SET "recountSince" = least("recountSince", $1)
   WHERE "revokedAt" IS NULL AND offer IS NOT NULL`;
+const MARK_UNFINISHED = `UPDATE "Task" SET spec = spec || '{"restored": true}' WHERE status IN ('queued', 'running')`;
 
 /** Into a hub that is not running. Answers with when the backup was taken. */
 export async function restoreHub(file: string, options: StorageOptions & { replace: boolean }): Promise<string> {
@@ -14,7 +15,10 @@ export async function restoreHub(file: string, options: StorageOptions & { repla
   try {
     await restoreBackup(storage.pool, backup, readMigrations(join(options.assetsFolder, 'migrations')), {
       replace: options.replace,
-      finish: (client) => client.query(AWAIT_RECOUNTS, [backup.header.createdAt]),
+      finish: async (client) => {
+        await client.query(AWAIT_RECOUNTS, [backup.header.createdAt]);
+        await client.query(MARK_UNFINISHED);
+      },
     });
     await restoreHubFiles(options.paths.hubFolder, backup.header.files);
     return backup.header.createdAt;

@@ -205,7 +205,7 @@ describe('a machine that goes away', () => {
     expect((await read(running)).status).toBe('done');
   });
 
-  it('loses its work when it is removed', async () => {
+  it('loses its work when it is removed while unheard', async () => {
     const { machine, command } = workshop(hub);
     const agent = await machine('sold');
     const task = await command();
@@ -214,6 +214,7 @@ describe('a machine that goes away', () => {
     const named = await command({ machine: agent.name });
     const first = await command();
     await command({ machine: agent.name, after: [first.id] });
+    await agent.disconnect();
     await hub.owner.removeMachine(agent.id);
     expect((await hub.owner.task(first.id, { waitSeconds: 60 })).status).toBe('failed');
     expect((await hub.owner.task(named.id, { waitSeconds: 60 })).reason).toBe(
@@ -223,6 +224,23 @@ describe('a machine that goes away', () => {
       status: 'lost',
       reason: expect.stringContaining('removed'),
     });
+  });
+
+  it('is told to stop its work before it is removed', async () => {
+    const { machine, command } = workshop(hub);
+    const agent = await machine('given away');
+    const [running, queued] = [await command(), await command()];
+    await agent.start(running);
+    await agent.queue(queued);
+    const removing = hub.owner.removeMachine(agent.id);
+    await eventually(async () => expect((await agent.orders()).stop).toHaveLength(2));
+    await agent.end(queued, 'stopped');
+    // Its socket may be dropped before this is acknowledged.
+    void agent.end(running, 'stopped').catch(() => undefined);
+    await removing;
+    for (const task of [running, queued]) {
+      expect(await read(task)).toMatchObject({ status: 'stopped', reason: `${agent.name} was removed` });
+    }
   });
 });
 
