@@ -75,6 +75,7 @@ it('gives the same ranking from REST, the CLI and MCP', async () => {
   const { tools } = await client.listTools();
   expect(Object.fromEntries(tools.map(({ name, annotations }) => [name, annotations.readOnlyHint]))).toEqual({
     ...{ hire: false, delegate: false, stop_task: false, pull_task: false },
+    ...{ retry_task: false, reply_to_task: false, set_priority: false },
     ...{
       worker_accounts: true,
       tasks: true,

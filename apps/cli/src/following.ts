@@ -1,17 +1,17 @@
 import type { Task } from '@leeway/protocol';
 import { changesWords } from '@leeway/protocol/changes';
+import { conditionLine } from '@leeway/protocol/condition-line';
 import { hasEnded } from '@leeway/protocol/task-status';
-import { waitingLine } from '@leeway/protocol/waiting-line';
 import { type PatientHub, WAIT_SECONDS } from './patient-hub.js';
 import { note } from './terminal/output.js';
 import { plainText } from './terminal/plain.js';
 import { withProgress } from './terminal/progress.js';
 import { dotted } from './terminal/words.js';
 
-function progressWords({ id, status, machine, waiting }: Task): string {
-  return waiting
-    ? `${id}: ${waitingLine(waiting, Date.now())}`
-    : `${id} is ${status}${machine ? ` on ${machine}` : ''}`;
+function progressWords(task: Task): string {
+  const { id, status, machine } = task;
+  const line = conditionLine(task, Date.now());
+  return line ? `${id}: ${line}` : `${id} is ${status}${machine ? ` on ${machine}` : ''}`;
 }
 
 /** Shows how the task stands until `isOver`: on a terminal all the time, and elsewhere once for each reason to wait. */

@@ -1,8 +1,10 @@
-import type { HireRequest, Permission } from '@leeway/protocol';
+import type { HireRequest, Permission, Priority } from '@leeway/protocol';
 import { HARNESS_NAMES } from '@leeway/protocol/harnesses';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 
 export const PERMISSIONS: readonly Permission[] = ['read-only', 'edit', 'full'];
+
+export const PRIORITIES: readonly Priority[] = ['high', 'normal', 'spare'];
 
 const UNIT_SECONDS: Record<string, number> = { '': 1, s: 1, m: 60, h: 3600, d: 86_400 };
 
@@ -34,6 +36,12 @@ export function jsonOption(): Option {
 
 export function harnessOption(): Option {
   return new Option('--harness <name>', 'use this harness').choices(HARNESS_NAMES);
+}
+
+export function priorityOption(): Option {
+  return new Option('--priority <priority>', 'high starts next; spare uses only quota that would expire').choices(
+    PRIORITIES,
+  );
 }
 
 export type AccountOptions = Pick<HireRequest, 'account' | 'role' | 'model'>;

@@ -1,4 +1,4 @@
-import type { HarnessName, Permission, Resource, TaskRequest, Weight } from '@leeway/protocol';
+import type { HarnessName, Permission, Priority, Resource, TaskRequest, Weight } from '@leeway/protocol';
 import { LIMITS } from '@leeway/protocol/limits';
 import { type Command, Option } from 'commander';
 import { resolve } from 'node:path';
@@ -10,7 +10,9 @@ import {
   numberFrom,
   parseSeconds,
   PERMISSIONS,
+  priorityOption,
 } from './options.js';
+import { startTime } from './start-time.js';
 
 export interface TaskOptions extends AccountOptions {
   title?: string;
@@ -23,6 +25,8 @@ export interface TaskOptions extends AccountOptions {
   harness?: HarnessName;
   endpoint?: string;
   permission?: Permission;
+  priority?: Priority;
+  at?: Date;
   after?: string[];
   touches?: string[];
   weight?: Weight;
@@ -57,6 +61,8 @@ export function addTaskOptions(command: Command): Command {
     .option('--endpoint <name>', "use a model endpoint from a machine's config")
     .addOption(new Option('--permission <level>', 'how much it may do').choices(PERMISSIONS))
     .optionsGroup('Scheduling:')
+    .addOption(priorityOption())
+    .option('--at <time>', 'start no earlier than this, such as 22:00 or 2h', (text) => startTime(text, new Date()))
     .option('--after <task>', 'start once this task is done (repeatable)', collect)
     .option('--touches <path>', 'a file or folder that it changes (repeatable)', collect)
     .addOption(new Option('--weight <weight>', 'how big it is').choices(['light', 'medium', 'heavy']))
@@ -78,6 +84,12 @@ async function readPrompt(command: Command): Promise<string> {
   return new TextDecoder().decode(Buffer.concat(parts));
 }
 
+/** From the words given, or else from stdin. */
+export async function promptOf(command: Command, words: string[]): Promise<string> {
+  const written = words.join(' ');
+  return written === '-' || (written === '' && !process.stdin.isTTY) ? readPrompt(command) : written;
+}
+
 /** Words after `--` are a command. Any others are a prompt. */
 export async function workOf(command: Command, words: string[]): Promise<Work> {
   const typed = command.parent?.args ?? [];
@@ -87,8 +99,7 @@ export async function workOf(command: Command, words: string[]): Promise<Work> {
       command.error('error: give a prompt, or a command after --, but not both');
     return { command: words };
   }
-  const written = words.join(' ');
-  const prompt = written === '-' || (written === '' && !process.stdin.isTTY) ? await readPrompt(command) : written;
+  const prompt = await promptOf(command, words);
   if (prompt.trim() === '') command.error('error: give a prompt, or a command after --');
   return { prompt };
 }
@@ -115,6 +126,8 @@ export function taskRequest(work: Work, options: TaskOptions): TaskRequest {
     },
     cwd: project === undefined ? resolve(options.cwd ?? '') : undefined,
     estimate: (weight ?? uses ?? minutes) ? { weight, uses, minutes } : undefined,
+    priority: options.priority,
+    notBefore: options.at?.toISOString(),
     timeoutSeconds: options.timeout,
     memoryLimitMiB: options.memoryLimit,
   };

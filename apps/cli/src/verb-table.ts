@@ -32,6 +32,9 @@ export const VERBS: Record<string, Verb> = {
   why: verb('Tasks', "Explain a task's machine, account and wait", () => import('./verbs/why.js')),
   'start-now': verb('Tasks', 'Start a task that waits only for room', () => import('./verbs/start-now.js')),
   stop: verb('Tasks', 'Stop tasks', () => import('./verbs/stop.js')),
+  priority: verb('Tasks', 'Move waiting tasks in the line', () => import('./verbs/priority.js')),
+  retry: verb('Tasks', 'Run ended tasks again', () => import('./verbs/retry.js')),
+  reply: verb('Tasks', "Continue an ended task's session", () => import('./verbs/reply.js')),
   exec: verb('Tasks', 'Run a command here, once this machine has room', () => import('./verbs/exec.js')),
   'room-hook': verb(null, "Hold a task's shell command until there is room", () => import('./verbs/room-hook.js')),
 

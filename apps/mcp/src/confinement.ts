@@ -22,6 +22,15 @@ export function confine(part: BatchPart, { permission, folder, sandboxed }: Conf
   return { ...placed, permission: granted };
 }
 
+/** A session may since have been narrowed, and must not go on with work that it could no longer hand out. */
+export function refuseIfBeyond(request: BatchPart, confinement: Confinement): void {
+  // A worktree is a folder of the task's own.
+  const part = request.worktree ? { ...request, project: undefined, cwd: undefined } : request;
+  const asked = request.permission ?? DEFAULT_PERMISSION;
+  if ((confine(part, confinement).permission ?? asked) === asked) return;
+  throw new UserError(`That task has the permission ${asked}, which is more than this session has now.`);
+}
+
 /** Git run for a session must do nothing that the session could not, whatever it has written in its folder. */
 export function trustOf({ permission }: Confinement): Trust {
   return permission === 'full' ? 'task' : 'none';

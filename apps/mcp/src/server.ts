@@ -5,11 +5,13 @@ import { VERSION } from '@leeway/home/version';
 import { wakeSchema } from '@leeway/protocol';
 import type { Lead, Leads } from './lead.js';
 import type { Tool } from './tool.js';
+import { replyToTask, retryTask } from './tools/continue-task.js';
 import { delegate } from './tools/delegate.js';
 import { digest } from './tools/digest.js';
 import { fleetRound } from './tools/fleet-round.js';
 import { hire } from './tools/hire.js';
 import { pullTask } from './tools/pull-task.js';
+import { setPriority } from './tools/set-priority.js';
 import { stopTask } from './tools/stop-task.js';
 import { taskDiff } from './tools/task-diff.js';
 import { taskResult } from './tools/task-result.js';
@@ -27,6 +29,9 @@ const TOOLS = [
   taskResult,
   taskDiff,
   pullTask,
+  replyToTask,
+  retryTask,
+  setPriority,
   stopTask,
   fleetRound,
   digest,

@@ -1,11 +1,13 @@
 import { z } from 'zod';
 import { accountNameOf, changesWords, type Task, taskStatusSchema } from '@leeway/protocol';
-import { waitingLine } from '@leeway/protocol/waiting-line';
+import { conditionLine, troubleOf } from '@leeway/protocol/condition-line';
 
 export const taskSummarySchema = z.object({
   id: z.string(),
   title: z.string(),
   status: taskStatusSchema,
+  /** What the status alone would hide: stopping, unheard or silent. */
+  condition: z.string().optional(),
   machine: z.string().optional(),
   account: z.string().optional(),
   /** Why it waits, or why it did not succeed. */
@@ -20,9 +22,10 @@ export function summarise(task: Task): TaskSummary {
     id: task.id,
     title: task.title,
     status: task.status,
+    condition: troubleOf(task),
     machine: task.machine ?? undefined,
     account: task.accountChoice ? accountNameOf(task.accountChoice) : undefined,
-    reason: task.waiting ? waitingLine(task.waiting, Date.now()) : (task.reason ?? undefined),
+    reason: conditionLine(task, Date.now()) ?? undefined,
     changed: task.changes ? changesWords(task.changes) : undefined,
   };
 }

@@ -5,7 +5,7 @@ import { guessStarts, type Refused } from './admission/expected-starts.js';
 import { Ledger } from './admission/ledger.js';
 import { formLine } from './admission/line.js';
 import { reasonFor } from './admission/reasons.js';
-import { canStartNow } from './admission/start-now.js';
+import { canStartNow, whyNotStartNow } from './admission/start-now.js';
 import type { Schedule, ScheduleInput } from './types.js';
 
 /** Which queued tasks start now, and why each of the others waits. It never stops anything. */
@@ -27,6 +27,7 @@ export function schedule(input: ScheduleInput): Schedule {
   for (const { contender, objection, startsAtMs: atMs } of refused) {
     const { reason, words, on, retryAt } = reasonFor(objection, ledger);
     const why: Waiting = { reason, words, canStartNow: canStartNow(contender, ledger) };
+    if (!why.canStartNow) why.words += whyNotStartNow(contender, objection, ledger);
     if (on) why.on = on;
     if (retryAt) why.retryAt = retryAt;
     if (atMs > input.nowMs && atMs < Infinity) {

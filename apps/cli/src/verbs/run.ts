@@ -1,15 +1,14 @@
 import { sharesCheckout } from '@leeway/client/shared-checkout';
-import type { Task } from '@leeway/protocol';
 import { type Command, Option } from 'commander';
 import { connect } from '../connect.js';
 import { jsonOption } from '../options.js';
+import { addWaitOptions, showSubmitted, type WaitOptions } from '../submitted.js';
 import { addTaskOptions, type TaskOptions, taskRequest, workOf } from '../task-request.js';
 import { withBases } from '../task-bases.js';
-import { type JsonOption, note, show } from '../terminal/output.js';
+import { note, show } from '../terminal/output.js';
 
-interface Options extends TaskOptions, JsonOption {
-  follow?: boolean;
-  wait?: boolean;
+interface Options extends TaskOptions, WaitOptions {
+  idempotencyKey?: string;
   dryRun?: boolean;
 }
 
@@ -20,27 +19,15 @@ export const examples = [
   'leeway run "Fix the login bug in src/auth.ts" --follow',
   'leeway run --follow -- npm test',
   'leeway run --worktree --harness codex < prompt.md',
+  'leeway run --at 22:00 --priority high "Review the week\'s commits"',
   'leeway run --dry-run "Upgrade the dependencies"',
 ];
 
-async function seeThrough({ id }: Task, options: Options): Promise<void> {
-  const [{ followLog, noteEnd, printResult, waitFor }, { PatientHub }] = await Promise.all([
-    import('../following.js'),
-    import('../patient-hub.js'),
-  ]);
-  note(`Submitted ${id}. Ctrl-C leaves it running.`);
-  const task = await (options.follow ? followLog : waitFor)(new PatientHub(), id);
-  if (options.json) show(task, options, () => []);
-  else if (!options.follow) printResult(task);
-  noteEnd(task);
-}
-
 export function define(command: Command): void {
-  command
+  addWaitOptions(command)
     .usage('[options] <prompt>\n       leeway run [options] -- <command...>')
     .argument('[prompt...]', 'what to do; read from stdin if left out')
-    .addOption(new Option('-f, --follow', 'print its log until it ends').conflicts(['json', 'wait']))
-    .option('-w, --wait', 'wait for it to end, and print its result')
+    .option('--idempotency-key <key>', 'sent again with this key, it gives the first task and makes no other')
     .addOption(new Option('--dry-run', 'say where it would go, and submit nothing').conflicts(['follow', 'wait']))
     .addOption(jsonOption());
   addTaskOptions(command).action(async (words: string[], options: Options) => {
@@ -55,10 +42,8 @@ export function define(command: Command): void {
       show(await hub.dryRun(request), options, (placement) => dryRunView(placement, currentScreen()));
       return;
     }
-    const task = await hub.submitTask(request);
+    const task = await hub.submitTask(request, options.idempotencyKey);
     if (await sharesCheckout(hub, [task], [request])) note(USE_WORKTREES);
-    if (options.follow || options.wait) return seeThrough(task, options);
-    show(task, options, ({ id }) => [id]);
-    if (task.waiting && process.stderr.isTTY) note(task.waiting.words);
+    await showSubmitted(task, options);
   });
 }

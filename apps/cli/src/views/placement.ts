@@ -13,20 +13,23 @@ const VERDICTS: Record<Candidate['verdict'], string> = {
 };
 
 function candidateLines(candidates: Candidate[], screen: Screen): string[] {
-  const rows = candidates.map(({ verdict, machine, account, reason }) => [
+  const rows = candidates.map(({ verdict, machine, account, accountName = account, reason }) => [
     VERDICTS[verdict],
-    clip(account ? `${account}@${machine}` : machine, 28),
+    clip(accountName ? `${accountName}@${machine}` : machine, 28),
     reason,
   ]);
   return rows.length > 0 ? ['', ...table(rows, screen)] : [];
 }
 
-export function dryRunView({ machine, accountChoice, waiting, candidates }: Placement, screen: Screen): string[] {
+export function dryRunView(
+  { machine, accountChoice, waiting, candidates, decidedBy }: Placement,
+  screen: Screen,
+): string[] {
   const account = accountChoice ? `, with the ${accountChoice.harness} account ${accountNameOf(accountChoice)}` : '';
   const verdict = waiting
     ? `It would wait: ${waitingLine(waiting, screen.nowMs)}`
     : machine
-      ? `It would go to ${machine}${account}.`
+      ? `It would go to ${machine}${account}${decidedBy ? `: ${decidedBy}` : ''}.`
       : 'No machine can run it.';
   return [...paragraph('', verdict, screen), ...candidateLines(candidates, screen)];
 }
@@ -39,14 +42,18 @@ export function whyView({ task, placement }: { task: Task; placement: Placement 
     uses.length > 0 && `uses ${uses.join(', ')}`,
     touches.length > 0 && `changes ${touches.join(', ')}`,
   );
-  const attempts = task.attempts.map(({ number, machine, accountChoice, outcome, reason, startedAt }) => [
-    `Attempt ${number}`,
-    dotted(
-      accountChoice ? `${accountNameOf(accountChoice)}@${machine}` : machine,
-      outcome ?? (startedAt ? 'running' : 'not started'),
-      reason,
-    ),
-  ]);
+  const attempts = task.attempts.map(
+    ({ number, machine, accountChoice, outcome, reason, startedAt, decidedBy, tokens }) => [
+      `Attempt ${number}`,
+      dotted(
+        accountChoice ? `${accountNameOf(accountChoice)}@${machine}` : machine,
+        outcome ?? (startedAt ? 'running' : 'not started'),
+        reason,
+        tokens && `${tokens.input + tokens.cachedInput} tokens in, ${tokens.output} out`,
+        decidedBy && `placed there since ${decidedBy}`,
+      ),
+    ],
+  );
   const facts = [
     ['Estimate', `${estimate} (by the ${by})`],
     ...(task.accountChoice ? [['Account', task.accountChoice.reason]] : []),

@@ -1,5 +1,5 @@
 import type { Round, RoundTask } from '@leeway/protocol';
-import { waitingLine } from '@leeway/protocol/waiting-line';
+import { conditionLine } from '@leeway/protocol/condition-line';
 import { colours } from '../terminal/colours.js';
 import { clip, paragraph, type Screen, table } from '../terminal/layout.js';
 import { ago, dotted } from '../terminal/words.js';
@@ -9,6 +9,8 @@ import { nextHireLines } from './usage.js';
 
 export function roundView(round: Round, screen: Screen): string[] {
   const { totals } = round;
+  // A 0.1.0 hub lists neither.
+  const { stopped = [], skipped = [] }: Partial<Round> = round;
   const tasks = <Item extends RoundTask>(
     items: Item[],
     total: number,
@@ -39,11 +41,19 @@ export function roundView(round: Round, screen: Screen): string[] {
     ),
     ...section(
       'Waiting',
-      tasks(round.waiting, totals.waiting, ({ waiting }) => waiting && waitingLine(waiting, screen.nowMs)),
+      tasks(round.waiting, totals.waiting, (task) => conditionLine(task, screen.nowMs)),
     ),
     ...section(
       'Failed',
       tasks(round.failed, totals.failed, ({ reason }) => reason),
+    ),
+    ...section(
+      'Skipped',
+      tasks(skipped, totals.skipped, ({ reason }) => reason),
+    ),
+    ...section(
+      'Stopped',
+      tasks(stopped, totals.stopped, () => null),
     ),
     ...section(
       'Handed on',

@@ -41,3 +41,19 @@ it('lists work under way in the order submitted, with why each waits, above what
     'There are more: --all lists every task.',
   ]);
 });
+
+it('lists what waits in the order of the line, and does not call a task on an unheard machine running', () => {
+  const condition = { state: 'unheard', words: 'mini is not connected', since: at(-300) };
+  const tasks = [
+    task('c', 'queued', { priority: 'high', machine: null }),
+    task('b', 'queued', { machine: null }),
+    task('a', 'running', { condition, startedAt: at(-900) }),
+  ];
+  expect(tasksView({ tasks, capacity: [], nextCursor: null, line: ['c', 'b'] }, { columns: 50, nowMs })).toEqual([
+    'a  unheard  Title a                           mini',
+    '  └ mini is not connected · last heard 5 min ago',
+    'c  queued   Title c',
+    '  └ high priority',
+    'b  queued   Title b',
+  ]);
+});

@@ -1,8 +1,8 @@
 import type { MachineCapacity, Task, TaskList, TaskStatus } from '@leeway/protocol';
 import { accountNameOf } from '@leeway/protocol/account-words';
+import { conditionLine, troubleOf } from '@leeway/protocol/condition-line';
 import { durationWords } from '@leeway/protocol/durations';
 import { hasEnded } from '@leeway/protocol/task-status';
-import { waitingLine } from '@leeway/protocol/waiting-line';
 import { colours } from '../terminal/colours.js';
 import { clip, pad, paragraph, type Screen, spread } from '../terminal/layout.js';
 import { widthOf } from '../terminal/width.js';
@@ -25,17 +25,24 @@ function timing({ startedAt, endedAt }: Task, nowMs: number): string | null {
 
 function remark(task: Task, nowMs: number): string {
   return dotted(
-    task.waiting ? waitingLine(task.waiting, nowMs) : task.reason,
-    task.waiting?.canStartNow && 'start-now can start it',
+    task.status === 'queued' && task.priority === 'high' && 'high priority',
+    conditionLine(task, nowMs),
+    !troubleOf(task) && task.waiting?.canStartNow && 'start-now can start it',
+    task.continues && `${task.continues.kind === 'retry' ? 'retry of' : 'reply to'} ${task.continues.taskId}`,
     task.attempts.length > 1 && `attempt ${task.attempts.length}`,
     task.deniedTools.length > 0 && `was denied ${task.deniedTools.join(', ')}`,
   );
 }
 
 export function taskLines(task: Task, screen: Screen): string[] {
-  const start = `${task.id}  ${STATUS_COLOURS[task.status](pad(task.status, 7))}  `;
+  const trouble = troubleOf(task);
+  const paint = trouble ? colours.yellow : STATUS_COLOURS[task.status];
+  const start = `${task.id}  ${paint(pad(trouble ?? task.status, 8))} `;
   const place = [task.accountChoice && accountNameOf(task.accountChoice), task.machine].filter(Boolean).join('@');
-  const right = dotted(clip(place, 22), task.status !== 'queued' && timing(task, screen.nowMs));
+  const right = dotted(
+    clip(place, 22),
+    task.status !== 'queued' && trouble !== 'unheard' && timing(task, screen.nowMs),
+  );
   const title = clip(task.title, Math.max(12, screen.columns - widthOf(start) - widthOf(right) - 2));
   const words = remark(task, screen.nowMs);
   const below = words ? paragraph('  └ ', words, screen).map(colours.dim) : [];
@@ -54,10 +61,18 @@ function capacityLines(capacity: MachineCapacity[], screen: Screen): string[] {
     );
 }
 
-/** What is under way comes first, in the order it was submitted; then what has ended, newest first. */
-export function tasksView({ tasks, capacity, nextCursor }: TaskList, screen: Screen): string[] {
+/** What runs comes first; then what waits, in the order of `line`; then what has ended, newest first. */
+export function tasksView(
+  { tasks, capacity, nextCursor, line = [] }: TaskList & { line?: string[] },
+  screen: Screen,
+): string[] {
   if (tasks.length === 0) return ['No tasks. Submit one with: leeway run "PROMPT"'];
-  const unfinished = tasks.filter(({ status }) => !hasEnded(status)).reverse();
+  const places = new Map(line.map((id, place) => [id, place]));
+  const placeOf = ({ id, status }: Task): number => (status === 'running' ? -1 : (places.get(id) ?? line.length));
+  const unfinished = tasks
+    .filter(({ status }) => !hasEnded(status))
+    .reverse()
+    .sort((one, other) => placeOf(one) - placeOf(other));
   const groups = [
     capacityLines(capacity, screen),
     unfinished.flatMap((task) => taskLines(task, screen)),

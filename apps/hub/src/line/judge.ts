@@ -128,7 +128,9 @@ function waitForPlace({ site }: Pairing<SeatOption>, { candidates }: Placement, 
   if (!queue.takesMore)
     return wait('room', `In the line: ${name} has ${LIMITS.unfinishedTasksPerMachine} unfinished tasks`);
   const hasChoice = candidates.some(({ verdict, machine }) => verdict === 'possible' && machine !== name);
-  return { ...wait('room', `In the line for a place${hasChoice ? '' : ` on ${name}`}`), canStartNow: true };
+  const words = `In the line for a place${hasChoice ? '' : ` on ${name}`}`;
+  if (!queue.refusesStartNow) return { ...wait('room', words), canStartNow: true };
+  return wait('room', `${words}. Start now cannot help: ${name} can start no more at present`);
 }
 
 function unplaced({ decidedAt, candidates }: Placement, waiting: Waiting): Placement {

@@ -59,6 +59,11 @@ export class MachineQueue {
     return !this.isAtLimit;
   }
 
+  /** Only the machine knows, and it has said so of every task that waits there for a place. */
+  get refusesStartNow(): boolean {
+    return this.nextUp.length > 0 && this.nextUp.every(({ attempt: { waiting } }) => waiting?.canStartNow === false);
+  }
+
   /** `provider` is an account's id or an endpoint's name. */
   queueFor(task: TaskRow, provider: string | undefined): QueueThere {
     const places = placesOn(this.machine);

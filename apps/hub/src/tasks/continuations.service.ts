@@ -33,8 +33,8 @@ export class Continuations {
 
   retry(id: string, caller: Caller, remember: Remember<Retry>): Promise<Retry> {
     return this.lifecycle.change(async (change) => {
-      const earlier = await findOwn(change, id, caller);
-      refuseIfUnfinished(await latestRetryOf(change, earlier), 'retried');
+      const earlier = await latestRetryOf(change, await findOwn(change, id, caller));
+      refuseIfUnfinished(earlier, 'retried');
       const after = await standInsFor(change, earlier.after);
       const blocker = after.find(skipReason);
       if (blocker)

@@ -24,6 +24,8 @@ const partSchema = z.strictObject({
   worktree: field.worktree.describe('Work on a branch of its own, from your HEAD. Get it back with pull_task'),
   base: nameSchema.optional().describe('With worktree: a branch, tag or commit in place of your HEAD'),
   withChanges: z.boolean().optional().describe('With worktree: add your uncommitted changes'),
+  priority: field.priority.describe('high starts next; spare runs only on quota that would expire'),
+  notBefore: z.string().optional().describe('An ISO time, with its zone, before which it does not start'),
   repeatable: field.repeatable.describe('Safe to run again if its machine goes unheard'),
 });
 
@@ -34,19 +36,22 @@ export const delegate = defineTool({
     `Hand up to ${LIMITS.batchParts} parts to workers. Leeway picks each one's machine and account, starts it when ` +
     'there is room, and hands it on if the account runs out. Answers at once; follow with wait_for_tasks.',
   annotations: ADDS,
-  input: z.strictObject({ parts: z.array(partSchema).min(1).max(LIMITS.batchParts) }),
+  input: z.strictObject({
+    parts: z.array(partSchema).min(1).max(LIMITS.batchParts),
+    idempotencyKey: nameSchema.optional().describe('Sent again with the same key and parts, it makes no more tasks'),
+  }),
   output: z.object({
     batchId: z.string(),
     tasks: z.array(taskSummarySchema.extend({ accountReason: z.string().optional() })),
     remarks: z.array(z.string()).optional(),
   }),
-  async answer({ parts }, { hub, confinement, env }) {
+  async answer({ parts, idempotencyKey }, { hub, confinement, env }) {
     const bases = new WorktreeBases({ hub, env, folder: confinement.folder, trust: trustOf(confinement) });
     const requests: BatchPart[] = [];
     for (const { base: ref, withChanges, ...part } of parts) {
       requests.push(await bases.add(confine(part, confinement), { ref, withChanges }));
     }
-    const batch = await hub.submitBatch({ parts: requests });
+    const batch = await hub.submitBatch({ parts: requests }, idempotencyKey);
     const remarks = [...bases.remarks, ...((await sharesCheckout(hub, batch.tasks, requests)) ? [USE_WORKTREES] : [])];
     const tasks = batch.tasks.map((task) => ({ ...summarise(task), accountReason: task.accountChoice?.reason }));
     return { batchId: batch.id, tasks, remarks: remarks.length > 0 ? remarks : undefined };

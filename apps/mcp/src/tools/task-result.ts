@@ -27,7 +27,9 @@ export const taskResult = defineTool({
     /** What its worktree lacked of a whole checkout. */
     worktreeNotes: z.array(z.string()).optional(),
     attempts: z.array(
-      attemptSchema.pick({ machine: true, outcome: true, reason: true }).extend({ account: z.string().optional() }),
+      attemptSchema
+        .pick({ machine: true, outcome: true, reason: true })
+        .extend({ tokens: attemptSchema.shape.tokens.optional(), account: z.string().optional() }),
     ),
   }),
   async answer({ id, offset }, { hub, resultBytes }) {

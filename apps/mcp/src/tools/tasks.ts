@@ -8,9 +8,12 @@ const PAGE_SIZE = 25;
 export const tasks = defineTool({
   name: 'tasks',
   title: 'Tasks',
-  description: 'Your tasks, newest first, each with why it waits or why it failed.',
+  description:
+    'Your tasks, newest first, each with why it waits or why it failed. The order "line" lists those that wait, as they should start.',
   annotations: LOOKS,
-  input: taskQuerySchema.pick({ status: true, batch: true, cursor: true }).strict(),
+  input: taskQuerySchema
+    .pick({ status: true, batch: true, backlog: true, search: true, order: true, cursor: true })
+    .strict(),
   output: z.object({
     tasks: z.array(taskSummarySchema),
     /** Only of the machines where one of these tasks waits. */

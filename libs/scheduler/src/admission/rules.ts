@@ -74,14 +74,17 @@ export function firstObjection(contender: Contender, ledger: Ledger): Objection 
   return null;
 }
 
-/** The first objection that a person may not overrule: anything but a full or busy processor. */
+/** A person may go past a full or busy processor, and nothing else. */
+export function mayBeOverruled(objection: Objection, { input }: Ledger): boolean {
+  if (objection.code === 'short') return objection.of === 'cpu';
+  if (objection.code === 'held') return input.machine.allowsPlanned;
+  return objection.code === 'ceiling' || objection.code === 'reserved';
+}
+
 export function firmObjection(contender: Contender, ledger: Ledger): Objection | null {
   for (const rule of admissionRules) {
     const objection = rule(contender, ledger);
-    if (!objection || objection.code === 'ceiling') continue;
-    if (objection.code === 'short' && objection.of === 'cpu') continue;
-    if (objection.code === 'held' && ledger.input.machine.allowsPlanned) continue;
-    return objection;
+    if (objection && !mayBeOverruled(objection, ledger)) return objection;
   }
   return null;
 }

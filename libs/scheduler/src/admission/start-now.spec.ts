@@ -33,6 +33,17 @@ it('goes two past the ceiling, and never three', () => {
   ]);
 });
 
+it('says why not, where the reason shown is one that it would go past', () => {
+  const wordsWith = (count: number) =>
+    schedule(
+      scene({ processors: 2, working: several(count, 'w', working, LOOKUP), queued: [queued('t', LOOKUP)] }),
+    ).waiting.get('t').words;
+  expect(wordsWith(5)).toBe('Starts when 2 of the 5 working finish');
+  expect(wordsWith(6)).toBe(
+    'Starts when 3 of the 6 working finish. Start now cannot help. This computer never runs more than 6',
+  );
+});
+
 it('goes past the processor budget, a busy processor, and easing off one', () => {
   expect(refusal({ processors: 2, working: [working('w', HEAVY)] }, HEAVY)).toBeNull();
   expect(refusal({ heldBy: 'cpu', load: 2 })).toBeNull();

@@ -3,10 +3,18 @@ import type { ScheduleInput } from '../types.js';
 import { Ledger } from './ledger.js';
 import { type Contender, formLine } from './line.js';
 import { reasonFor } from './reasons.js';
-import { firmObjection } from './rules.js';
+import { firmObjection, mayBeOverruled, type Objection } from './rules.js';
 
 export function canStartNow(contender: Contender, ledger: Ledger): boolean {
   return ledger.places.length < mostWorking(ledger) && !firmObjection(contender, ledger);
+}
+
+/** To follow a reason that Start now would otherwise go past. Empty when that reason is itself the cause. */
+export function whyNotStartNow(contender: Contender, shown: Objection, ledger: Ledger): string {
+  if (!mayBeOverruled(shown, ledger)) return '';
+  const firm = firmObjection(contender, ledger);
+  const cause = firm ? reasonFor(firm, ledger).words : `This computer never runs more than ${mostWorking(ledger)}`;
+  return `. Start now cannot help. ${cause}`;
 }
 
 /** Null if a person may start this task now; otherwise the sentence that refuses them. */
