@@ -6,6 +6,7 @@ const SUITES = {
   faults: ['test/faults/**/*.spec.ts'],
   harness: ['test/harness/**/*.spec.ts'],
   install: ['test/install/**/*.spec.ts'],
+  remote: ['test/remote/**/*.spec.ts'],
   services: ['{apps/hub,test/services}/**/*.spec.ts'],
   upgrade: ['test/upgrade/**/*.spec.ts'],
   year: ['test/year/**/*.spec.ts'],

@@ -13,9 +13,13 @@ const OFFLINE_FLAGS = [
   '--no-first-run',
 ];
 
-export function launchChromium(): Promise<Browser> {
+export function chromiumPath(): string {
   const folders = (process.env.PATH ?? '').split(delimiter);
   const executablePath = PROGRAMS.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
   if (!executablePath) throw new Error('Chromium is not on PATH. On Debian, run: apt-get install chromium');
+  return executablePath;
+}
+
+export function launchChromium(executablePath = chromiumPath()): Promise<Browser> {
   return chromium.launch({ executablePath, args: ['--disable-gpu', ...OFFLINE_FLAGS] });
 }

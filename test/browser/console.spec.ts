@@ -8,9 +8,8 @@ import { eventually } from '../support/eventually.js';
 import { Fleet } from '../support/fleet.js';
 import { launchChromium } from './chromium.js';
 import { profile, reportingMachine, signInLink, week } from './hub-page.js';
+import { MARKUP } from './night.js';
 import { Tab } from './tab.js';
-
-const MARKUP = '<img src=x onerror=alert(1)>';
 
 const fleet = new Fleet();
 let browser;
@@ -105,7 +104,8 @@ describe('a new hub', () => {
 
     await tab.button('Remove: spare').click();
     await tab.button('Remove the machine').click();
-    await tab.button('Remove: spare').waitFor({ state: 'detached' });
+    await tab.button('Clear: spare').click();
+    await article('spare').waitFor({ state: 'detached' });
     expect((await hub.machines()).machines.filter(({ status }) => status !== 'revoked')).toEqual([]);
   });
 });
@@ -182,7 +182,7 @@ describe('a fleet at work', () => {
     await page.keyboard.press('Escape');
 
     await tab.button('Run a round').click();
-    await notice('The round is done: 1 account at risk.').waitFor();
+    await notice('The round is done: 1 thing to attend to.').waitFor();
   });
 
   it('submits a task, follows its log, and keeps its title and output as text', async () => {

@@ -1,6 +1,7 @@
 import type { AccountChoice } from '@leeway/protocol';
 import { accountNameOf } from '@leeway/protocol/account-words';
 import { HARNESSES, perHarness } from '@leeway/protocol/harnesses';
+import { SPEND_CAP } from '@leeway/protocol/window-kinds';
 
 export const HARNESS_TITLES = perHarness((name) => HARNESSES[name].title);
 
@@ -27,7 +28,7 @@ export function accountWords(choice: Pick<AccountChoice, 'harness' | 'account' |
 
 /** A window's id is its length and, after a colon, its model: `week:opus` is "Opus week". */
 export function windowWords(id: string): string {
-  return capitalised(id.split(':').reverse().join(' '));
+  return capitalised(id.replace(SPEND_CAP, 'spend cap').split(':').reverse().join(' '));
 }
 
 export function percentWords(percent: number): string {

@@ -1,4 +1,11 @@
-import { readScript, type Script, type SimulatedWindow, usedUpWindow, withoutScript } from '@leeway/simulation';
+import {
+  doNextTurn,
+  readScript,
+  type Script,
+  type SimulatedWindow,
+  usedUpWindow,
+  withoutScript,
+} from '@leeway/simulation';
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -103,7 +110,9 @@ function finish(
     case 'linger':
       setInterval(() => vendor.exists || process.exit(1), TICK_MS);
       return done;
-    case 'done':
-      return done;
+    case 'done': {
+      const turns = vendor.settings.handiwork?.[run.does ?? ''] ?? [];
+      return { ...done, answer: doNextTurn(process.cwd(), turns) ?? done.answer };
+    }
   }
 }

@@ -1,4 +1,5 @@
 export * from './account.js';
+export * from './handiwork.js';
 export * from './json-files.js';
 export * from './machine.js';
 export * from './script.js';

@@ -13,6 +13,8 @@ export interface Script {
   memoryMiB: number;
   /** A file in its folder. Each run begins by adding a line to it, with its account's name. */
   edit: string | null;
+  /** Names the vendor's `handiwork` that it does. */
+  does: string | null;
   /** `limit` uses up the account's session, on the task's first run only. `linger` succeeds and never exits. */
   end: 'done' | 'fail' | 'slowed' | 'limit' | 'linger';
 }
@@ -38,6 +40,7 @@ export function readScript(prompt: string, defaultSeconds: number): Script {
     retries: Number(settings.get('retries')),
     memoryMiB: Number(settings.get('memoryMiB')),
     edit: settings.get('edit'),
+    does: settings.get('does'),
     end: (settings.get('end') ?? 'done') as Script['end'],
   };
 }

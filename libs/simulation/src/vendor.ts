@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Burn, type SimulatedAccount, windowAt } from './account.js';
+import type { Handiwork } from './handiwork.js';
 import { appendJsonLine, readJson, readJsonLines, writeJson } from './json-files.js';
 
 /** Something that a simulated CLI was asked to do. */
@@ -20,6 +21,8 @@ export interface VendorSettings {
   runSeconds: number;
   /** The answer to every question, in place of the simulator's own. */
   answer?: string;
+  /** The turns of each piece of work that a script may name. */
+  handiwork?: Record<string, Handiwork[]>;
 }
 
 /** The vendors' side of a simulation: accounts and their quota, in one folder that every machine shares. */

@@ -10,6 +10,7 @@ import {
   type Report,
 } from '@leeway/protocol';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
+import { AgentOptions } from '../platform/agent-options.js';
 import { allowedFolders } from '../platform/allowed-folders.js';
 import { type Cancel, Clock } from '../platform/clock.js';
 import { MachineConfig } from '../platform/machine-config.js';
@@ -49,6 +50,7 @@ export class Reporter implements OnModuleDestroy {
     private readonly config: MachineConfig,
     private readonly problems: Problems,
     private readonly clock: Clock,
+    private readonly options: AgentOptions,
   ) {
     config.onChange(() => this.changed());
     problems.onChange(() => this.changed());
@@ -101,6 +103,7 @@ export class Reporter implements OnModuleDestroy {
       info: {
         version: VERSION,
         platform: `${process.platform}-${process.arch}`,
+        home: this.options.env.HOME || undefined,
         searched: this.sources.searched?.()?.slice(0, LIMITS.foldersPerMachine) ?? [],
         problems: this.problems.all,
       },

@@ -1,6 +1,6 @@
 import type { Capacity, Machine, Task, WakeKind } from '@leeway/protocol';
 import { inLocalTime, jsonInLocalTime } from '@leeway/protocol/clock-times';
-import { rememberTasks } from '../tasks/known-tasks.js';
+import { showAtOnce } from '../tasks/task-queries.js';
 import { showToast } from '../ui/toasts.js';
 import { hubNowMs } from './clock.js';
 import type { FleetSocket } from './connection.js';
@@ -9,25 +9,28 @@ import { machinesQuery, queryClient, refresh, type Topic } from './queries.js';
 /** A large fleet sends hundreds of events a second. The page takes them in together, this often. */
 const DRAW_EVERY_MS = 400;
 /** These ask the hub again, so they go slower still. */
-const REFRESH_EVERY_MS = 1500;
+const REFRESH_EVERY_MS = 1000;
 
 const WARNINGS: readonly WakeKind[] = ['run-out', 'ran-out', 'signed-out', 'set-aside'];
 
 /** Keeps what the pages show in step with the socket's events, until the returned function is called. */
 export function applyEvents(socket: FleetSocket): () => void {
-  const tasks: Task[] = [];
+  const standings = new Map<string, string>();
   const machinesById = new Map<string, Machine>();
   const capacityByName = new Map<string, Capacity>();
   const outdated = new Set<Topic>();
 
   socket.on('task.updated', (task) => {
-    tasks.push(task);
-    outdated.add('round');
+    showAtOnce(JSON.parse(jsonInLocalTime(JSON.stringify(task), hubNowMs())) as Task);
+    outdated.add('tasks').add('round');
   });
   socket.on('machine.updated', (machine) => {
     machinesById.set(machine.id, machine);
     capacityByName.delete(machine.name);
-    outdated.add('round');
+    // Most of these events are only a new sample, which changes no task's condition and needs no attention.
+    const standing = JSON.stringify([machine.status, machine.connected, machine.draining, machine.info?.problems]);
+    if (standings.get(machine.id) !== standing) outdated.add('tasks').add('round');
+    standings.set(machine.id, standing);
   });
   socket.on('task.capacity', ({ machine, ...capacity }) => capacityByName.set(machine, capacity));
   socket.on('accounts.updated', () => outdated.add('accounts').add('round'));
@@ -39,8 +42,6 @@ export function applyEvents(socket: FleetSocket): () => void {
   });
 
   function draw(): void {
-    if (tasks.length > 0)
-      rememberTasks(JSON.parse(jsonInLocalTime(JSON.stringify(tasks.splice(0)), hubNowMs())) as Task[]);
     // An answer on its way may be older than these events, and would overwrite them.
     if (machinesById.size + capacityByName.size === 0 || queryClient.isFetching(machinesQuery)) return;
     queryClient.setQueryData(

@@ -1,4 +1,5 @@
 import { HubRefusal } from '@leeway/client';
+import { everyItem } from '@leeway/client/paging';
 import type { Machine, WhoAmI } from '@leeway/protocol';
 import { SECOND_MS } from '@leeway/protocol/durations';
 import { newestFirst } from '@leeway/protocol/newest-first';
@@ -26,26 +27,6 @@ export const queryClient = new QueryClient({
   },
 });
 
-export async function* pagesOf<Page extends { nextCursor: string | null }>(
-  read: (page: { cursor?: string }) => Promise<Page>,
-): AsyncGenerator<Page> {
-  let cursor: string | undefined;
-  do {
-    const page = await read({ cursor });
-    yield page;
-    cursor = page.nextCursor ?? undefined;
-  } while (cursor);
-}
-
-async function wholeList<Name extends string, Item>(
-  name: Name,
-  read: (page: { cursor?: string }) => Promise<Record<Name, Item[]> & { nextCursor: string | null }>,
-): Promise<Item[]> {
-  const items: Item[] = [];
-  for await (const page of pagesOf(read)) items.push(...page[name]);
-  return items;
-}
-
 export const meQuery = queryOptions({
   queryKey: ['me'],
   staleTime: Infinity,
@@ -60,7 +41,7 @@ export const usageQuery = queryOptions({ queryKey: ['accounts'], queryFn: () => 
 
 export const machinesQuery = queryOptions({
   queryKey: ['machines'],
-  queryFn: (): Promise<Machine[]> => wholeList('machines', (page) => hub.machines(page)),
+  queryFn: (): Promise<Machine[]> => everyItem('machines', (page) => hub.machines(page)),
 });
 
 /** Without those that were removed. */
@@ -75,7 +56,7 @@ export const attentionQuery = queryOptions({
 
 export const leadsQuery = queryOptions({
   queryKey: ['leads'],
-  queryFn: () => wholeList('leads', (page) => hub.leads(page)),
+  queryFn: () => everyItem('leads', (page) => hub.leads(page)),
 });
 
 export const settingsQuery = queryOptions({ queryKey: ['settings'], queryFn: () => hub.settings() });
@@ -83,20 +64,20 @@ export const settingsQuery = queryOptions({ queryKey: ['settings'], queryFn: () 
 /** A machine's or a lead's token comes and goes with it, so those are left out. */
 export const tokensQuery = queryOptions({
   queryKey: ['settings', 'tokens'],
-  queryFn: () => wholeList('tokens', (page) => hub.tokens(page)),
+  queryFn: () => everyItem('tokens', (page) => hub.tokens(page)),
   select: (tokens) => newestFirst(tokens.filter(({ kind }) => kind === 'owner' || kind === 'reader')),
 });
 
 export const webhooksQuery = queryOptions({
   queryKey: ['settings', 'webhooks'],
-  queryFn: () => wholeList('webhooks', (page) => hub.webhooks(page)),
+  queryFn: () => everyItem('webhooks', (page) => hub.webhooks(page)),
   select: newestFirst,
   // No event tells of a delivery.
   refetchInterval: 3 * SECOND_MS,
 });
 
 /** The first word of a query's key. A change refreshes every query on its topic. */
-export type Topic = 'accounts' | 'machines' | 'round' | 'latest-round' | 'settings';
+export type Topic = 'accounts' | 'machines' | 'tasks' | 'round' | 'latest-round' | 'settings';
 
 export async function refresh(...topics: Topic[]): Promise<void> {
   await Promise.all(topics.map((topic) => queryClient.invalidateQueries({ queryKey: [topic] })));

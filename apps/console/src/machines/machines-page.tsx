@@ -3,7 +3,7 @@ import type { Machine } from '@leeway/protocol';
 import { useQuery } from '@tanstack/react-query';
 import { Server } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
-import { machinesQuery } from '../hub/queries.js';
+import { machinesQuery, meQuery } from '../hub/queries.js';
 import { MACHINES } from '../shell/destinations.js';
 import { ActionButton } from '../ui/action.js';
 import { NothingMatches, SearchBox, useFilter } from '../ui/filters.js';
@@ -20,7 +20,7 @@ export function MachinesPage(): ReactNode {
   return (
     <Page
       title={MACHINES.title}
-      summary="What each has room for, right now."
+      summary={`What each has room for, right now. The hub runs Leeway ${useQuery(meQuery).data?.version ?? ''}.`}
       actions={<ActionButton action={LINK_MACHINE} look="primary" />}
     >
       <Loaded query={useQuery(machinesQuery)}>
@@ -36,7 +36,7 @@ function MachineList({ machines }: { machines: Machine[] }): ReactNode {
     const matches = matcher(search);
     const isRevoked = ({ status }: Machine): number => Number(status === 'revoked');
     return machines
-      .filter(({ name, status }) => matches(`${name} ${status}`))
+      .filter(({ name, status, behind }) => matches(`${name} ${status} ${behind ? 'behind' : ''}`))
       .sort((one, other) => isRevoked(one) - isRevoked(other) || byName.compare(one.name, other.name));
   }, [machines, search]);
   return (

@@ -6,7 +6,8 @@ import { rename } from '../accounts/rename-dialog.js';
 import { LINK_MACHINE } from '../machines/link-dialog.js';
 import { drainOrResume } from '../machines/machine-actions.js';
 import { removeMachine } from '../machines/remove-dialog.js';
-import { MARK_AS_SEEN, RUN_ROUND } from '../round/round-actions.js';
+import { markAsSeen } from '../round/last-look.js';
+import { RUN_ROUND } from '../round/round-actions.js';
 import { openWakes } from '../round/wakes-dialog.js';
 import { ADD_ROLE, editRole, removeRole } from '../settings/roles.js';
 import { SIGN_OUT, THEMES } from '../settings/this-browser.js';
@@ -15,8 +16,8 @@ import { ADD_WEBHOOK, removeWebhook, testWebhook } from '../settings/webhooks.js
 import { accountPath, ACCOUNTS, DESTINATIONS, taskPath } from '../shell/destinations.js';
 import { chosenTheme } from '../shell/theme.js';
 import { NEW_TASK } from '../tasks/new-task-dialog.js';
-import { startNow, stop } from '../tasks/task-actions.js';
-import { TASK_MARKS } from '../tasks/task-marks.js';
+import { retry, startNow, stop } from '../tasks/task-actions.js';
+import { markOf } from '../tasks/task-marks.js';
 import type { Action } from '../ui/action.js';
 import { closestFirst } from './search.js';
 
@@ -31,7 +32,10 @@ export interface Command extends Action {
 /** A list is missing until it has loaded. */
 export interface Fleet {
   isOwner: boolean;
-  tasks: ReadonlyMap<string, Task>;
+  /** How far the digest on screen goes, if one is. */
+  shownUntil: string | null;
+  /** Those that the hub found for the search, and the first in the line. */
+  tasks: Task[];
   accounts?: Account[];
   machines?: Machine[];
   leads?: Lead[];
@@ -66,7 +70,6 @@ function commandsFor<Item extends { id: string }>(
 
 const FLEET_ACTIONS = [RUN_ROUND, NEW_TASK, LINK_MACHINE, ADD_ROLE, ADD_WEBHOOK, NEW_TOKEN];
 const BROWSER_ACTIONS = [
-  MARK_AS_SEEN,
   ...THEMES.map(({ value, label }) => ({ label: `${label} theme`, icon: SunMoon, run: () => chosenTheme.set(value) })),
   SIGN_OUT,
 ];
@@ -89,7 +92,7 @@ const GROUPS: Group[] = [
     unprompted: 3,
     commands: ({ tasks, isOwner }) =>
       commandsFor(
-        [...tasks.values()],
+        tasks,
         (task) => [isOwner && startNow(task)],
         ({ machine }) => machine,
       ),
@@ -97,7 +100,10 @@ const GROUPS: Group[] = [
   {
     heading: 'Actions',
     unprompted: Infinity,
-    commands: ({ isOwner }) => [...(isOwner ? FLEET_ACTIONS : []), ...BROWSER_ACTIONS].map(keyed),
+    commands: ({ isOwner, shownUntil }) =>
+      [...(isOwner ? FLEET_ACTIONS : []), ...(shownUntil ? [markAsSeen(shownUntil)] : []), ...BROWSER_ACTIONS].map(
+        keyed,
+      ),
   },
   {
     heading: 'Accounts',
@@ -161,10 +167,17 @@ const GROUPS: Group[] = [
     unprompted: 0,
     commands: ({ tasks, isOwner }) =>
       commandsFor(
-        [...tasks.values()],
+        tasks,
         (task) => [
-          { label: 'Open', subject: task.title, icon: TASK_MARKS[task.status].icon, run: goTo(taskPath(task.id)) },
+          {
+            label: 'Open',
+            subject: task.title,
+            icon: markOf(task.condition).icon,
+            alias: `${task.id} ${task.reason ?? ''}`,
+            run: goTo(taskPath(task.id)),
+          },
           isOwner && stop(task),
+          isOwner && retry(task),
         ],
         ({ machine }) => machine,
       ),

@@ -11,11 +11,13 @@ import {
   useIsOwner,
   webhooksQuery,
 } from '../hub/queries.js';
-import { useTasks } from '../tasks/use-tasks.js';
+import { shownUntil as digestUntil } from '../round/last-look.js';
+import { useStore } from '../store.js';
 import { perform } from '../ui/action.js';
 import { Modal } from '../ui/dialog.js';
 import { CloseDialog, closeDialogs, openDialog } from '../ui/dialogs.js';
 import { type Command, findCommands } from './commands.js';
+import { useFoundTasks } from './found-tasks.js';
 
 export function openPalette(): void {
   openDialog(<Palette />);
@@ -46,10 +48,11 @@ function Palette(): ReactNode {
   const roles = useQuery(settingsQuery).data?.roles;
   const webhooks = useQuery({ ...webhooksQuery, enabled: isOwner }).data;
   const tokens = useQuery({ ...tokensQuery, enabled: isOwner }).data;
-  const { tasks } = useTasks();
+  const tasks = useFoundTasks(search);
+  const shownUntil = useStore(digestUntil);
   const groups = useMemo(
-    () => findCommands({ isOwner, tasks, accounts, machines, leads, roles, webhooks, tokens }, search),
-    [isOwner, tasks, accounts, machines, leads, roles, webhooks, tokens, search],
+    () => findCommands({ isOwner, shownUntil, tasks, accounts, machines, leads, roles, webhooks, tokens }, search),
+    [isOwner, shownUntil, tasks, accounts, machines, leads, roles, webhooks, tokens, search],
   );
 
   // Matches come and go as the fleet changes, and Enter must always have one.

@@ -1,66 +1,89 @@
 import './round.css';
-import type { Round } from '@leeway/protocol';
+import type { Digest, Round } from '@leeway/protocol';
+import { digestWords } from '@leeway/protocol/digest-words';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
-import { Link } from 'wouter';
+import { type ReactNode, useEffect } from 'react';
 import { hub } from '../hub/client.js';
-import { ROUND, TASKS } from '../shell/destinations.js';
-import { ActionButton } from '../ui/action.js';
+import { ROUND } from '../shell/destinations.js';
+import { ActionButton, perform } from '../ui/action.js';
+import { Button } from '../ui/button.js';
 import { Loaded, Page } from '../ui/page.js';
-import { Ago } from '../ui/time.js';
+import { Ago, momentWords } from '../ui/time.js';
 import { AttentionSection } from './attention-section.js';
+import { CameBackSection, MovedSection, UndecidedSection, WaitsSection } from './digest-sections.js';
+import { markAsSeen, shownUntil, useLastLook } from './last-look.js';
 import { LeadsSection } from './leads-section.js';
 import { NextHires } from './next-hires.js';
-import { RUN_ROUND, useLastLook } from './round-actions.js';
-import { NewsSection, WaitingSection } from './task-sections.js';
+import { RUN_ROUND } from './round-actions.js';
 
 export function RoundPage(): ReactNode {
   const since = useLastLook();
-  const glance = useQuery({
-    queryKey: ['round', 'glance', since],
-    queryFn: () => hub.glance({ since }),
+  const fleet = useQuery({
+    queryKey: ['round', 'digest', since],
+    queryFn: () => Promise.all([hub.digest({ since }), hub.glance({ since })]),
     placeholderData: keepPreviousData,
   });
   return (
-    <Page
-      title={ROUND.title}
-      summary={glance.data && <Summary totals={glance.data.totals} />}
-      actions={<ActionButton action={RUN_ROUND} look="primary" />}
-    >
-      <Loaded query={glance}>
-        {(round) => (
-          <div className="stack">
-            {round.recommendations.length + round.attention.length > 0 && (
-              <AttentionSection concerns={round.attention} />
-            )}
-            <NextHires recommendations={round.recommendations} />
-            <div className="columns">
-              <div className="stack">
-                <NewsSection round={round} since={since} />
-                <WaitingSection round={round} />
-              </div>
-              <LeadsSection leads={round.leads} />
-            </div>
-          </div>
-        )}
-      </Loaded>
+    <Page title={ROUND.title} summary={<LastRound />} actions={<ActionButton action={RUN_ROUND} />}>
+      <Loaded query={fleet}>{([digest, round]) => <Sections digest={digest} round={round} />}</Loaded>
     </Page>
   );
 }
 
-function Summary({ totals }: Pick<Round, 'totals'>): ReactNode {
+function Sections({ digest, round }: { digest: Digest; round: Round }): ReactNode {
+  const { attention } = digest;
+  return (
+    <div className="stack">
+      <DigestSummary digest={digest} />
+      <UndecidedSection digest={digest} />
+      {round.recommendations.length + attention.length > 0 && <AttentionSection concerns={attention} />}
+      <div className="columns">
+        <div className="stack">
+          <CameBackSection digest={digest} />
+          <MovedSection digest={digest} />
+          <WaitsSection digest={digest} waiting={round.waiting} />
+        </div>
+        <div className="stack">
+          <NextHires recommendations={round.recommendations} />
+          <LeadsSection leads={round.leads} />
+        </div>
+      </div>
+    </div>
+  );
+}
+
+function DigestSummary({ digest }: { digest: Digest }): ReactNode {
+  const { since, until, keptSince, ended, undecided, moves } = digest;
+  const action = markAsSeen(until);
+  useEffect(() => {
+    shownUntil.set(until);
+    return () => shownUntil.set(null);
+  }, [until]);
+  return (
+    <section className="card row digest-summary" aria-label="Since your last look">
+      <p className="row-words">
+        <small>
+          Since {momentWords(since)}
+          {keptSince && `. Tasks that ended before ${momentWords(keptSince)} have been deleted`}
+        </small>
+        <strong>{digestWords(digest)}</strong>
+      </p>
+      {ended.length + undecided.length + moves.length > 0 && (
+        <Button icon={action.icon} onClick={() => void perform(action)}>
+          {action.label}
+        </Button>
+      )}
+    </section>
+  );
+}
+
+function LastRound(): ReactNode {
   const { data: latest } = useQuery({ queryKey: ['latest-round'], queryFn: () => hub.latestRound() });
   return (
-    <>
-      <Link href={`${TASKS.path}?view=running`}>{totals.running.toLocaleString('en')} running</Link>
-      {' · '}
-      <Link href={`${TASKS.path}?view=waiting`}>{totals.waiting.toLocaleString('en')} waiting</Link>
-      {latest && (
-        <>
-          {' · last round '}
-          <Ago at={latest.ranAt} />
-        </>
-      )}
-    </>
+    latest && (
+      <>
+        The last round ran <Ago at={latest.ranAt} />.
+      </>
+    )
   );
 }

@@ -14,7 +14,6 @@ import { usePaletteShortcut } from '../palette/palette.js';
 import { RoundPage } from '../round/round-page.js';
 import { SettingsPage } from '../settings/settings-page.js';
 import { useStore } from '../store.js';
-import { knownTasks } from '../tasks/known-tasks.js';
 import { TaskPage } from '../tasks/task-page.js';
 import { TasksPage } from '../tasks/tasks-page.js';
 import { closeDialogs, OpenDialogs } from '../ui/dialogs.js';
@@ -28,7 +27,6 @@ import { SignedOut } from './signed-out.js';
 // What one token was shown is not another's to see.
 savedToken.subscribe(() => {
   queryClient.clear();
-  knownTasks.set(new Map());
   closeDialogs();
   forgetDrafts();
 });

@@ -5,20 +5,17 @@ import { Ago } from '../ui/time.js';
 import { facts } from '../words.js';
 import { capacityLines, type KnownBatch } from './batches.js';
 import { TaskLine } from './task-line.js';
-import { TASK_MARKS } from './task-marks.js';
 
 export function BatchCard({ batch, machines }: { batch: KnownBatch; machines: Machine[] }): ReactNode {
-  const [{ lead, createdAt, title }] = batch.tasks;
+  const [{ lead, backlog, createdAt, title }] = batch.tasks;
   const lines = capacityLines(batch, (name) => machines.find((machine) => machine.name === name)?.capacity);
-  const tally = Object.entries(TASK_MARKS).map(([status, { label }]) => {
-    const total = batch.tasks.filter((task) => task.status === status).length;
-    return total > 0 && `${total} ${label.toLowerCase()}`;
-  });
+  const byState = Map.groupBy(batch.tasks, ({ condition }) => condition.state);
+  const tally = [...byState].map(([state, { length }]) => `${length} ${state}`);
   return (
     <article className="card" aria-label={`Batch starting with ${title}`}>
       <header className="list-heading">
         <div className="cluster">
-          <h2>{lead?.name ?? 'Owner'}</h2>
+          <h2>{facts(lead?.name ?? 'Owner', backlog)}</h2>
           <small>
             {facts(...tally)} · <Ago at={createdAt} />
           </small>
@@ -30,9 +27,11 @@ export function BatchCard({ batch, machines }: { batch: KnownBatch; machines: Ma
           </small>
         ))}
       </header>
-      <ul>
+      <ul className="divided">
         {batch.tasks.map((task) => (
-          <TaskLine key={task.id} task={task} />
+          <li key={task.id}>
+            <TaskLine task={task} />
+          </li>
         ))}
       </ul>
     </article>

@@ -1,13 +1,13 @@
-import { capacityLines, firstWaitsForRoom, groupIntoBatches } from './batches.js';
+import { capacityLines, groupIntoBatches } from './batches.js';
 
 const task = (id, sequence, status = 'queued') => ({ id, batchId: id[0], status, sequence });
 
-it('puts unfinished batches first, newest first, with their parts in order', () => {
+it('keeps the hub’s order of batches, with their parts in order', () => {
   const tasks = [task('c1', 4, 'done'), task('a2', 2), task('b1', 3, 'running'), task('a1', 1, 'failed')];
   expect(groupIntoBatches(tasks).map((batch) => batch.tasks.map(({ id }) => id))).toEqual([
-    ['b1'],
-    ['a1', 'a2'],
     ['c1'],
+    ['a1', 'a2'],
+    ['b1'],
   ]);
 });
 
@@ -20,13 +20,4 @@ it.each([
 ])('gives parts that wait for %s the capacity lines %j', (reason, lines) => {
   const part = { machine: 'laptop', waiting: { reason } };
   expect(capacityLines({ tasks: [part, part] }, () => ({ words: '4 at once' }))).toEqual(lines);
-});
-
-it('explains a machine by its first task that waits for room', () => {
-  const tasks = ['after', 'memory', 'room'].map((reason, sequence) => ({
-    sequence,
-    machine: 'laptop',
-    waiting: { reason, words: reason },
-  }));
-  expect([...firstWaitsForRoom(tasks)]).toEqual([['laptop', 'memory']]);
 });

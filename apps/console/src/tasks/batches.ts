@@ -1,5 +1,4 @@
 import type { Capacity, Task, WaitingReason } from '@leeway/protocol';
-import { hasEnded } from '@leeway/protocol/task-status';
 
 export interface KnownBatch {
   id: string;
@@ -12,7 +11,7 @@ const WAITS_FOR_ROOM: readonly (WaitingReason | undefined)[] = ['room', 'cpu', '
 const waitsForRoom = ({ waiting }: Task): boolean => WAITS_FOR_ROOM.includes(waiting?.reason);
 const oldestFirst = (one: Task, other: Task): number => one.sequence - other.sequence;
 
-/** Newest first, with every unfinished batch before those that have ended. */
+/** In the order that the tasks came in. */
 export function groupIntoBatches(tasks: Iterable<Task>): KnownBatch[] {
   const byId = new Map<string, KnownBatch>();
   for (const task of tasks) {
@@ -22,17 +21,7 @@ export function groupIntoBatches(tasks: Iterable<Task>): KnownBatch[] {
   }
   const batches = [...byId.values()];
   for (const batch of batches) batch.tasks.sort(oldestFirst);
-  return batches.sort((one, other) => isOver(one) - isOver(other) || oldestFirst(other.tasks[0], one.tasks[0]));
-}
-
-function isOver({ tasks }: KnownBatch): number {
-  return Number(tasks.every(({ status }) => hasEnded(status)));
-}
-
-/** For each machine, the words of its first task in line that waits for room. */
-export function firstWaitsForRoom(tasks: Iterable<Task>): Map<string | null, string | undefined> {
-  const lastFirst = [...tasks].filter(waitsForRoom).sort((one, other) => oldestFirst(other, one));
-  return new Map(lastFirst.map(({ machine, waiting }) => [machine, waiting?.words]));
+  return batches;
 }
 
 /** What holds a batch back, one line for each machine on which a part waits for room. */

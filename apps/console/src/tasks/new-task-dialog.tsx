@@ -3,30 +3,31 @@ import { LIMITS } from '@leeway/protocol/limits';
 import { DEFAULT_PERMISSION } from '@leeway/protocol/permissions';
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { navigate } from 'wouter/use-browser-location';
-import { askingOnce, hub } from '../hub/client.js';
+import { sentenceOf } from '../hub/client.js';
 import { useLinkedMachines } from '../hub/queries.js';
 import { HireFields } from '../settings/hire-fields.js';
-import { taskPath } from '../shell/destinations.js';
 import type { Action } from '../ui/action.js';
 import { Dialog } from '../ui/dialog.js';
 import { openDialog } from '../ui/dialogs.js';
-import { useDraft, useDraftValue } from '../ui/drafts.js';
+import { useDraft, useDraftValue, useFormState } from '../ui/drafts.js';
 import { Checkbox, Input, Select, TextArea } from '../ui/fields.js';
+import { FileButton } from '../ui/file-button.js';
 import { Segments } from '../ui/filters.js';
 import { Form } from '../ui/form.js';
-import { rememberTasks } from './known-tasks.js';
-import { PlacementAnswer } from './placement-answer.js';
+import { showToast } from '../ui/toasts.js';
 import { PRIORITIES, SPARE_HINT } from './priorities.js';
-import { type TaskFields, taskRequest } from './task-fields.js';
+import { backlogSubmission, taskSubmission } from './submissions.js';
 
 export const NEW_TASK: Action = { label: 'New task', icon: Plus, run: () => openDialog(<NewTaskDialog />) };
 
 const KINDS = [
   { value: 'prompt', label: 'Prompt' },
   { value: 'command', label: 'Command' },
+  { value: 'backlog', label: 'Backlog' },
 ];
 const PERMISSIONS: Record<Permission, string> = { 'read-only': 'Look only', edit: 'Edit the folder', full: 'Anything' };
+const DEFAULT_BACKLOG = 'backlog';
+const NOT_BLANK = String.raw`.*\S.*`;
 
 function NewTaskDialog(): ReactNode {
   const draft = useDraft('new task');
@@ -35,41 +36,44 @@ function NewTaskDialog(): ReactNode {
   const machines = useLinkedMachines();
   const offers = machines.flatMap(({ offer }) => offer ?? []);
   const places = offers.flatMap(({ projects, folders }) => [...projects.map(({ name }) => name), ...folders]);
-
-  async function submit(fields: TaskFields): Promise<void> {
-    const task = await hub.submitTask(taskRequest(fields, machines));
-    rememberTasks([task]);
-    navigate(taskPath(task.id));
-  }
-
-  async function ask(fields: TaskFields): Promise<ReactNode> {
-    return <PlacementAnswer placement={await askingOnce().dryRun(taskRequest(fields, machines))} />;
-  }
+  const { label, ask, submit } = kind === 'backlog' ? backlogSubmission(machines) : taskSubmission(machines);
 
   return (
     <Dialog title="New task">
-      <Form label="Submit" draft={draft} preview={{ label: 'Where would it go?', ask }} onSubmit={submit}>
+      <Form label="Submit" draft={draft} preview={{ label, ask }} onSubmit={submit}>
         <Segments label="Kind" options={KINDS} value={kind} onChange={setKind} />
-        <TextArea label={kind === 'prompt' ? 'What to do' : 'Shell command'} name={kind} rows={3} required />
+        {kind === 'prompt' && <TextArea label="What to do" name="prompt" rows={3} required />}
+        {kind === 'command' && <TextArea label="Shell command" name="command" rows={3} spellCheck={false} required />}
+        {kind === 'backlog' && <BacklogText />}
         <div className="field-row">
           <Input
             label="Folder or project"
             name="cwd"
             required
-            pattern=".*\S.*"
+            pattern={NOT_BLANK}
             suggestions={places}
             given={places[0]}
           />
-          <Input label="Title" name="title" placeholder="Its first words" maxLength={LIMITS.titleCharacters} />
+          {kind === 'backlog' ? (
+            <Input
+              label="Backlog’s name"
+              hint="An item that it already has is not added again."
+              name="name"
+              required
+              given={DEFAULT_BACKLOG}
+            />
+          ) : (
+            <Input label="Title" name="title" placeholder="Its first words" maxLength={LIMITS.titleCharacters} />
+          )}
         </div>
         <div className="field-row">
           <Select label="Priority" hint={SPARE_HINT} name="priority" options={PRIORITIES} given="normal" />
           <Input label="Start time" hint="Leave it empty to start soon." name="notBefore" type="datetime-local" />
         </div>
-        {kind === 'prompt' && <HireFields />}
+        {kind !== 'command' && <HireFields />}
         <div className="field-row">
           <Input label="Machine" name="machine" placeholder="Any" suggestions={machines.map(({ name }) => name)} />
-          {kind === 'prompt' && (
+          {kind !== 'command' && (
             <Select label="Permission" name="permission" options={PERMISSIONS} given={DEFAULT_PERMISSION} />
           )}
         </div>
@@ -83,5 +87,34 @@ function NewTaskDialog(): ReactNode {
         )}
       </Form>
     </Dialog>
+  );
+}
+
+function BacklogText(): ReactNode {
+  const { draft } = useFormState();
+  const [, setText] = useDraftValue(draft, 'items', '');
+  const [, setName] = useDraftValue(draft, 'name', DEFAULT_BACKLOG);
+
+  async function take(file: File): Promise<void> {
+    if (file.size > LIMITS.bodyBytes) throw new Error('A backlog can be at most 1 MiB. Split it.');
+    setText(await file.text());
+    setName(file.name);
+  }
+
+  return (
+    <>
+      <TextArea
+        label="Tasks"
+        hint="A Markdown list, or one JSON object a line."
+        name="items"
+        rows={5}
+        placeholder={'- Fix the login\n- Update the docs'}
+        required
+      />
+      <FileButton
+        label="Choose a file…"
+        onChoose={(file) => take(file).catch((error: unknown) => showToast('danger', sentenceOf(error)))}
+      />
+    </>
   );
 }

@@ -3,7 +3,7 @@ import { CircleCheck, Hourglass } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { accountWords, facts } from '../words.js';
 import { Candidates } from './candidates.js';
-import { WaitingLine } from './task-line.js';
+import { WaitingLine } from './progress.js';
 
 export function PlacementAnswer({ placement }: { placement: Placement }): ReactNode {
   const { machine, accountChoice, waiting, candidates } = placement;

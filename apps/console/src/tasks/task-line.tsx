@@ -1,35 +1,45 @@
-import type { Task, Waiting } from '@leeway/protocol';
-import { waitingLine } from '@leeway/protocol/waiting-line';
+import type { Task } from '@leeway/protocol';
+import { changesWords } from '@leeway/protocol/changes';
 import { memo, type ReactNode } from 'react';
 import { Link } from 'wouter';
-import { useTimedWords } from '../hub/clock.js';
 import { taskPath } from '../shell/destinations.js';
 import { ActionButton } from '../ui/action.js';
-import { MarkIcon } from '../ui/badge.js';
-import { Elapsed } from '../ui/time.js';
+import { Badge, MarkIcon } from '../ui/badge.js';
+import { weekdayWords } from '../ui/time.js';
 import { accountWords, facts } from '../words.js';
+import { PRIORITY_MARKS } from './priorities.js';
+import { Progress } from './progress.js';
+import { SelectBox } from './selection.js';
 import { startNow, stop } from './task-actions.js';
-import { TASK_MARKS } from './task-marks.js';
+import { markOf } from './task-marks.js';
 
-export function WaitingLine({ waiting }: { waiting: Waiting | null }): ReactNode {
-  return useTimedWords((nowMs) => (waiting ? waitingLine(waiting, nowMs) : 'About to start'));
+interface TaskLineProps {
+  task: Task;
+  /** Its place in the line, from 1. */
+  place?: number;
 }
 
-export const TaskLine = memo(function TaskLine({ task }: { task: Task }): ReactNode {
-  const { id, title, status, machine, accountChoice, attempts } = task;
+export const TaskLine = memo(function TaskLine({ task, place }: TaskLineProps): ReactNode {
+  const { id, title, condition, priority, waiting, changes, continues, machine, accountChoice, attempts } = task;
+  const priorityMark = PRIORITY_MARKS[priority];
   return (
-    <li className="row task-line">
-      <MarkIcon {...TASK_MARKS[status]} />
+    <div className="row task-line">
+      <SelectBox task={task} />
+      {place === undefined ? <MarkIcon {...markOf(condition)} /> : <span className="task-number muted">{place}</span>}
       <div className="row-words">
         <Link href={taskPath(id)}>
           <strong>{title}</strong>
-        </Link>
+        </Link>{' '}
+        {priorityMark && <Badge {...priorityMark} />}
         <small>
           <Progress task={task} />
+          {changes && ` · ${changesWords(changes)}`}
         </small>
       </div>
       <small className="task-place truncated">
         {facts(
+          waiting?.expectedAt && `about ${weekdayWords(waiting.expectedAt)}`,
+          continues?.kind,
           attempts.length > 1 && `attempt ${attempts.length}`,
           accountChoice && accountWords(accountChoice),
           machine,
@@ -39,17 +49,6 @@ export const TaskLine = memo(function TaskLine({ task }: { task: Task }): ReactN
         <ActionButton action={startNow(task)} />
         <ActionButton action={stop(task)} look="quiet" />
       </div>
-    </li>
+    </div>
   );
 });
-
-export function Progress({ task: { status, waiting, reason, startedAt, endedAt } }: { task: Task }): ReactNode {
-  if (status === 'queued') return <WaitingLine waiting={waiting} />;
-  const { label } = TASK_MARKS[status];
-  if (reason || !startedAt) return facts(label, reason);
-  return (
-    <>
-      {label} {status === 'running' ? 'for' : 'after'} <Elapsed from={startedAt} to={endedAt} />
-    </>
-  );
-}

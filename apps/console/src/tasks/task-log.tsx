@@ -38,7 +38,7 @@ function emptyWords({ deleted, complete }: Log): string {
 
 export function TaskLog({ taskId }: { taskId: string }): ReactNode {
   const { data: log, error } = useQuery({
-    queryKey: ['tasks', 'log', taskId],
+    queryKey: ['log', taskId],
     queryFn: ({ queryKey, signal }) => readOn(taskId, queryClient.getQueryData(queryKey), signal),
     // The hub holds each request until there is more, so asking again at once is not polling.
     refetchInterval: ({ state }) => !state.data?.complete && (state.error ? 3 * SECOND_MS : SECOND_MS / 10),

@@ -1,13 +1,35 @@
-import type { TaskStatus } from '@leeway/protocol';
-import { CircleCheck, CircleDashed, CircleHelp, CirclePlay, CircleSlash, CircleStop, CircleX } from 'lucide-react';
+import type { TaskCondition } from '@leeway/protocol';
+import {
+  CircleAlert,
+  CircleCheck,
+  CircleDashed,
+  CircleEllipsis,
+  CircleHelp,
+  CirclePlay,
+  CircleSlash,
+  CircleStop,
+  CircleX,
+  type LucideIcon,
+  WifiOff,
+} from 'lucide-react';
 import type { Mark } from '../ui/badge.js';
 
-export const TASK_MARKS: Record<TaskStatus, Mark> = {
-  queued: { label: 'Waiting', tone: 'neutral', icon: CircleDashed },
-  running: { label: 'Running', tone: 'accent', icon: CirclePlay },
-  done: { label: 'Done', tone: 'good', icon: CircleCheck },
-  failed: { label: 'Failed', tone: 'danger', icon: CircleX },
-  stopped: { label: 'Stopped', tone: 'neutral', icon: CircleStop },
-  skipped: { label: 'Skipped', tone: 'neutral', icon: CircleSlash },
-  lost: { label: 'Lost', tone: 'warning', icon: CircleHelp },
+const ICONS: Record<TaskCondition['state'], LucideIcon> = {
+  waiting: CircleDashed,
+  starting: CirclePlay,
+  running: CirclePlay,
+  silent: CircleEllipsis,
+  unheard: WifiOff,
+  stopping: CircleStop,
+  done: CircleCheck,
+  failed: CircleX,
+  stopped: CircleStop,
+  skipped: CircleSlash,
+  lost: CircleHelp,
 };
+
+export const WAITING_MARK: Mark = { label: 'Waiting', tone: 'neutral', icon: ICONS.waiting };
+
+export function markOf({ state, label, tone }: TaskCondition): Mark {
+  return { label, tone, icon: state === 'done' && tone === 'warning' ? CircleAlert : ICONS[state] };
+}

@@ -1,143 +1,140 @@
 import { shellLine } from '@leeway/home/shell-line';
-import type { Task, TaskDetail } from '@leeway/protocol';
-import { durationWords, MINUTE_MS } from '@leeway/protocol/durations';
+import type { TaskDetail } from '@leeway/protocol';
+import { hasEnded } from '@leeway/protocol/task-status';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { Link } from 'wouter';
 import { hub } from '../hub/client.js';
-import { accountPath, TASKS } from '../shell/destinations.js';
-import { useStore } from '../store.js';
-import { ActionButton } from '../ui/action.js';
+import { useIsOwner } from '../hub/queries.js';
+import { BranchSection, ChangesSection, CheckSection } from '../review/changes-sections.js';
+import { ResultSection } from '../review/result-section.js';
+import { ThreadSection } from '../review/thread-section.js';
+import { TASKS } from '../shell/destinations.js';
+import { ActionButton, perform } from '../ui/action.js';
 import { MarkIcon } from '../ui/badge.js';
+import { Segments } from '../ui/filters.js';
 import { Loaded, Page, Section } from '../ui/page.js';
-import { Ago } from '../ui/time.js';
-import { accountWords, capitalised, facts } from '../words.js';
 import { Attempts } from './attempts.js';
-import { Candidates } from './candidates.js';
-import { knownTasks } from './known-tasks.js';
-import { startNow, stop } from './task-actions.js';
+import { PRIORITIES, PRIORITY_NAMES } from './priorities.js';
+import { Progress } from './progress.js';
+import { reply } from './reply-dialog.js';
+import { reprioritise, retry, startNow, stop } from './task-actions.js';
+import { Facts, Placement } from './task-facts.js';
 import { typedCommand } from './task-fields.js';
-import { Progress } from './task-line.js';
 import { TaskLog } from './task-log.js';
-import { TASK_MARKS } from './task-marks.js';
+import { markOf } from './task-marks.js';
+import { detailKey } from './task-queries.js';
 
 export function TaskPage({ id }: { id: string }): ReactNode {
-  const query = useQuery({ queryKey: ['tasks', 'detail', id], queryFn: () => hub.task(id) });
-  const live = useStore(knownTasks).get(id);
-  const { data: loaded } = query;
-  if (!loaded) {
-    return (
-      <Page title={live?.title ?? 'Task'} parent={TASKS}>
-        <Loaded query={query}>{() => null}</Loaded>
-      </Page>
-    );
-  }
-  return <TaskDetails task={live && live.revision >= loaded.revision ? { ...loaded, ...live } : loaded} />;
-}
-
-function TaskDetails({ task }: { task: TaskDetail }): ReactNode {
+  const query = useQuery({ queryKey: detailKey(id), queryFn: () => hub.task(id) });
+  const { data: task } = query;
   return (
     <Page
-      title={task.title}
+      title={task?.title ?? 'Task'}
       parent={TASKS}
-      summary={
-        <p className="task-progress">
-          <MarkIcon {...TASK_MARKS[task.status]} />
-          <span>
-            <Progress task={task} />
-          </span>
-        </p>
-      }
-      actions={
-        <>
-          <ActionButton action={stop(task)} />
-          <ActionButton action={startNow(task)} look="primary" />
-        </>
-      }
+      summary={task && <Summary task={task} />}
+      actions={task && <Actions task={task} />}
     >
-      <div className="columns">
-        <div className="stack">
-          <Text
-            title={task.command ? 'Command' : 'Prompt'}
-            text={task.command ? (typedCommand(task.command) ?? shellLine(task.command)) : task.prompt}
-          />
-          <Text title="Result" text={task.result} />
-          <TaskLog taskId={task.id} />
-        </div>
-        <div className="stack">
-          <Facts task={task} />
-          <Attempts attempts={task.attempts} />
-          <Placement task={task} />
-        </div>
-      </div>
+      <Loaded query={query}>{(loaded) => <Sections task={loaded} />}</Loaded>
     </Page>
   );
 }
 
-function Text({ title, text }: { title: string; text: string | null }): ReactNode {
-  if (!text) return null;
+function Summary({ task }: { task: TaskDetail }): ReactNode {
   return (
-    <Section title={title}>
-      <p className="card padded task-text" tabIndex={0}>
-        {text}
-      </p>
-    </Section>
+    <p className="task-progress">
+      <MarkIcon {...markOf(task.condition)} />
+      <span>
+        <Progress task={task} />
+      </span>
+    </p>
   );
 }
 
-function Fact({ name, children }: { name: string; children: ReactNode }): ReactNode {
-  if (!children) return null;
+function Actions({ task }: { task: TaskDetail }): ReactNode {
+  const isOwner = useIsOwner();
+  const hasSession = hasEnded(task.status) && task.attempts.some(({ accountChoice }) => accountChoice);
   return (
     <>
-      <dt>{name}</dt>
-      <dd>{children}</dd>
+      {isOwner && task.status === 'queued' && (
+        <Segments
+          label="Priority"
+          options={PRIORITY_NAMES.map((value) => ({ value, label: PRIORITIES[value] }))}
+          value={task.priority}
+          onChange={(priority) => void perform(reprioritise(task, priority))}
+        />
+      )}
+      <ActionButton action={stop(task)} />
+      <ActionButton action={startNow(task)} look="primary" />
+      <ActionButton action={retry(task)} />
+      <ActionButton action={hasSession ? reply(task) : null} look="primary" />
     </>
   );
 }
 
-function Facts({ task }: { task: Task }): ReactNode {
-  const { weight, uses, minutes, touches, by } = task.estimate;
-  const choice = task.accountChoice;
+function Columns({ main, side }: { main: ReactNode; side: ReactNode }): ReactNode {
   return (
-    <Section title="Details">
-      <dl className="card padded details">
-        <Fact name="Submitted">
-          <Ago at={task.createdAt} /> by {task.lead?.name ?? 'the owner'}
-        </Fact>
-        <Fact name="Estimate">
-          {facts(capitalised(weight), uses.join(', '), `about ${durationWords(minutes * MINUTE_MS)}`)}
-          <small>From the {by}</small>
-        </Fact>
-        <Fact name="Changes">{touches.join(', ')}</Fact>
-        <Fact name="Account">
-          {choice && (
-            <>
-              <Link href={accountPath(choice.accountId)}>{facts(accountWords(choice), choice.model)}</Link>
-              <small>{choice.reason}</small>
-            </>
-          )}
-        </Fact>
-        <Fact name="Machine">{task.machine}</Fact>
-        <Fact name="Folder">{task.cwd && <code>{task.cwd}</code>}</Fact>
-        <Fact name="Exit code">{task.exitCode?.toString()}</Fact>
-        <Fact name="Tools denied">{task.deniedTools.join(', ')}</Fact>
-        <Fact name="Id">
-          <code>{task.id}</code>
-        </Fact>
-      </dl>
-    </Section>
+    <div className="columns">
+      <div className="stack">{main}</div>
+      <div className="stack">{side}</div>
+    </div>
   );
 }
 
-function Placement({ task: { id, machine, attempts } }: { task: Task }): ReactNode {
-  const { data } = useQuery({
-    queryKey: ['tasks', 'placement', id, machine, attempts.length],
-    queryFn: () => hub.placement(id),
-  });
-  if (!data?.candidates.length) return null;
+/** What came back first, and then how it ran. A diff goes between the two, at the page's full width. */
+function Sections({ task }: { task: TaskDetail }): ReactNode {
+  const asked = (
+    <>
+      <Asked task={task} />
+      <ResultSection task={task} />
+    </>
+  );
+  const verdict = (
+    <>
+      <CheckSection check={task.check} />
+      <BranchSection task={task} />
+      <ThreadSection task={task} />
+    </>
+  );
+  const log = <TaskLog taskId={task.id} />;
+  const record = (
+    <>
+      <Facts task={task} />
+      <Attempts attempts={task.attempts} label={task.condition.label} />
+      <Placement task={task} />
+    </>
+  );
+  if (!task.changes)
+    return (
+      <Columns
+        main={
+          <>
+            {asked}
+            {log}
+          </>
+        }
+        side={
+          <>
+            {verdict}
+            {record}
+          </>
+        }
+      />
+    );
   return (
-    <Section title="Placement">
-      <Candidates candidates={data.candidates} />
+    <div className="stack">
+      <Columns main={asked} side={verdict} />
+      <ChangesSection taskId={task.id} changes={task.changes} />
+      <Columns main={log} side={record} />
+    </div>
+  );
+}
+
+function Asked({ task: { command, prompt } }: { task: TaskDetail }): ReactNode {
+  return (
+    <Section title={command ? 'Command' : 'Prompt'}>
+      <p className="card padded task-text" tabIndex={0}>
+        {command ? (typedCommand(command) ?? shellLine(command)) : prompt}
+      </p>
     </Section>
   );
 }

@@ -1,89 +1,111 @@
 import './tasks.css';
-import type { Task, TaskStatus } from '@leeway/protocol';
-import { useQuery } from '@tanstack/react-query';
+import type { Task, TaskCounts, TaskQuery } from '@leeway/protocol';
 import { ChevronDown, ListChecks } from 'lucide-react';
-import { type ReactNode, useMemo } from 'react';
-import { machinesQuery } from '../hub/queries.js';
+import { type ReactNode, useMemo, useState } from 'react';
+import { useLinkedMachines } from '../hub/queries.js';
 import { TASKS } from '../shell/destinations.js';
+import { createStore } from '../store.js';
 import { ActionButton } from '../ui/action.js';
 import { Button } from '../ui/button.js';
 import { NothingMatches, SearchBox, Segments, useFilter } from '../ui/filters.js';
 import { LongList } from '../ui/long-list.js';
 import { Empty, Loaded, Page } from '../ui/page.js';
-import { matcher } from '../words.js';
+import { useSettled } from '../ui/use-settled.js';
 import { BatchCard } from './batch-card.js';
 import { groupIntoBatches } from './batches.js';
 import { NEW_TASK } from './new-task-dialog.js';
-import { useTasks } from './use-tasks.js';
+import { type Selection, SelectionBar, SelectionContext } from './selection.js';
+import { TaskLine } from './task-line.js';
+import { searchable, useTaskCounts, useTaskPages } from './task-queries.js';
 
-const VIEWS: { value: string; label: string; statuses?: TaskStatus[] }[] = [
-  { value: 'all', label: 'All' },
-  { value: 'running', label: 'Running', statuses: ['running'] },
-  { value: 'waiting', label: 'Waiting', statuses: ['queued'] },
-  { value: 'failed', label: 'Failed', statuses: ['failed', 'lost'] },
+interface View {
+  value: string;
+  label: string;
+  query: Partial<TaskQuery>;
+  total: (counted: TaskCounts) => number;
+}
+
+const ALL: View = { value: 'all', label: 'All', query: {}, total: ({ total }) => total };
+const VIEWS: View[] = [
+  ALL,
+  { value: 'running', label: 'Running', query: { status: 'running' }, total: ({ counts }) => counts.running },
+  {
+    value: 'waiting',
+    label: 'Waiting',
+    query: { status: 'queued', order: 'line' },
+    total: ({ counts }) => counts.queued,
+  },
+  {
+    value: 'failed',
+    label: 'Failed',
+    query: { status: 'unsuccessful' },
+    total: ({ counts }) => counts.failed + counts.lost,
+  },
 ];
 
 export function TasksPage(): ReactNode {
-  const { tasks, isLoading, error, loadOlder } = useTasks();
-  const data = tasks.size === 0 && (isLoading || error) ? undefined : tasks;
+  const [viewName, setView] = useFilter('view', ALL.value);
+  const [typed, setTyped] = useFilter('search');
+  const [selection] = useState<Selection>(() => createStore<ReadonlySet<string>>(new Set()));
+  const search = searchable(useSettled(typed));
+  const { query } = VIEWS.find(({ value }) => value === viewName) ?? ALL;
+  const counted = useTaskCounts(search);
+  const pages = useTaskPages({ ...query, search });
+  const options = VIEWS.map(({ value, label, total }) => ({ value, label, total: counted && total(counted) }));
+
+  function list(tasks: Task[]): ReactNode {
+    if (tasks.length === 0) return search === undefined && counted?.total === 0 ? <NoTasks /> : <NothingMatches />;
+    return (
+      <SelectionContext value={selection}>
+        {query.order === 'line' ? <Line tasks={tasks} isWhole={search === undefined} /> : <Batches tasks={tasks} />}
+        {pages.loadMore && (
+          <div className="older-tasks">
+            <Button icon={ChevronDown} onClick={pages.loadMore}>
+              Load more
+            </Button>
+          </div>
+        )}
+        <SelectionBar tasks={tasks} />
+      </SelectionContext>
+    );
+  }
+
   return (
     <Page
       title={TASKS.title}
-      summary="Each starts when its machine has room, and says why while it waits."
+      summary={
+        query.order === 'line'
+          ? 'The line, in the order that its tasks should start.'
+          : 'Newest first. Each says why while it waits.'
+      }
       actions={<ActionButton action={NEW_TASK} look="primary" />}
     >
-      <Loaded query={{ data, error }}>{({ size }) => (size > 0 ? <Batches tasks={tasks} /> : <NoTasks />)}</Loaded>
-      {loadOlder && (
-        <div className="older-tasks">
-          <Button icon={ChevronDown} onClick={loadOlder}>
-            Load older tasks
-          </Button>
-        </div>
-      )}
+      <div className="toolbar">
+        <Segments label="Status" options={options} value={viewName} onChange={setView} />
+        <SearchBox label="Filter tasks" value={typed} onChange={setTyped} />
+      </div>
+      <Loaded query={pages}>{list}</Loaded>
     </Page>
   );
 }
 
-function Batches({ tasks }: { tasks: ReadonlyMap<string, Task> }): ReactNode {
-  const [view, setView] = useFilter('view', 'all');
-  const [search, setSearch] = useFilter('search');
-  const { data: machines = [] } = useQuery(machinesQuery);
-
-  const batches = useMemo(() => groupIntoBatches(tasks.values()), [tasks]);
-  const options = useMemo(() => {
-    const all = [...tasks.values()];
-    return VIEWS.map((option) => ({ ...option, total: all.filter((task) => isIn(option.statuses, task)).length }));
-  }, [tasks]);
-  // A batch shows whole when any part matches, since its parts explain each other's waits.
-  const shown = useMemo(() => {
-    const statuses = VIEWS.find(({ value }) => value === view)?.statuses;
-    const matches = matcher(search);
-    return batches.filter((batch) => batch.tasks.some((task) => isIn(statuses, task) && matches(searchText(task))));
-  }, [batches, view, search]);
-
+/** A search leaves gaps, so only the whole line is numbered. */
+function Line({ tasks, isWhole }: { tasks: Task[]; isWhole: boolean }): ReactNode {
   return (
-    <>
-      <div className="toolbar">
-        <Segments label="Status" options={options} value={view} onChange={setView} />
-        <SearchBox label="Filter tasks" value={search} onChange={setSearch} />
-      </div>
-      {shown.length === 0 ? (
-        <NothingMatches />
-      ) : (
-        <LongList label="Batches" items={shown} itemHeight={300} gap={14}>
-          {(batch) => <BatchCard batch={batch} machines={machines} />}
-        </LongList>
-      )}
-    </>
+    <LongList label="The line" items={tasks} itemHeight={60} className="card divided">
+      {(task, index) => <TaskLine task={task} place={isWhole ? index + 1 : undefined} />}
+    </LongList>
   );
 }
 
-function isIn(statuses: TaskStatus[] | undefined, { status }: Task): boolean {
-  return statuses?.includes(status) ?? true;
-}
-
-function searchText({ title, machine, lead, accountChoice }: Task): string {
-  return `${title} ${machine ?? ''} ${lead?.name ?? ''} ${accountChoice?.account ?? ''}`;
+function Batches({ tasks }: { tasks: Task[] }): ReactNode {
+  const machines = useLinkedMachines();
+  const batches = useMemo(() => groupIntoBatches(tasks), [tasks]);
+  return (
+    <LongList label="Batches" items={batches} itemHeight={200} gap={14}>
+      {(batch) => <BatchCard batch={batch} machines={machines} />}
+    </LongList>
+  );
 }
 
 function NoTasks(): ReactNode {

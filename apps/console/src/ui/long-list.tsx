@@ -8,7 +8,7 @@ interface LongListProps<Item> {
   itemHeight: number;
   gap?: number;
   className?: string;
-  children: (item: Item) => ReactNode;
+  children: (item: Item, index: number) => ReactNode;
 }
 
 /** Each list's measured heights, kept so that Back lands on the item that was left. */
@@ -18,7 +18,14 @@ const measured = new Map<string, VirtualItem[]>();
 export function LongList<Item extends { id: string }>(props: LongListProps<Item>): ReactNode {
   const { label, items, itemHeight, gap = 0, className, children } = props;
   const [top, setTop] = useState(0);
-  const measureTop = useCallback((list: HTMLElement | null) => setTop(list?.offsetTop ?? 0), []);
+  // What is above the list may grow after it is drawn.
+  const measureTop = useCallback((list: HTMLElement | null) => {
+    if (!list) return;
+    const growth = new ResizeObserver(() => setTop(list.offsetTop));
+    setTop(list.offsetTop);
+    growth.observe(document.body);
+    return () => growth.disconnect();
+  }, []);
   const virtualiser = useWindowVirtualizer({
     count: items.length,
     estimateSize: () => itemHeight,
@@ -49,7 +56,7 @@ export function LongList<Item extends { id: string }>(props: LongListProps<Item>
           aria-posinset={index + 1}
           aria-setsize={items.length}
         >
-          {children(items[index] as Item)}
+          {children(items[index] as Item, index)}
         </li>
       ))}
     </ul>

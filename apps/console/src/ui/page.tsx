@@ -74,6 +74,10 @@ export function Empty({
   );
 }
 
+export function Loading(): ReactNode {
+  return <div className="loading" role="status" aria-label="Loading" />;
+}
+
 interface LoadedProps<Data> {
   query: Pick<UseQueryResult<Data>, 'data' | 'error'>;
   children: (data: Data) => ReactNode;
@@ -83,11 +87,7 @@ interface LoadedProps<Data> {
 export function Loaded<Data>({ query, children }: LoadedProps<Data>): ReactNode {
   const { data, error } = query;
   if (data === undefined) {
-    return error ? (
-      <Refusal sentence={error.message} />
-    ) : (
-      <div className="loading" role="status" aria-label="Loading" />
-    );
+    return error ? <Refusal sentence={error.message} /> : <Loading />;
   }
   // A hub that is out of reach has its own banner.
   return (

@@ -1,6 +1,6 @@
-import { durationWords } from '@leeway/protocol/durations';
+import { DAY_MS, durationWords } from '@leeway/protocol/durations';
 import type { ReactNode } from 'react';
-import { useTimedWords } from '../hub/clock.js';
+import { hubNowMs, useTimedWords } from '../hub/clock.js';
 
 const DATE_AND_TIME = new Intl.DateTimeFormat(undefined, {
   weekday: 'short',
@@ -9,6 +9,13 @@ const DATE_AND_TIME = new Intl.DateTimeFormat(undefined, {
   hour: 'numeric',
   minute: '2-digit',
 });
+
+const WEEKDAY_AND_TIME = new Intl.DateTimeFormat(undefined, { weekday: 'short', hour: 'numeric', minute: '2-digit' });
+
+/** With the date only when a weekday would not say which. */
+export function weekdayWords(at: string): string {
+  return Math.abs(Date.parse(at) - hubNowMs()) < 6 * DAY_MS ? WEEKDAY_AND_TIME.format(new Date(at)) : momentWords(at);
+}
 
 export function momentWords(at: string | number): string {
   return DATE_AND_TIME.format(new Date(at));
