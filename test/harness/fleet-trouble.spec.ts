@@ -1,5 +1,5 @@
 import { EventEmitter, once } from 'node:events';
-import { existsSync, utimesSync } from 'node:fs';
+import { existsSync, readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { HubClient } from '@leeway/client';
 import { nodeTransport } from '@leeway/client/node-transport';
@@ -108,8 +108,14 @@ it("keeps a running task's readings from the account that its profile is switche
   });
   await asked;
 
-  vendors.signIn(home, 'switched', vendors.account('claude', 'new', { weekPercent: 9 }));
-  await isListed('switched', { email: 'new@example.test', ...weekOf(9) });
+  const next = vendors.account('claude', 'new', { weekPercent: 9 });
+  await eventually(async () => {
+    // Again if need be: a CLI that has just started may yet write its old account back.
+    if (!readFileSync(join(home, '.claude-switched/.claude.json'), 'utf8').includes('"user-new"')) {
+      vendors.signIn(home, 'switched', next);
+    }
+    expect(await listed('switched')).toMatchObject({ email: 'new@example.test', ...weekOf(9) });
+  });
   steps.emit('switched');
   await becomes(id, { status: 'done' });
 

@@ -16,6 +16,7 @@ export function addWaitOptions(command: Command): Command {
 
 /** Prints a new task's id, or sees it through to its end. */
 export async function showSubmitted(task: Task, options: WaitOptions): Promise<void> {
+  if (task.narrowed) note(task.narrowed);
   if (options.follow || options.wait) return seeThrough(task, options);
   show(task, options, ({ id }) => [id]);
   if (task.waiting && process.stderr.isTTY) note(waitingLine(task.waiting, Date.now()));

@@ -5,7 +5,7 @@ import { realFolder } from '../platform/allowed-folders.js';
 import { Log } from '../platform/log.js';
 import { type KnownProfile, KnownProfiles } from './known-profiles.js';
 import { MachineHarnesses } from './machine-harnesses.js';
-import { ProfileWatch } from './profile-watch.js';
+import { ProfileMonitor } from './profile-monitor.js';
 
 /** A run, and who was signed in to its profile when it began. */
 export interface ProfileUse {
@@ -29,12 +29,12 @@ export class AccountsService {
 
   constructor(
     private readonly known: KnownProfiles,
-    private readonly watch: ProfileWatch,
+    private readonly monitor: ProfileMonitor,
     private readonly log: Log,
     harnesses: MachineHarnesses,
   ) {
     this.harnesses = harnesses.all;
-    this.firstRead = watch.firstRead;
+    this.firstRead = monitor.firstRead;
     this.onSwitch = known.onSwitch;
   }
 
@@ -53,7 +53,7 @@ export class AccountsService {
 
   /** Who would pay for a run that starts now. */
   async signedInTo(profile: Profile): Promise<string | undefined> {
-    await this.watch.pollerOf(profile)?.confirmSignIn();
+    await this.monitor.pollerOf(profile)?.confirmSignIn();
     return this.known.reportOf(profile)?.identity ?? undefined;
   }
 
@@ -65,7 +65,7 @@ export class AccountsService {
   /** Lets the account learn from a run's end, and sets it aside if the trouble was its own. */
   async settle(use: ProfileUse, ended: Outcome): Promise<Outcome> {
     const { profile } = use;
-    const poller = this.watch.pollerOf(profile);
+    const poller = this.monitor.pollerOf(profile);
     this.log.failuresOf('Reading an account after a task', this.learnFrom(use, ended));
     // A probe would go to whoever is signed in now.
     if (this.hasSwitched(use)) return { ...ended, setAside: undefined };

@@ -16,7 +16,7 @@ import { Uplink } from '../uplink/uplink.js';
 import { AccountsModule } from './accounts.module.js';
 import { AccountsService } from './accounts.service.js';
 import { MachineHarnesses } from './machine-harnesses.js';
-import { ProfileWatch } from './profile-watch.js';
+import { ProfileMonitor } from './profile-monitor.js';
 
 const SIGNED_OUT = {
   usable: false,
@@ -101,7 +101,7 @@ async function pass(minutes: number): Promise<number[]> {
   for (let minute = 1; minute <= minutes; minute++) {
     const before = reads.length;
     clock.sleep(MINUTE_MS);
-    await app.get(ProfileWatch).look();
+    await app.get(ProfileMonitor).poll();
     readAt.push(...reads.slice(before).map(() => minute));
   }
   return readAt;
@@ -229,7 +229,7 @@ describe('a running task', () => {
     accounts.noteReading({ profile, model: null }, readingNow({ week: 100 }));
     answer = () => ({ usage: report.usage });
 
-    await app.get(ProfileWatch).pollerOf(profile)!.readNow();
+    await app.get(ProfileMonitor).pollerOf(profile)!.readNow();
 
     expect(reported()?.[0]?.usage).toEqual(readingNow({ week: 100, 'week:opus': 70 }));
   });

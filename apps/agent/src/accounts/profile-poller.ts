@@ -10,7 +10,7 @@ const LONGEST_RECHECK_MS = 15 * MINUTE_MS;
 /** A request that is refused costs nothing. */
 const LONGEST_SET_ASIDE_MS = 5 * MINUTE_MS;
 
-interface Surroundings {
+interface Dependencies {
   harness: Harness;
   known: KnownProfiles;
   turns: PollTurns;
@@ -22,7 +22,7 @@ export class ProfilePoller {
   private failures = 0;
   private dueAtMs = 0;
   private stamp: string | null = null;
-  private looking: Promise<void> | null = null;
+  private polling: Promise<void> | null = null;
   private retired = false;
 
   /** Without waiting for a turn. */
@@ -30,12 +30,12 @@ export class ProfilePoller {
 
   constructor(
     public profile: Profile,
-    private readonly around: Surroundings,
+    private readonly dependencies: Dependencies,
   ) {}
 
   /** Reads it if it is due, or if its sign-in has changed. */
-  look(): Promise<void> {
-    return (this.looking ??= this.readIfCalledFor().finally(() => (this.looking = null)));
+  poll(): Promise<void> {
+    return (this.polling ??= this.readIfCalledFor().finally(() => (this.polling = null)));
   }
 
   /** Reads it only if its sign-in may have changed since the last read. */
@@ -47,7 +47,7 @@ export class ProfilePoller {
   setAside(refusal: Refusal): void {
     this.failures = 1;
     this.waitFor(MINUTE_MS);
-    this.around.known.noteRefusal(this.profile, refusal);
+    this.dependencies.known.noteRefusal(this.profile, refusal);
   }
 
   retire(): void {
@@ -55,7 +55,7 @@ export class ProfilePoller {
   }
 
   private async readIfCalledFor(): Promise<void> {
-    const { known, turns, clock } = this.around;
+    const { known, turns, clock } = this.dependencies;
     if (this.stamp !== (await this.currentStamp())) return this.readNow();
     if (clock.now() < this.dueAtMs) return;
 
@@ -69,7 +69,7 @@ export class ProfilePoller {
   }
 
   private async read(): Promise<void> {
-    const { harness, known } = this.around;
+    const { harness, known } = this.dependencies;
     const report = await harness.read(this.profile);
     // Taken afterwards, because the CLI itself may have refreshed its sign-in.
     this.stamp = await this.currentStamp();
@@ -91,11 +91,11 @@ export class ProfilePoller {
   }
 
   private waitFor(forMs: number): void {
-    this.dueAtMs = this.around.clock.now() + forMs;
+    this.dueAtMs = this.dependencies.clock.now() + forMs;
   }
 
   private async currentStamp(): Promise<string> {
-    const { harness } = this.around;
+    const { harness } = this.dependencies;
     return JSON.stringify(await Promise.all([harness.installed(), harness.signInStamp(this.profile)]));
   }
 }

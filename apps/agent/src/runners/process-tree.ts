@@ -1,3 +1,5 @@
+import { readlinkSync } from 'node:fs';
+import { kernelFile } from '../machine/kernel-files.js';
 import { type ProcessRow, readProcessTable, treeOf } from '../machine/process-table.js';
 
 /**
@@ -10,7 +12,7 @@ export class ProcessTree {
   /** `group` says which process group is the tree's, or null once that number may be another's. */
   constructor(
     private readonly group: () => number | null,
-    private readonly isStray: (pid: number) => boolean = () => false,
+    private readonly isOrphan: (pid: number) => boolean = () => false,
   ) {}
 
   signal(signal: 'SIGTERM' | 'SIGKILL'): void {
@@ -31,7 +33,7 @@ export class ProcessTree {
   private members(): ProcessRow[] {
     const [leader, table] = [this.group(), readProcessTable()];
     const known = table.filter(
-      ({ pid, group, identity }) => group === leader || this.seen.has(identity) || this.isStray(pid),
+      ({ pid, group, identity }) => group === leader || this.seen.has(identity) || this.isOrphan(pid),
     );
     const members = known[0] ? treeOf(known[0].pid, new Set(known.map(({ group }) => group)), table) : [];
     for (const { identity } of members) this.seen.add(identity);
@@ -44,5 +46,23 @@ function canSignal(pid: number): boolean {
     return process.kill(pid, 0);
   } catch {
     return false;
+  }
+}
+
+/**
+ * Recognises an attempt's process that has left both its session and its parent, by what it inherited.
+ * Only a process that works in the task's folder has its environment looked at, and only Linux shows either.
+ */
+export function orphanTest(attemptId: string, realFolder: string): (pid: number) => boolean {
+  return (pid) =>
+    `${workingFolderOf(pid)}/`.startsWith(`${realFolder}/`) &&
+    kernelFile(`/proc/${pid}/environ`).split('\0').includes(`LEEWAY_ATTEMPT_ID=${attemptId}`);
+}
+
+function workingFolderOf(pid: number): string {
+  try {
+    return readlinkSync(`/proc/${pid}/cwd`);
+  } catch {
+    return '';
   }
 }

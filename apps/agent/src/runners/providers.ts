@@ -53,7 +53,7 @@ export class Providers {
     );
   }
 
-  hear(entry: Running, event: RunEvent): void {
+  handle(entry: Running, event: RunEvent): void {
     const use = event.type === 'reading' && this.useBy(entry);
     if (use) this.accounts.noteReading(use, event.reading);
   }

@@ -23,7 +23,7 @@ export class RunActivity {
     this.heardAtMs = atMs;
   }
 
-  hear(event: RunEvent, nowMs: number): void {
+  handle(event: RunEvent, nowMs: number): void {
     if (event.type !== 'working' && event.type !== 'waiting' && event.type !== 'finished') return;
     if (this.state.is === 'waiting') this.waitedMs += nowMs - this.state.sinceMs;
     this.state =

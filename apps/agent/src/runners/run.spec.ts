@@ -20,11 +20,11 @@ it.each([
   const [folder, supervisor] = [new RunFolder(path), lockFolder(path)!];
   writeFileSync(folder.file('pid'), `${inGroup.pid}\n`);
   const run = new Run(folder, commandInterpreter('sleep'), () => false, clock, unheard);
-  run.look();
+  run.poll();
 
   supervisor.release();
   await clock.advance(pauseMs);
-  if (run.look()) inGroup.kill('SIGINT');
+  if (run.poll()) inGroup.kill('SIGINT');
 
   expect(await exited).toEqual([null, endedBy]);
 });

@@ -38,11 +38,11 @@ export class Run {
   constructor(
     private readonly folder: RunFolder,
     private readonly interpreter: OutputInterpreter,
-    isStray: (pid: number) => boolean,
+    isOrphan: (pid: number) => boolean,
     private readonly clock: Clock,
     private readonly on: { event: (event: RunEvent) => void; log: () => void; process: (pid: number) => void },
   ) {
-    this.tree = new ProcessTree(() => (this.ownsItsGroup ? folder.pid : null), isStray);
+    this.tree = new ProcessTree(() => (this.ownsItsGroup ? folder.pid : null), isOrphan);
   }
 
   /** It has exited or said its last word, so nothing that happens to it now changes its outcome. */
@@ -50,13 +50,13 @@ export class Run {
     return this.activity.finished || this.folder.exit !== null;
   }
 
-  /** Ends the whole tree, in steps, over the looks that follow. */
+  /** Ends the whole tree, in steps, over the polls that follow. */
   terminate(): void {
     this.terminateAfter(0);
   }
 
   /** Catches up with the process. Answers with its end once nothing of it is left and its log is on the disk. */
-  look(): RunEnd | undefined {
+  poll(): RunEnd | undefined {
     if (!this.end) this.follow();
     if (this.output?.log.flush()) this.on.log();
     return this.end;
@@ -74,9 +74,9 @@ export class Run {
     if (supervised) this.seenAliveAtMs = this.clock.now();
     const bytesBefore = this.output?.bytesRead;
     this.output ??= new RunOutput(this.folder, this.interpreter);
-    this.hear(this.output.read());
+    this.handle(this.output.read());
     if (this.output.bytesRead > (bytesBefore ?? 0)) {
-      // What the first look finds may have been printed long ago, under another agent.
+      // What the first poll finds may have been printed long ago, under another agent.
       this.activity.printed(
         bytesBefore === undefined ? this.clock.fromWall(this.folder.printedAtMs) : this.clock.now(),
       );
@@ -91,7 +91,7 @@ export class Run {
     if (supervised || (this.terminating && this.tree.alive)) return;
 
     const { events, outcome } = this.output.finish();
-    this.hear(events);
+    this.handle(events);
     this.end = {
       outcome: this.finished ? outcome : { ...outcome, ...LOST },
       exitedAtMs: exit ? this.clock.fromWall(exit.atMs) : undefined,
@@ -121,9 +121,9 @@ export class Run {
     }
   }
 
-  private hear(events: RunEvent[]): void {
+  private handle(events: RunEvent[]): void {
     for (const event of events) {
-      this.activity.hear(event, this.clock.now());
+      this.activity.handle(event, this.clock.now());
       this.on.event(event);
     }
   }

@@ -16,15 +16,15 @@ import { messageOf, sentence } from '../platform/sentence.js';
 import { Collector } from './collector.js';
 import { Preparer } from './preparer.js';
 import { bootId } from '../platform/boot-id.js';
+import { orphanTest } from './process-tree.js';
 import { AccountSwitched, Providers } from './providers.js';
 import { sizeOf } from './read-bytes.js';
 import { Run, type RunEnd } from './run.js';
 import { RunFolders } from './run-folders.js';
 import { ScriptSlots } from './script-slots.js';
 import { asRun, higherPeak, overdueScript } from './steps.js';
-import { strayOf } from './strays.js';
 
-const LOOK_EVERY_MS = 200;
+const POLL_EVERY_MS = 200;
 
 /**
  * Takes an attempt from admitted to ended: prepare, run and collect, and in a worktree the same again for its set-up
@@ -36,7 +36,7 @@ export class Runner implements OnModuleDestroy {
   /** Aborted, with the `Ending`, once an attempt is to go no further than the process that it has. */
   private readonly halts = new Map<string, AbortController>();
   /** On the real clock, because it waits for real processes. */
-  private looking: NodeJS.Timeout | undefined;
+  private polling: NodeJS.Timeout | undefined;
   private closed = false;
   private readonly logs = new Listeners();
   private readonly slowDowns = new Listeners<{ assignment: Assignment; retryAfterMs: number | null }>();
@@ -98,12 +98,12 @@ export class Runner implements OnModuleDestroy {
   onModuleDestroy(): void {
     this.closed = true;
     for (const halt of this.halts.values()) halt.abort();
-    this.stopLooking();
+    this.stopPolling();
   }
 
-  private stopLooking(): void {
-    clearInterval(this.looking);
-    this.looking = undefined;
+  private stopPolling(): void {
+    clearInterval(this.polling);
+    this.polling = undefined;
   }
 
   private async launch(admitted: Running): Promise<void> {
@@ -116,7 +116,7 @@ export class Runner implements OnModuleDestroy {
       if (step ?? resumed ?? identity) this.amend(attemptId, () => ({ step, folder, resumed, identity }));
       const entry = this.running(attemptId);
       if (entry && !ending()) {
-        await this.folders.ofStep(entry).start(job, () => this.look(attemptId));
+        await this.folders.ofStep(entry).start(job, () => this.poll(attemptId));
         return this.follow(this.running(attemptId), 'spawned');
       }
     } catch (error) {
@@ -131,20 +131,20 @@ export class Runner implements OnModuleDestroy {
     const { attemptId, assignment } = entry;
     let replaying = origin === 'picked-up';
     const interpreter = this.providers.interpreterFor(asRun(entry).assignment.work);
-    const isStray = strayOf(attemptId, entry.folder ?? realFolder(assignment.cwd) ?? assignment.cwd);
-    const run = new Run(this.folders.ofStep(entry), interpreter, isStray, this.clock, {
-      event: (event) => this.hear(entry, event, replaying),
+    const isOrphan = orphanTest(attemptId, entry.folder ?? realFolder(assignment.cwd) ?? assignment.cwd);
+    const run = new Run(this.folders.ofStep(entry), interpreter, isOrphan, this.clock, {
+      event: (event) => this.handle(entry, event, replaying),
       log: () => this.logs.tell(),
       process: (pid) => this.processes.tell({ assignment, pid }),
     });
     if (entry.ending) run.terminate();
     this.runs.set(attemptId, run);
-    this.looking ??= setInterval(() => this.runs.forEach((_, id) => this.look(id)), LOOK_EVERY_MS).unref();
-    this.look(attemptId);
+    this.polling ??= setInterval(() => this.runs.forEach((_, id) => this.poll(id)), POLL_EVERY_MS).unref();
+    this.poll(attemptId);
     replaying = false;
   }
 
-  private hear(entry: Running, event: RunEvent, replaying: boolean): void {
+  private handle(entry: Running, event: RunEvent, replaying: boolean): void {
     const { attemptId, assignment } = entry;
     if (event.type === 'wrong-payer') {
       this.amend(attemptId, () => ({ ending: { kind: 'failed', reason: sentence(event.reason) } }));
@@ -152,10 +152,10 @@ export class Runner implements OnModuleDestroy {
     }
     if (replaying) return;
     if (event.type === 'slow-down') this.slowDowns.tell({ assignment, retryAfterMs: event.retryAfterMs });
-    this.providers.hear(entry, event);
+    this.providers.handle(entry, event);
   }
 
-  private look(attemptId: string): void {
+  private poll(attemptId: string): void {
     const [run, entry] = [this.runs.get(attemptId), this.running(attemptId)];
     if (!run || !entry) return;
     try {
@@ -165,7 +165,7 @@ export class Runner implements OnModuleDestroy {
       }
       const overdue = run.activity.overdue(this.clock.now()) ?? overdueScript(entry, this.clock.now());
       if (overdue) this.end(attemptId, overdue);
-      const end = run.look();
+      const end = run.poll();
       this.problems.clear(attemptId);
       if (end) this.log.failuresOf('Ending a task', this.conclude(attemptId, run, end));
     } catch (error) {
@@ -175,7 +175,7 @@ export class Runner implements OnModuleDestroy {
 
   private async conclude(attemptId: string, run: Run, { outcome, exitedAtMs }: RunEnd): Promise<void> {
     this.runs.delete(attemptId);
-    if (this.runs.size === 0) this.stopLooking();
+    if (this.runs.size === 0) this.stopPolling();
     const entry = this.running(attemptId);
     if (!entry) return;
     const { assignment, resumed, ending } = entry;

@@ -14,7 +14,8 @@ export function endedWake(task: TaskRow): WakeDraft {
   const { id, leadId, status, reason, deniedTools } = task;
   const how = status === 'done' ? 'is done' : status === 'failed' ? 'failed' : `was ${status}`;
   const why = reason === null ? '' : `: ${quoted(excerpt(reason, 0, REASON_CHARACTERS))}`;
-  const denied = deniedTools.length > 0 ? ' Some of its tools were denied.' : '';
+  const denied =
+    deniedTools.length > 0 ? ` It was denied ${quoted(excerpt(deniedTools.join(', '), 0, REASON_CHARACTERS))}.` : '';
   return {
     key: `task-ended:${id}`,
     kind: 'task-ended',

@@ -38,7 +38,7 @@ function objectionTo(machine: Machine, need: Need): Objection | null {
   return machine.draining && !need.tie?.begun ? { words: `${name} is draining`, lasting: null } : null;
 }
 
-function unmetBy(machine: Machine, need: Requirements): Objection | null {
+export function unmetBy(machine: Machine, need: Requirements): Objection | null {
   const { id, name, offer } = machine;
   if (need.machineId !== undefined && need.machineId !== id) return { words: 'Another machine was named', lasting: 0 };
   if (!offer) return { words: `${name} has no agent`, fix: `On ${name}, run: leeway agent`, lasting: 1 };

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { sharesCheckout } from '@leeway/client/shared-checkout';
 import { WorktreeBases } from '@leeway/client/worktree-bases';
 import { type BatchPart, batchPartSchema, LIMITS, nameSchema, pathSchema } from '@leeway/protocol';
+import { DEFAULT_PERMISSION } from '@leeway/protocol/permissions';
 import { confine, trustOf } from '../confinement.js';
 import { summarise, taskSummarySchema } from '../task-summary.js';
 import { ADDS, defineTool } from '../tool.js';
@@ -52,7 +53,16 @@ export const delegate = defineTool({
       requests.push(await bases.add(confine(part, confinement), { ref, withChanges }));
     }
     const batch = await hub.submitBatch({ parts: requests }, idempotencyKey);
-    const remarks = [...bases.remarks, ...((await sharesCheckout(hub, batch.tasks, requests)) ? [USE_WORKTREES] : [])];
+    const isConfined = parts.some(({ permission = DEFAULT_PERMISSION }, index) => {
+      const granted = requests[index]?.permission;
+      return granted !== undefined && granted !== permission;
+    });
+    const remarks = [
+      ...bases.remarks,
+      ...(isConfined ? [`Your workers get no more than your own permission, ${confinement.permission}.`] : []),
+      ...new Set(batch.tasks.flatMap(({ narrowed }) => narrowed ?? [])),
+      ...((await sharesCheckout(hub, batch.tasks, requests)) ? [USE_WORKTREES] : []),
+    ];
     const tasks = batch.tasks.map((task) => ({ ...summarise(task), accountReason: task.accountChoice?.reason }));
     return { batchId: batch.id, tasks, remarks: remarks.length > 0 ? remarks : undefined };
   },

@@ -12,13 +12,13 @@ import { MachineHarnesses } from './machine-harnesses.js';
 import { PollTurns } from './poll-turns.js';
 import { ProfilePoller } from './profile-poller.js';
 
-const LOOK_EVERY_MS = 10 * SECOND_MS;
+const POLL_EVERY_MS = 10 * SECOND_MS;
 /** The first report waits this long for a slow profile, and then goes without it. */
 const FIRST_REPORT_MS = 8 * SECOND_MS;
 
 /** Finds this machine's profiles, keeps them read, and reports them. */
 @Injectable()
-export class ProfileWatch implements OnModuleInit, OnModuleDestroy {
+export class ProfileMonitor implements OnModuleInit, OnModuleDestroy {
   readonly firstRead: Promise<void>;
   private endFirstRead!: () => void;
   private reporting = false;
@@ -48,8 +48,8 @@ export class ProfileWatch implements OnModuleInit, OnModuleDestroy {
     known.onChange(() => {
       if (this.reporting) reporter.changed();
     });
-    config.onChange(() => this.lookInBackground());
-    sleep.onWaking(() => this.lookInBackground());
+    config.onChange(() => this.pollInBackground());
+    sleep.onWaking(() => this.pollInBackground());
   }
 
   /** Until it is known what is installed, a report would tell the hub that nothing is. */
@@ -58,7 +58,7 @@ export class ProfileWatch implements OnModuleInit, OnModuleDestroy {
     this.log.failuresOf('Reading accounts', this.readWhatIsDue().finally(this.endFirstRead));
     this.timers.push(
       this.clock.after(FIRST_REPORT_MS, this.endFirstRead),
-      this.clock.every(LOOK_EVERY_MS, () => this.lookInBackground()),
+      this.clock.every(POLL_EVERY_MS, () => this.pollInBackground()),
     );
   }
 
@@ -67,7 +67,7 @@ export class ProfileWatch implements OnModuleInit, OnModuleDestroy {
     for (const poller of this.pollers.values()) poller.retire();
   }
 
-  async look(): Promise<void> {
+  async poll(): Promise<void> {
     await this.rediscover();
     await this.readWhatIsDue();
   }
@@ -76,12 +76,12 @@ export class ProfileWatch implements OnModuleInit, OnModuleDestroy {
     return this.pollers.get(keyOf(profile));
   }
 
-  private lookInBackground(): void {
-    this.log.failuresOf('Reading accounts', this.look());
+  private pollInBackground(): void {
+    this.log.failuresOf('Reading accounts', this.poll());
   }
 
   private async readWhatIsDue(): Promise<void> {
-    await Promise.all([...this.pollers.values()].map((poller) => poller.look()));
+    await Promise.all([...this.pollers.values()].map((poller) => poller.poll()));
   }
 
   private async discover(): Promise<void> {
