@@ -8,11 +8,13 @@ import { rankingRate } from './ranking-rate.js';
 import { Rig, type Row } from './row.js';
 import { taskStart } from './task-start.js';
 import { usageTime } from './usage-time.js';
+import { worktreeTrip } from './worktree-trip.js';
 
 const ROWS: Record<string, Row> = {
   run: taskStart,
   accounts: rankingRate,
   usage: usageTime,
+  worktree: worktreeTrip,
   idle: idleAgent,
   fleet: thousandMachines,
   'fleet-5000': fiveThousandMachines,

@@ -133,7 +133,7 @@ export class WorktreeMaker {
   private async earlierWork(making: Making): Promise<{ id: string; commit: string }[]> {
     const earlier = [];
     for (const { id, changes } of making.order.after) {
-      const here = this.records.get(fileNameOf(id));
+      const here = changes ? undefined : this.records.get(fileNameOf(id));
       if (here && here.commit !== here.origin && (await making.source.commitOf(here.commit))) {
         earlier.push({ id, commit: here.commit });
       }

@@ -24,7 +24,11 @@ export interface TaskSpec
   /** Its lead's own machine. */
   home?: string;
   /** For a reply: the session that it continues, and the machine that has its transcript. */
-  session?: Api.HandOn & { machineId: string };
+  session?: Api.HandOn & {
+    machineId: string;
+    /** The hub has all that was done in its worktree. */
+    carried?: boolean;
+  };
 }
 
 /** Prisma's arguments for a `TaskRow`. The large columns are read only by those who need them. */

@@ -22,8 +22,9 @@ const notBeforeItsTime: WaitRule = ({ notBefore }, { now }) => {
 
 /** A machine can keep the order only of tasks that it has. */
 const prerequisitesPlaced: WaitRule = ({ after }, { tasks }) => {
-  const unplaced = tasks.unfinished(after).find(isInLine);
-  return unplaced ? waitAfter(unplaced) : null;
+  const unfinished = tasks.unfinished(after);
+  const elsewhere = unfinished.find((each) => isInLine(each) || each.machineId !== unfinished[0]?.machineId);
+  return elsewhere ? waitAfter(elsewhere) : null;
 };
 
 const notRunSinceBackup: WaitRule = ({ spec }, { machines }) => {

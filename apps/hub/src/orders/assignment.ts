@@ -55,7 +55,7 @@ function handOnOf(task: TaskRow, next: AttemptRow): HandOn | null {
   // A run that was turned away at once has no session, and the one before it is still the one to continue.
   const last = earlier.findLast(({ sessionId, outcome }) => sessionId !== null || outcome === 'failed');
   if (!last && repliesTo) {
-    const { machineId, sessionId, ...session } = repliesTo;
+    const { machineId, sessionId, carried, ...session } = repliesTo;
     return { ...session, progress, sessionId: machineId === next.machineId ? sessionId : null };
   }
   const { id, accountChoice, machineId, outcome, sessionId } = last ?? earlier.at(-1) ?? next;

@@ -9,6 +9,7 @@ import { Clock } from '../platform/clock.js';
 import { SettingsService } from '../settings/settings.service.js';
 import { assignmentOf } from './assignment.js';
 import { type OpenAttempt, openAttemptsOn } from './open-attempts.js';
+import { worktreeOrderOf } from './worktree-order.js';
 
 const ASSIGNMENTS_READ = 10 * LIMITS.batchParts;
 /** Leaves room in a message for the lists of ids. */
@@ -50,10 +51,13 @@ export class OrdersService {
       where: { id: { in: some.map(({ task }) => task.id) } },
       select: { id: true, prompt: true, command: true },
     });
-    const assignments = some.flatMap(({ task, attempt, after }) => {
+    const assignments: Assignment[] = [];
+    for (const { task, attempt, after } of some) {
       const work = rows.find(({ id }) => id === task.id);
-      return work ? [assignmentOf({ ...task, ...work }, attempt, after, this.clock.nowMs())] : [];
-    });
+      const worktreeOrder = await worktreeOrderOf(this.database, task);
+      if (work)
+        assignments.push({ ...assignmentOf({ ...task, ...work }, attempt, after, this.clock.nowMs()), worktreeOrder });
+    }
     return oneMessageOf(assignments, unsent.length);
   }
 

@@ -59,7 +59,9 @@ function hasFolder(need: Requirements, { name }: Machine, offer: Offer): ReturnT
     const fix = `On ${name}, run: leeway allow FOLDER --project ${shellLine([project])}`;
     return folderOn(offer, need) === undefined && { words: `${name} has no project called ${project}`, fix };
   }
-  const allowed = offer.folders.some((folder) => posix.relative(folder, cwd).split('/')[0] !== '..');
+  const allowed = [...offer.folders, ...(offer.worktrees ? [offer.worktrees] : [])].some(
+    (folder) => posix.relative(folder, cwd).split('/')[0] !== '..',
+  );
   const andCommands = need.kind === 'command' && !offer.commands ? ' --commands' : '';
   const fix = `On ${name}, run: leeway allow ${shellLine([cwd])}${andCommands}`;
   return !allowed && { words: `${name} does not allow ${cwd}`, fix };

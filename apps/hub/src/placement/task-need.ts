@@ -5,6 +5,7 @@ import type { SeatWant } from '../hires/seat-choices.js';
 import { ranOn } from '../lifecycle/effects.js';
 import { currentAttempt, runsOf, type TaskRow, type TaskSpec } from '../lifecycle/task-row.js';
 import type { Need, Requirements } from './need.js';
+import { editingRun, isCarried, needsWorktreeOrder, travels } from './whereabouts.js';
 
 /** Long enough for the machine to have read the profile again. */
 const SIGNED_OUT_MS = 5 * MINUTE_MS;
@@ -31,6 +32,7 @@ export function needOf({ task, chain }: Chained, context: NeedContext): Need {
   const refused = attempts.filter(({ outcome }) => outcome === 'refused');
   return {
     ...requirementsOf(spec, context.settings),
+    features: needsWorktreeOrder(task) ? [...(spec.features ?? []), 'worktree-changes'] : spec.features,
     home: spec.home,
     begunOn: runsOf(task).at(-1)?.machineId ?? spec.session?.machineId,
     memoryMiB: cost(task.estimate, spec.kind === 'harness' ? 'program' : null).memoryMiB,
@@ -70,17 +72,26 @@ export function seatWantOf(task: TaskRow): SeatWant {
   return { harness, account, role, model, minutes: task.estimate.minutes, canWait: true };
 }
 
-/** The machine that a chain, a worktree or a session has begun on, or else the one that has part of the chain. */
+/** The machine that has work which the task cannot do without, or else the one that has part of its chain. */
 export function tieOf({ task, chain }: Chained, context: Pick<NeedContext, 'nameOf'>): Need['tie'] {
-  const isChained = task.chainId !== null;
+  const tie = (what: string, machineId: string | null | undefined, begun = true): Need['tie'] =>
+    machineId ? { machineId, why: `${what} on ${context.nameOf(machineId)}`, begun } : undefined;
   const { worktree, session } = task.spec;
-  if (!isChained && !worktree && !session) return undefined;
+  if (task.chainId === null) {
+    if (worktree)
+      return isCarried(task) ? undefined : tie('Its worktree is', ranOn(task)?.machineId ?? session?.machineId);
+    if (session) return tie('Its session is', ranOn(task)?.machineId ?? session.machineId);
+    return tie('Its edits so far are', editingRun(task)?.machineId);
+  }
+
+  const members = [task, ...chain];
+  const joined = 'The tasks that it is joined to are';
+  const holderOf = (tasks: readonly TaskRow[]): string | undefined =>
+    tasks.map(currentAttempt).find(Boolean)?.machineId;
+  // A machine learns of a prerequisite's end only by running it.
+  const withPrerequisite = holderOf(chain.filter(({ id }) => task.after.includes(id)));
+  if (members.every(travels)) return tie(joined, withPrerequisite, false);
   const begunOn =
-    [task, ...chain].map((each) => ranOn(each)?.machineId).findLast(Boolean) ??
-    session?.machineId ??
-    task.chainMachineId;
-  const machineId = begunOn ?? chain.map(currentAttempt).find(Boolean)?.machineId;
-  if (machineId === undefined) return undefined;
-  const what = isChained ? 'The tasks that it is joined to are' : worktree ? 'Its worktree is' : 'Its session is';
-  return { machineId, why: `${what} on ${context.nameOf(machineId)}`, begun: begunOn !== null };
+    members.map((each) => ranOn(each)?.machineId).findLast(Boolean) ?? session?.machineId ?? task.chainMachineId;
+  return tie(joined, withPrerequisite ?? begunOn ?? holderOf(chain), begunOn !== null);
 }

@@ -5,6 +5,7 @@ import type { TaskChange } from '../lifecycle/task-change.js';
 import type { TaskRow } from '../lifecycle/task-row.js';
 import { needContext } from '../line/snapshot.js';
 import { tieOf } from '../placement/task-need.js';
+import { travels } from '../placement/whereabouts.js';
 import { Refusal } from '../platform/refusal.js';
 
 /** A part's `after` as task ids, given the tasks made of the earlier parts. */
@@ -53,6 +54,8 @@ async function refuseIfTooLong({ tx }: TaskChange, chainIds: string[], after: st
 
 function refuseIfApart(change: TaskChange, task: TaskRow, prerequisites: TaskRow[]): void {
   if (prerequisites.length < 2) return;
+  if ([task, ...prerequisites.flatMap((each) => [each, ...change.tasks.by('chain', each.chainId)])].every(travels))
+    return;
   const machineIds = prerequisites.flatMap((each) => {
     const joined = { ...task, chainId: each.id, chainMachineId: each.chainMachineId };
     return (

@@ -16,6 +16,7 @@ import { skipReason } from '../lifecycle/effects.js';
 import { Lifecycle } from '../lifecycle/lifecycle.js';
 import type { NewTask, TaskChange } from '../lifecycle/task-change.js';
 import { runsOf, type TaskRow, type TaskSpec } from '../lifecycle/task-row.js';
+import { isCarried } from '../placement/whereabouts.js';
 import { Refusal } from '../platform/refusal.js';
 import { admit, joinLine } from './admission.js';
 import { leadOf } from './lead-of.js';
@@ -174,6 +175,7 @@ function sessionOf(task: TaskRow, { prompt = '' }: Pick<TaskRequest, 'prompt'>):
     isReply: true,
     attemptId,
     machineId,
+    carried: isCarried(task),
     harness,
     profileLabel,
     sessionId,

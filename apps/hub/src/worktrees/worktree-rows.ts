@@ -1,23 +1,19 @@
 import type { Database, Prisma } from '@leeway/database';
-import type { TaskStatus } from '@leeway/protocol';
-import type { WorktreeTask } from './worktree-view.js';
+import type { TaskRow } from '../lifecycle/task-row.js';
+import type { Reported } from './worktree-view.js';
 
 const SELECT = {
   id: true,
   sequence: true,
   leadId: true,
   status: true,
+  after: true,
   worktreeId: true,
   spec: true,
   attempts: { select: { worktree: true }, orderBy: { sequence: 'asc' } },
 } as const satisfies Prisma.TaskSelect;
 
-export interface WorktreeRow extends WorktreeTask {
-  id: string;
-  sequence: number;
-  leadId: string | null;
-  status: TaskStatus;
-}
+export type WorktreeRow = Pick<TaskRow, Exclude<keyof typeof SELECT, 'attempts'>> & Reported;
 
 /** Newest first. */
 export async function worktreeRows(
