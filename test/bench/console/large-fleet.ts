@@ -3,7 +3,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { io } from 'socket.io-client';
 import type { FleetHub } from '../../support/fleet-member.js';
 
-export const SIZE = { machines: 200, accounts: 500, tasks: 10_000 };
+export const FULL_SIZE = { machines: 200, accounts: 500, tasks: 10_000 };
+/** Only to see that the benchmark runs. */
+export const SMALL_SIZE = { machines: 4, accounts: 10, tasks: 300 };
+type Size = typeof FULL_SIZE;
 
 const REPORT_EVERY_MS = 5000;
 const AT_ONCE = 4;
@@ -91,7 +94,7 @@ class ScriptedAgent {
   }
 }
 
-async function linkAgent(hub: FleetHub, number: number): Promise<ScriptedAgent> {
+async function linkAgent(hub: FleetHub, number: number, size: Size): Promise<ScriptedAgent> {
   const { name, token } = await hub.client.join({
     key: (await hub.client.createJoinKey()).key,
     name: `machine-${number}`,
@@ -101,8 +104,8 @@ async function linkAgent(hub: FleetHub, number: number): Promise<ScriptedAgent> 
     name,
     io(`${hub.url}/agents`, { auth, transports: ['websocket'], forceNew: true, reconnection: false }),
   );
-  const accounts = Array.from({ length: SIZE.accounts }, (_, index) => index).filter(
-    (index) => index % SIZE.machines === number,
+  const accounts = Array.from({ length: size.accounts }, (_, index) => index).filter(
+    (index) => index % size.machines === number,
   );
   await agent.report({
     accounts: accounts.map(profile),
@@ -113,9 +116,9 @@ async function linkAgent(hub: FleetHub, number: number): Promise<ScriptedAgent> 
 }
 
 /** Fills a real hub, and keeps it changing until the returned function is called. The sockets end with the hub. */
-export async function startLargeFleet(hub: FleetHub): Promise<() => Promise<void>> {
+export async function startLargeFleet(hub: FleetHub, size: Size): Promise<() => Promise<void>> {
   const agents: ScriptedAgent[] = [];
-  for (let number = 0; number < SIZE.machines; number++) agents.push(await linkAgent(hub, number));
+  for (let number = 0; number < size.machines; number++) agents.push(await linkAgent(hub, number, size));
 
   let phase: 'filling' | 'working' | 'stopped' = 'filling';
   const reporting = agents.map(async (agent, number) => {
@@ -130,9 +133,9 @@ export async function startLargeFleet(hub: FleetHub): Promise<() => Promise<void
   // A failure is thrown on stopping, so that the hub is still cleared away.
   reported.catch(() => undefined);
 
-  for (let first = 0; first < SIZE.tasks; first += LIMITS.batchParts) {
+  for (let first = 0; first < size.tasks; first += LIMITS.batchParts) {
     const { name: machine } = agents[(first / LIMITS.batchParts) % agents.length];
-    const parts = Array.from({ length: Math.min(LIMITS.batchParts, SIZE.tasks - first) }, (_, part) => ({
+    const parts = Array.from({ length: Math.min(LIMITS.batchParts, size.tasks - first) }, (_, part) => ({
       title: `${JOBS[(first + part) % JOBS.length]} ${first + part}`,
       cwd: FOLDER,
       command: ['true'],

@@ -2,6 +2,8 @@ import type { Page } from 'playwright-core';
 
 /** The browser reports no event quicker than this. */
 export const FLOOR_MS = 16;
+/** Nor any frame shorter than this. */
+const STALL_FLOOR_MS = 50;
 
 /** Times each click or keystroke to the paint after it, by the browser's Event Timing API. */
 export class PaintTimer {
@@ -16,7 +18,11 @@ export class PaintTimer {
         for (const { interactionId, duration } of list.getEntries()) {
           if (interactionId) slowestMs = Math.max(slowestMs, duration);
         }
-      }).observe({ type: 'event', durationThreshold: ${FLOOR_MS} });`);
+      }).observe({ type: 'event', durationThreshold: ${FLOOR_MS} });
+      window.longestFrameMs = 0;
+      new PerformanceObserver((list) => {
+        for (const { duration } of list.getEntries()) longestFrameMs = Math.max(longestFrameMs, Math.round(duration));
+      }).observe({ type: 'long-animation-frame' });`);
   }
 
   /** `interact` makes one click or one keystroke. */
@@ -24,6 +30,16 @@ export class PaintTimer {
     await this.takeSlowest();
     await interact();
     this.durations.set(name, [...(this.durations.get(name) ?? []), Math.max(await this.takeSlowest(), FLOOR_MS)]);
+  }
+
+  /** For work that goes on after the click: the longest that the page went without a frame, at any time during it. */
+  async timeStall(name: string, work: () => Promise<void>): Promise<void> {
+    await this.takeSlowest();
+    await this.page.evaluate('longestFrameMs = 0');
+    await work();
+    await this.takeSlowest();
+    const stallMs = Math.max(await this.page.evaluate<number>('longestFrameMs'), STALL_FLOOR_MS);
+    this.durations.set(name, [...(this.durations.get(name) ?? []), stallMs]);
   }
 
   async timeTyping(name: string, text: string): Promise<void> {

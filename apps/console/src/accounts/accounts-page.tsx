@@ -12,6 +12,7 @@ import { facts, HARNESS_TITLES, matcher } from '../words.js';
 import { accountName } from './account-actions.js';
 import { AccountRow } from './account-row.js';
 import { NoAccounts } from './no-accounts.js';
+import { WeekAheadSection } from './week-ahead.js';
 import { WindowBarsKey } from './window-bars.js';
 
 export function AccountsPage(): ReactNode {
@@ -54,19 +55,22 @@ function Ranking({ accounts }: { accounts: PacedAccount[] }): ReactNode {
       {shown.length === 0 ? (
         <NothingMatches />
       ) : (
-        <LongList label="Ranking" items={shown} itemHeight={120} className="card divided">
-          {(account) => (
-            <>
-              {firstOfHarness.includes(account) && (
-                <header className="list-heading">
-                  <h2>{HARNESS_TITLES[account.harness]}</h2>
-                  <WindowBarsKey />
-                </header>
-              )}
-              <AccountRow account={account} />
-            </>
-          )}
-        </LongList>
+        <div className="stack">
+          <WeekAheadSection shown={shown} />
+          <LongList label="Ranking" items={shown} itemHeight={120} className="card divided">
+            {(account) => (
+              <>
+                {firstOfHarness.includes(account) && (
+                  <header className="list-heading">
+                    <h2>{HARNESS_TITLES[account.harness]}</h2>
+                    <WindowBarsKey />
+                  </header>
+                )}
+                <AccountRow account={account} />
+              </>
+            )}
+          </LongList>
+        </div>
       )}
     </>
   );

@@ -21,10 +21,10 @@ it('draws recent readings, the even pace, and a projection to the reset', () => 
   expect(inDays(projected).flat()).toEqual([22, 20, 27, 70]);
 });
 
-it('projects to empty by the forecast, before the average', () => {
+it('projects to empty when the account says that it runs out, and at no other time', () => {
   const pace = { usedPercent: 50, percentPerDay: 25, runsOutAt: day(24) };
   expect(inDays(linesOf(pace).projected).at(-1)).toEqual([24, 100]);
-  expect(inDays(linesOf({ ...pace, forecast: { runsOutAt: day(23) } }).projected).at(-1)).toEqual([23, 100]);
+  expect(inDays(linesOf({ ...pace, forecast: { runsOutAt: day(23) } }).projected).at(-1)).toEqual([24, 100]);
 });
 
 it.each([

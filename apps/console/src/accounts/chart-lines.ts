@@ -29,7 +29,7 @@ export function chartLines(history: WindowHistory, window: PacedWindow | undefin
   const used = points.filter(({ atMs }) => atMs >= fromMs);
   if (!last || !window || resetsAtMs === null) return { used, projected: [], evenPace: [], resetsAtMs };
 
-  const end = projectedEnd(history, window, last, resetsAtMs);
+  const end = projectedEnd(window, last, resetsAtMs);
   return {
     used,
     projected: end && end.atMs > last.atMs && last.percent < 100 ? [last, end] : [],
@@ -41,13 +41,8 @@ export function chartLines(history: WindowHistory, window: PacedWindow | undefin
   };
 }
 
-function projectedEnd(
-  history: WindowHistory,
-  { pace }: PacedWindow,
-  last: ChartPoint,
-  resetsAtMs: number,
-): ChartPoint | null {
-  const runsOutAt = history.forecast?.runsOutAt ?? pace.runsOutAt;
+function projectedEnd({ pace }: PacedWindow, last: ChartPoint, resetsAtMs: number): ChartPoint | null {
+  const { runsOutAt } = pace;
   if (runsOutAt && Date.parse(runsOutAt) < resetsAtMs) return { atMs: Date.parse(runsOutAt), percent: 100 };
   if (pace.percentPerDay === null) return null;
   const percent = last.percent + (pace.percentPerDay * (resetsAtMs - last.atMs)) / DAY_MS;

@@ -1,5 +1,5 @@
 import type { Machine } from '@leeway/protocol';
-import { Ban, CircleArrowUp, CircleCheck, Pause, TriangleAlert, WifiOff } from 'lucide-react';
+import { Ban, CircleArrowUp, CircleCheck, History, Pause, TriangleAlert, WifiOff } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { ActionButton } from '../ui/action.js';
 import { Badge, type Mark } from '../ui/badge.js';
@@ -16,7 +16,7 @@ const STATUS_MARKS: Record<Machine['status'], Mark> = {
 };
 
 export const MachineRow = memo(function MachineRow({ machine }: { machine: Machine }): ReactNode {
-  const { name, status, draining, behind, info, load, capacity, lastHeardAt } = machine;
+  const { name, status, draining, behind, owesRecount, info, load, capacity, lastHeardAt } = machine;
   return (
     <article className="card machine" aria-label={name}>
       <header>
@@ -25,6 +25,9 @@ export const MachineRow = memo(function MachineRow({ machine }: { machine: Machi
             <h2>{name}</h2>
             <Badge {...STATUS_MARKS[status]} />
             {behind && status !== 'revoked' && <Badge tone="warning" icon={CircleArrowUp} label="Behind the hub" />}
+            {owesRecount && status !== 'revoked' && (
+              <Badge tone="warning" icon={History} label="Not heard since the restore" />
+            )}
             {draining && <Badge tone="warning" icon={Pause} label="Draining" />}
           </div>
           <small>

@@ -44,7 +44,7 @@ function RemoveDialog({ machine }: { machine: Machine }): ReactNode {
               <>
                 <p>
                   It has {nextCursor && 'over '}
-                  {count(tasks.length, 'unfinished task')}. What runs there will not come back. Draining lets it finish
+                  {count(tasks.length, 'unfinished task')}. Removing it stops what runs there. Draining lets that finish
                   first, and gives it no more.
                 </p>
                 <ShortList items={tasks} first={4}>

@@ -15,7 +15,7 @@ function Amount(props: InputProps): ReactNode {
   return <Input type="number" step="any" required {...props} />;
 }
 
-export function Warnings({ settings: { usage, rounds } }: Props): ReactNode {
+export function Warnings({ settings: { usage, rounds, forecast } }: Props): ReactNode {
   return (
     <SettingForm title="Warnings" about="A lead hears once when an account it uses is on pace to run out.">
       <div className="field-row">
@@ -36,6 +36,29 @@ export function Warnings({ settings: { usage, rounds } }: Props): ReactNode {
           hint="A new reading is checked at once."
           name="rounds.everyMinutes"
           given={rounds.everyMinutes}
+        />
+      </div>
+      <Checkbox
+        label="Follow each account’s weekly rhythm"
+        hint="Forecasts use its past weeks, where it has enough."
+        name="forecast.rhythm"
+        given={forecast.rhythm}
+      />
+    </SettingForm>
+  );
+}
+
+export function DailyDigest({ settings: { digest } }: Props): ReactNode {
+  return (
+    <SettingForm title="Daily digest" about="When it goes to the webhooks that ask for it.">
+      <div className="field-row">
+        <Input label="Time of day" name="digest.at" type="time" required given={digest.at} />
+        <Input
+          label="Time zone"
+          name="digest.timeZone"
+          placeholder="The hub’s own"
+          suggestions={[new Intl.DateTimeFormat().resolvedOptions().timeZone]}
+          given={digest.timeZone}
         />
       </div>
     </SettingForm>

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { settingsQuery, useIsOwner } from '../hub/queries.js';
 import { SETTINGS } from '../shell/destinations.js';
 import { Loaded, Page } from '../ui/page.js';
-import { Hires, Planner, Retention, Warnings } from './fleet-settings.js';
+import { DailyDigest, Hires, Planner, Retention, Warnings } from './fleet-settings.js';
 import { PlanWeights } from './plan-weights.js';
 import { Roles } from './roles.js';
 import { ThisBrowser } from './this-browser.js';
@@ -27,6 +27,7 @@ export function SettingsPage(): ReactNode {
             <Roles roles={settings.roles} />
             <Planner settings={settings} />
             <Retention settings={settings} />
+            <DailyDigest settings={settings} />
             {isOwner && <Webhooks />}
             {isOwner && <Tokens />}
           </>

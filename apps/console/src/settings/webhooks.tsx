@@ -1,4 +1,4 @@
-import type { Webhook, WebhookFormat, WebhookRequest } from '@leeway/protocol';
+import type { WakeKind, Webhook, WebhookFormat, WebhookRequest } from '@leeway/protocol';
 import { withoutPassword } from '@leeway/protocol/without-password';
 import { useQuery } from '@tanstack/react-query';
 import { Plus, Send, Trash2, Webhook as WebhookIcon } from 'lucide-react';
@@ -20,8 +20,10 @@ import { Setting } from './setting.js';
 
 const FORMATS: Record<WebhookFormat, string> = { json: 'JSON', slack: 'Slack', ntfy: 'ntfy' };
 
-async function create(request: WebhookRequest): Promise<void> {
-  const { secret } = await hub.createWebhook(request);
+const SENDS = { '': 'Warnings about accounts', digest: 'The daily digest', 'task-ended': 'Each task that ends' };
+
+async function create({ kind, ...request }: WebhookRequest & { kind?: WakeKind }): Promise<void> {
+  const { secret } = await hub.createWebhook({ ...request, kinds: kind && [kind] });
   showSecretOnce('The webhook’s signing secret', secret);
   void refresh('settings');
 }
@@ -34,6 +36,7 @@ function AddWebhookDialog(): ReactNode {
       <Form label="Add" draft={useDraft('new webhook')} onSubmit={create}>
         <Input label="Address" name="url" type="url" placeholder="https://" required />
         <Select label="Format" name="format" options={FORMATS} />
+        <Select label="Sends" name="kind" options={SENDS} />
       </Form>
     </Dialog>
   );
@@ -71,7 +74,7 @@ export function Webhooks(): ReactNode {
   return (
     <Setting
       title="Webhooks"
-      about="Signed messages about your accounts."
+      about="Signed messages about your accounts and tasks."
       action={<ActionButton action={ADD_WEBHOOK} />}
     >
       <Loaded query={useQuery(webhooksQuery)}>
@@ -94,13 +97,13 @@ export function Webhooks(): ReactNode {
 }
 
 function WebhookRow({ webhook }: { webhook: Webhook }): ReactNode {
-  const { url, format, lastDeliveredAt, lastError } = webhook;
+  const { url, format, kinds, lastDeliveredAt, lastError } = webhook;
   return (
     <li className="row">
       <div className="row-words">
         <strong>{withoutPassword(url)}</strong>
         <small>
-          {facts(FORMATS[format], lastDeliveredAt ? 'delivered ' : 'nothing delivered yet')}
+          {facts(FORMATS[format], kinds.join(', '), lastDeliveredAt ? 'delivered ' : 'nothing delivered yet')}
           {lastDeliveredAt && <Ago at={lastDeliveredAt} />}
         </small>
         {lastError && (

@@ -26,7 +26,9 @@ export function taskSubmission(machines: Machine[]): Submission {
     label: 'Where would it go?',
     ask: async (fields) => <PlacementAnswer placement={await askingOnce().dryRun(taskRequest(fields, machines))} />,
     async submit(fields) {
-      navigate(taskPath((await hub.submitTask(taskRequest(fields, machines))).id));
+      const { id, narrowed } = await hub.submitTask(taskRequest(fields, machines));
+      if (narrowed) showToast('warning', narrowed);
+      navigate(taskPath(id));
     },
   };
 }

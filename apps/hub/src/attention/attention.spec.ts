@@ -66,6 +66,26 @@ it('says so when one harness is blocked and the other is about to run out', asyn
   expect((await hub.owner.glance()).attention).toEqual((await hub.owner.attention()).attention);
 });
 
+it('tells one story of an old reading, of a burst, and of a full window that has reset', async () => {
+  const [old, reset] = [
+    on.profile('old', [on.week(90, 60)], { ageMs: 20 * HOUR_MS }),
+    on.profile('reset', [on.week(100, -1)], { ageMs: 2 * HOUR_MS }),
+  ];
+  const burst = (used, hoursAgo) => on.profile('burst', [on.week(used, 30)], { ageMs: hoursAgo * HOUR_MS });
+  const { post } = await machineWith(old, reset, burst(50, 2));
+  await post(old, reset, burst(62, 1));
+  await post(old, reset, burst(75, 0));
+  await hub.owner.runRound();
+
+  expect((await troubles()).sort()).toEqual(['warning: Claude burst: Running out', 'warning: Claude old: Running out']);
+  const { words } = (await hub.owner.attention()).attention.find(({ subject }) => subject === 'Claude old');
+  expect(words).toBe('It was on pace to run out when last read, 20 h ago. It may have less left now.');
+  const runningOut = { condition: { state: 'running-out' }, headline: { kind: 'runs-out' } };
+  await eventually(async () => expect(await on.account('burst')).toMatchObject(runningOut));
+  expect(await on.account('old')).toMatchObject(runningOut);
+  expect(await on.account('reset')).toMatchObject({ condition: { state: 'ready' }, nextHire: true });
+});
+
 it('names no next hire while the settings name a wrong account', async () => {
   await machineWith(on.profile('main', [on.week(10)]));
   const roles = { reviewer: { harness: 'codex', account: 'main' }, writer: { account: 'main' } };

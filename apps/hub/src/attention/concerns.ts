@@ -3,10 +3,12 @@ import {
   type Account,
   type AccountCondition,
   type Concern,
+  durationWords,
   HARNESSES,
   type Machine,
   type Recommendation,
   type Risk,
+  SECOND_MS,
 } from '@leeway/protocol';
 
 export interface FleetState {
@@ -68,15 +70,25 @@ function hireConcerns({ harness, accountId, reason }: Recommendation, { accounts
   return [{ kind: 'hires', tone: 'danger', subject: HARNESSES[harness].title, trouble: 'No next hire', words: reason }];
 }
 
+/** A warning counts from the reading, and the account's headline from now. Only one of them may name a time. */
+function staleWords(ageSeconds: number): string {
+  return `It was on pace to run out when last read, ${durationWords(ageSeconds * SECOND_MS)} ago. It may have less left now.`;
+}
+
 function accountConcerns(account: Account, { accounts, risks }: FleetState): Concern[] {
-  const { id, harness, name, condition, nextHire, reason } = account;
+  const { id, harness, name, condition, nextHire, reason, usage } = account;
   const about = { kind: 'account', subject: `${HARNESSES[harness].title} ${name}`, accountId: id } as const;
   const warned = risks.filter(({ accountId }) => accountId === id);
   if (warned.length > 0) {
     return warned.map(({ kind, words }) =>
       kind === 'ran-out'
         ? { ...about, tone: 'danger', trouble: 'Used up', words }
-        : { ...about, tone: 'warning', trouble: 'Running out', words },
+        : {
+            ...about,
+            tone: 'warning',
+            trouble: 'Running out',
+            words: usage?.stale ? staleWords(usage.ageSeconds) : words,
+          },
     );
   }
   // Too near its reset for a warning, yet there is nowhere else for its harness's work to go.
