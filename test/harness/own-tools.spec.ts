@@ -71,7 +71,7 @@ async function expectInteractiveToWork() {
       terminal.close();
     }
   };
-  await Promise.all([converse(['claude'], /❯/), converse(['codex', '--model', 'gpt-6-sol'], /GPT-6-Sol/)]);
+  await Promise.all([converse(['claude'], /❯/), converse(['codex', '--model', 'gpt-6-sol'], /gpt-6-sol/i)]);
 }
 
 /** Changes what setup wrote for the length of a check. */

@@ -1,3 +1,4 @@
+import { hireHere } from '@leeway/client/hire-here';
 import { HubClient, HubRefusal } from '@leeway/client';
 import { nodeTransport } from '@leeway/client/node-transport';
 import { UserError } from '@leeway/home/user-error';
@@ -24,7 +25,7 @@ function keepSeat(hub: HubClient, hired: Hire, request: HireRequest): () => Prom
     } catch (error) {
       // The lease ran out while the machine slept, and the session is still on that account.
       if (error instanceof HubRefusal)
-        ({ id } = await hub.hire({ ...request, account: hired.accountChoice.accountId }));
+        ({ id } = await hireHere(hub, { ...request, account: hired.accountChoice.accountId }));
     }
   };
   const timer = setInterval(() => void renew().catch(() => undefined), RENEW_EVERY_MS);
@@ -53,7 +54,7 @@ export async function launch(harness: HarnessName, args: string[], options: Acco
   });
   try {
     const request = { ...options, harness, cwd, machine: machineName() };
-    const hired = await clientFor(grant).hire(request);
+    const hired = await hireHere(clientFor(grant), request);
     const endSeat = keepSeat(new HubClient(nodeTransport(grant)), hired, request);
     try {
       const { account, profile, model, reason } = hired.accountChoice;

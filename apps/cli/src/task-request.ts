@@ -1,7 +1,7 @@
 import type { HarnessName, Permission, Priority, Resource, TaskRequest, Weight } from '@leeway/protocol';
 import { LIMITS } from '@leeway/protocol/limits';
 import { type Command, Option } from 'commander';
-import { resolve } from 'node:path';
+import { absolutePath } from './folders.js';
 import {
   type AccountOptions,
   addAccountOptions,
@@ -124,7 +124,7 @@ export function taskRequest(work: Work, options: TaskOptions): TaskRequest {
       touches,
       repeatable,
     },
-    cwd: project === undefined ? resolve(options.cwd ?? '') : undefined,
+    cwd: project === undefined ? absolutePath(options.cwd ?? '') : undefined,
     estimate: (weight ?? uses ?? minutes) ? { weight, uses, minutes } : undefined,
     priority: options.priority,
     notBefore: options.at?.toISOString(),

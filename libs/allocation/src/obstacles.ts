@@ -97,10 +97,3 @@ export function obstacleTo(account: AccountState, windows: WindowNow[], nowMs: n
   if (outOfReach) return { kind: 'out-of-reach', ...outOfReach };
   return quotaObstacle({ ...account, benches: benches.filter(({ model }) => model === null) }, windows, null, nowMs);
 }
-
-/** Both paths are absolute, with no `.` or `..` in them. */
-export function fenceAround({ policy: { folders } }: Pick<AccountState, 'policy'>, cwd?: string): Obstacle | null {
-  const holdsWork = (folder: string): boolean => `${cwd ?? ''}/`.startsWith(folder.replace(/\/?$/, '/'));
-  if (folders.length === 0 || (cwd !== undefined && folders.some(holdsWork))) return null;
-  return { kind: 'fenced', words: `fenced to work in ${folders.join(', ')}` };
-}

@@ -40,7 +40,10 @@ function waitingWords(verdict: RuledOut, nowMs: number): string {
 export function shortfallOf({ want, verdicts }: Choice, nowMs: number): Shortfall {
   const ruledOut = verdicts.filter((verdict) => verdict.grade === 'ruled-out');
   const shortOfQuota = ruledOut.filter(({ obstacle }) => obstacle.kind === 'quota' || obstacle.kind === 'spare');
-  const next = lowest(shortOfQuota, liftsAtMs) ?? (ruledOut.length === 1 ? ruledOut[0] : undefined);
+  // An account that is fenced out says little while one that is not can be named.
+  const unfenced = ruledOut.filter(({ obstacle }) => obstacle.kind !== 'fenced');
+  const telling = unfenced.length > 0 ? unfenced : ruledOut.slice(0, 1);
+  const next = lowest(shortOfQuota, liftsAtMs) ?? (telling.length === 1 ? telling[0] : undefined);
   const kind = want.harness ? `${want.harness} account` : 'account';
   const none = ruledOut.length === 0 ? `No ${kind} has been found here` : `No ${kind} is eligible`;
   const refusal = next?.obstacle.kind === 'held' ? 'account_held' : 'account_unavailable';

@@ -4,7 +4,8 @@ import type { AccountState, AllocationSettings } from './account-state.js';
 import { type Choice, choose, explain } from './choice.js';
 import { accountCondition } from './condition.js';
 import { headlineOf } from './headline.js';
-import { fenceAround, type Obstacle } from './obstacles.js';
+import { fenceAgainst, fencesOf } from './fences.js';
+import type { Obstacle } from './obstacles.js';
 import { byKeys, lowest } from './order.js';
 import { reasonFor, STALE_AFTER_MS } from './reasons.js';
 import { shortfallOf, shortfallWords } from './shortfall.js';
@@ -83,7 +84,7 @@ function recommend(standings: Standing[], settings: AllocationSettings, nowMs: n
   const accounts = standings.map(({ account }) => account);
   const choiceFor = (harness?: HarnessName): Choice => {
     const want = resolveWant({ harness }, accounts, settings);
-    const objection = ({ account }: Standing): Obstacle | null => fenceAround(account);
+    const objection = ({ account }: Standing): Obstacle | null => fenceAgainst(fencesOf([account]), account.id, {});
     return choose(standings, 'code' in want ? { harness } : want, { settings, nowMs, objection });
   };
   const first = choiceFor().verdicts[0]?.standing.account.harness;

@@ -1,5 +1,5 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { join, sep } from 'node:path';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { join, relative, sep } from 'node:path';
 import { homePaths } from './paths.js';
 
 export interface WorktreePaths {
@@ -28,4 +28,18 @@ export function isInTaskWorktree(env: NodeJS.ProcessEnv, folder: string): boolea
   const { worktrees } = homePaths(env);
   const isInHome = existsSync(worktrees) && folder.startsWith(realpathSync.native(worktrees) + sep);
   return isInHome || folder.split(sep).includes(OLD_WORKTREES_FOLDER);
+}
+
+/** For a real folder in one of Leeway's worktrees, the same place in the owner's checkout. Any other is its own source. */
+export function sourceFolderOf(env: NodeJS.ProcessEnv, folder: string): string {
+  try {
+    const [id = ''] = relative(realpathSync.native(homePaths(env).worktrees), folder).split(sep);
+    if (id === '' || id === '..') return folder;
+    const text = readFileSync(join(worktreePaths(env, id).state, 'record.json'), 'utf8');
+    const { source, checkout } = JSON.parse(text) as { source: string; checkout: { top: string } };
+    return join(source, relative(checkout.top, folder));
+  } catch {
+    // With no record that can be read, it is a folder like any other.
+    return folder;
+  }
 }

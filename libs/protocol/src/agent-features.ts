@@ -7,6 +7,8 @@ export const AGENT_FEATURES = [
   'reply',
   /** Makes a worktree from a `WorktreeOrder`, sends its changes back, and cleans. */
   'worktree-changes',
+  /** Heeds an assignment's `private` and `fences`. */
+  'fences',
 ] as const;
 export type AgentFeature = (typeof AGENT_FEATURES)[number];
 

@@ -20,6 +20,10 @@ const workSchema = z.discriminatedUnion('kind', [
 ]);
 export type Work = z.infer<typeof workSchema>;
 
+/** The part of an account's policy that says which work it may see. */
+const fenceSchema = z.object({ accountId: z.string(), folders: z.array(z.string()), exclusive: z.boolean() });
+export type Fence = z.infer<typeof fenceSchema>;
+
 /** What an attempt is told of the session that it continues. */
 const handOnSchema = z.object({
   /** The earlier session ended by itself, and the prompt answers it. Otherwise it was cut off. */
@@ -53,7 +57,11 @@ export const assignmentSchema = z.object({
   waitedMs: z.number(),
   title: z.string(),
   lead: z.object({ id: z.string(), private: z.boolean() }).nullable(),
+  /** It was submitted by a private lead, which may since have been removed. */
+  private: z.boolean().optional(),
   cwd: z.string(),
+  /** For the machine to judge again, since only it can follow links. */
+  fences: z.array(fenceSchema).optional(),
   work: workSchema,
   estimate: estimateSchema,
   /** The prerequisites that the hub has not yet seen succeed. */

@@ -186,6 +186,17 @@ describe('order and conflicts', () => {
     });
   });
 
+  it.each([
+    ['B', 'Starts when other work finishes: both change .', undefined],
+    [null, 'Starts when “Fix the login” finishes: both change .', ['Fix the login']],
+  ])("tells lead %s no more of lead A's task than it may see", (leadId, words, on) => {
+    const { waiting } = pass({
+      working: [working('Fix the login', changing('src/auth.ts'))],
+      queued: [queued('t', { ...changing('.'), leadId })],
+    });
+    expect([waiting.get('t').words, waiting.get('t').on]).toEqual([words, on]);
+  });
+
   it('keeps a task from the files of one ahead in line, even one that cannot start', () => {
     const line = [queued('ahead', { ...changing('a.ts'), provider: CODEX }), queued('behind', changing('a.ts'))];
     expect(reasons(pass({ providers: paused(), queued: line.toReversed() }))).toEqual(['provider', 'conflict']);

@@ -25,7 +25,7 @@ export function schedule(input: ScheduleInput): Schedule {
   // Many tasks share a guess, and writing a time out is slow.
   const instants = new Map<number, string>();
   for (const { contender, objection, startsAtMs: atMs } of refused) {
-    const { reason, words, on, retryAt } = reasonFor(objection, ledger);
+    const { reason, words, on, retryAt } = reasonFor(objection, ledger, contender.task);
     const why: Waiting = { reason, words, canStartNow: canStartNow(contender, ledger) };
     if (!why.canStartNow) why.words += whyNotStartNow(contender, objection, ledger);
     if (on) why.on = on;

@@ -58,9 +58,9 @@ async function start(planner = {}) {
 
 const on = (endpoint: string, text = 'Fix it'): Work => ({ kind: 'endpoint', endpoint, model: null, prompt: text });
 
-function plan(works: Work[], { enabled = true, isPrivate = false } = {}) {
+function plan(works: Work[], { enabled = true, isPrivate = false, ...more } = {}) {
   const batch = works.map((work, index) =>
-    agent.assignment(`part${index}`, { work, lead: { id: 'lead', private: isPrivate } }),
+    agent.assignment(`part${index}`, { work, lead: { id: 'lead', private: isPrivate }, ...more }),
   );
   return agent.running!.app.get(Planner).planWork(batch, enabled);
 }
@@ -142,6 +142,23 @@ it.each([
     expect(asked.map(({ endpoint }) => endpoint)).toEqual(shownTo);
   },
 );
+
+it('keeps a task private after its lead is removed', async () => {
+  await start({ endpoint: 'other' });
+  await plan([on('own')], { lead: null, private: true });
+  expect(asked.map(({ endpoint }) => endpoint)).toEqual(['own']);
+});
+
+it.each([
+  ['other', []],
+  ['here', ['here']],
+])('with the planner on %s, work in an exclusive folder is shown to %j', async (endpoint, shownTo) => {
+  await start({ endpoint });
+  await plan([prompt('employer', 'Fix it')], {
+    fences: [{ accountId: 'account-employer', folders: [agent.work], exclusive: true }],
+  });
+  expect(asked.map(({ endpoint }) => endpoint)).toEqual(shownTo);
+});
 
 it('leaves a paid endpoint alone past its budget, through a restart, until the next month', async () => {
   await start();

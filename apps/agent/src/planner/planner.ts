@@ -9,7 +9,7 @@ import { Clock } from '../platform/clock.js';
 import { Log } from '../platform/log.js';
 import { MachineConfig } from '../platform/machine-config.js';
 import { messageOf } from '../platform/sentence.js';
-import { type PromptWork, type SmallModel, SmallModels } from './small-models.js';
+import { type PromptPart, type SmallModel, SmallModels } from './small-models.js';
 
 export interface PlannedTask {
   taskId: string;
@@ -17,8 +17,6 @@ export interface PlannedTask {
   /** Earlier parts to start after, however they end. */
   after: Assignment['after'];
 }
-
-type PromptPart = Assignment & { work: PromptWork };
 
 /** Asks a small model about each batch, once. Nothing waits for it. */
 @Injectable()
@@ -67,11 +65,7 @@ export class Planner {
   private askAbout(parts: readonly PromptPart[], question: Question): Promise<string | null> | undefined {
     // A question to a harness is a process of its own, which no scheduler admitted.
     if (this.asking >= PLANNER.atOnce || this.machine.room().heldBy === 'memory') return undefined;
-    const isPrivate = parts.some(({ lead }) => lead?.private);
-    const model = this.models.pick(
-      parts.map(({ work }) => work),
-      isPrivate,
-    );
+    const model = this.models.pick(parts);
     return model && this.ask(model, question);
   }
 

@@ -1,15 +1,19 @@
 import { type Answer, askEndpoint, type Question } from '@leeway/harness';
-import type { ProfileReport, TokenUse, Work } from '@leeway/protocol';
+import { realFolder } from '@leeway/home/real-folder';
+import { sourceFolderOf } from '@leeway/home/worktree-paths';
+import type { Assignment, ProfileReport, TokenUse, Work } from '@leeway/protocol';
 import { PLANNER } from '@leeway/scheduler';
 import { Injectable } from '@nestjs/common';
 import { AccountsService } from '../accounts/accounts.service.js';
+import { AgentOptions } from '../platform/agent-options.js';
 import { Clock } from '../platform/clock.js';
+import { fenceHere, type Viewer } from '../platform/fences.js';
 import { MachineConfig } from '../platform/machine-config.js';
 import { EndpointSpending } from './endpoint-spending.js';
 
 const CHARACTERS_PER_TOKEN = 4;
 
-export type PromptWork = Exclude<Work, { kind: 'command' }>;
+export type PromptPart = Assignment & { work: Exclude<Work, { kind: 'command' }> };
 export type SmallModel = (question: Question) => Promise<Answer>;
 
 /** Who may be asked about a batch: the endpoint that the owner chose, or else the batch's own provider. */
@@ -20,19 +24,29 @@ export class SmallModels {
     private readonly accounts: AccountsService,
     private readonly spending: EndpointSpending,
     private readonly clock: Clock,
+    private readonly options: AgentOptions,
   ) {}
 
-  pick(works: readonly PromptWork[], isPrivate: boolean): SmallModel | undefined {
-    const { planner, endpoints } = this.config.current;
-    // A private batch is shown only to a model on this machine, or to a provider that will see all of it anyway.
-    const mayShow = (provider: string): boolean => !isPrivate || works.every((work) => whoSees(work) === provider);
-    const endpoint = (name: string): SmallModel | undefined =>
-      endpoints[name]?.local || mayShow(`endpoint:${name}`) ? this.onEndpoint(name) : undefined;
-    const own = (work: PromptWork): SmallModel | undefined => {
-      if (work.kind === 'endpoint') return endpoint(work.endpoint);
-      return mayShow(whoSees(work)) ? this.onAccount(work) : undefined;
-    };
-    return (planner.endpoint === undefined ? undefined : endpoint(planner.endpoint)) ?? works.map(own).find(Boolean);
+  pick(parts: readonly PromptPart[]): SmallModel | undefined {
+    const { endpoint } = this.config.current.planner;
+    const chosen: Extract<Viewer, { kind: 'endpoint' }>[] =
+      endpoint === undefined ? [] : [{ kind: 'endpoint', endpoint }];
+    return [...chosen, ...parts.map(({ work }) => work)]
+      .filter((viewer) => this.maySee(viewer, parts))
+      .map((viewer) => (viewer.kind === 'endpoint' ? this.onEndpoint(viewer.endpoint) : this.onAccount(viewer)))
+      .find(Boolean);
+  }
+
+  /** A private batch is shown only to a model on this machine, or to a provider that will see all of it anyway. */
+  private maySee(viewer: Viewer, parts: readonly PromptPart[]): boolean {
+    const config = this.config.current;
+    if (viewer.kind === 'endpoint' && config.endpoints[viewer.endpoint]?.local) return true;
+    const isPrivate = parts.some((part) => part.private ?? part.lead?.private);
+    if (isPrivate && parts.some(({ work }) => nameOf(work) !== nameOf(viewer))) return false;
+    const fences = parts.flatMap((part) => part.fences ?? []);
+    return parts.every(
+      ({ cwd }) => !fenceHere(fences, viewer, sourceFolderOf(this.options.env, realFolder(cwd) ?? cwd), config),
+    );
   }
 
   private onEndpoint(name: string): SmallModel | undefined {
@@ -54,8 +68,8 @@ export class SmallModels {
   }
 }
 
-function whoSees(work: PromptWork): string {
-  return work.kind === 'endpoint' ? `endpoint:${work.endpoint}` : `account:${work.accountId}`;
+function nameOf(viewer: Viewer): string {
+  return viewer.kind === 'endpoint' ? `endpoint:${viewer.endpoint}` : `account:${viewer.accountId}`;
 }
 
 function hasQuotaToSpare({ usable, usage }: ProfileReport, nowMs: number): boolean {

@@ -1,15 +1,8 @@
-import { realpathSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
 import type { Config } from '@leeway/home/config';
+import { realFolder } from '@leeway/home/real-folder';
 
-/** Where a folder really is, or null if it is not there. */
-export function realFolder(folder: string): string | null {
-  try {
-    return realpathSync.native(`${folder}${sep}`);
-  } catch {
-    return null;
-  }
-}
+export { realFolder };
 
 /** As written and with links resolved. Naming a project allows its folder. */
 export function allowedFolders({ allowedFolders, projects }: Config): string[] {

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { LIMITS } from '@leeway/protocol';
 import { eventually } from '../../../../test/support/eventually.js';
-import { shell, TestAgent } from '../agent.fixture.js';
+import { prompt, shell, TestAgent } from '../agent.fixture.js';
 
 let agent: TestAgent;
 beforeEach(async () => {
@@ -79,6 +79,23 @@ describe("the machine's own rules", () => {
     }
     expect(readdirSync(outside)).toEqual([]);
     expect((await agent.run('b', { cwd: join(agent.work, 'gone') })).reason).toMatch(/^There is no folder/);
+  });
+
+  it('judge a fence after resolving links, whichever way they lead', async () => {
+    const [employers, own] = ['employers', 'own'].map((name) => join(agent.work, name));
+    for (const folder of [employers, own]) mkdirSync(folder);
+    symlinkSync(own, join(employers, 'out'));
+    symlinkSync(employers, join(own, 'in'));
+    const fences = [{ accountId: 'account-employer', folders: [employers], exclusive: true }];
+    const run = (account, cwd) => agent.run(account, { cwd, fences, work: prompt(account, 'Look around') });
+    expect(await run('employer', join(employers, 'out'))).toEqual({
+      kind: 'refused',
+      reason: `${employers}/out leads to ${own}, which is closed to employer (fenced to work in ${employers}).`,
+    });
+    expect(await run('personal', join(own, 'in'))).toEqual({
+      kind: 'refused',
+      reason: expect.stringContaining(`work in ${employers} is only for accounts fenced to it`),
+    });
   });
 
   it('are checked again at the start', async () => {

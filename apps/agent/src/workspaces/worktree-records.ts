@@ -6,7 +6,7 @@ import { Repository } from '@leeway/git';
 import { lockFolder } from '@leeway/home/lock';
 import { homePaths } from '@leeway/home/paths';
 import { UserError } from '@leeway/home/user-error';
-import { type WorktreePaths, worktreePaths, worktreeStatesFolder } from '@leeway/home/worktree-paths';
+import { sourceFolderOf, type WorktreePaths, worktreePaths, worktreeStatesFolder } from '@leeway/home/worktree-paths';
 import { Injectable } from '@nestjs/common';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
@@ -99,8 +99,7 @@ export class WorktreeRecords {
 
   /** The same place in the owner's checkout, for a folder that is in a worktree. */
   sourceOf(folder: string): string {
-    const record = this.around(folder);
-    return record ? join(record.source, relative(record.checkout.top, folder)) : folder;
+    return sourceFolderOf(this.options.env, folder);
   }
 
   async put(record: WorktreeRecord): Promise<WorktreeRecord> {

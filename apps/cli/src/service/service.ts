@@ -4,7 +4,8 @@ import { lastingNodePath } from '@leeway/home/node-path';
 import { homePaths } from '@leeway/home/paths';
 import { Command } from 'commander';
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
+import { absolutePath } from '../folders.js';
 import { localHarnesses } from '../local-harnesses.js';
 import { ownFile } from '../own-command.js';
 import { addAgentFlags, addHubFlags } from '../serving/flags.js';
@@ -30,7 +31,7 @@ function checkedFlags(part: Part, flags: string[]): string[] {
   if (part !== 'hub') addAgentFlags(command);
   command.parse(flags, { from: 'user' });
   const words = flags.flatMap((word) => /^(--[^=]+)=(.*)$/s.exec(word)?.slice(1) ?? word);
-  return words.map((word, index) => (PATH_FLAGS.includes(words[index - 1] ?? '') ? resolve(word) : word));
+  return words.map((word, index) => (PATH_FLAGS.includes(words[index - 1] ?? '') ? absolutePath(word) : word));
 }
 
 export function describeService(named: Part | undefined, flags: string[]): Service {

@@ -5,6 +5,7 @@ import { homePaths } from '@leeway/home/paths';
 import { UserError } from '@leeway/home/user-error';
 import type { HarnessName, Permission } from '@leeway/protocol';
 import writeFileAtomic from 'write-file-atomic';
+import { absolutePath } from '../folders.js';
 import { localHarnesses } from '../local-harnesses.js';
 import { ownFile } from '../own-command.js';
 import { agrees } from '../terminal/agrees.js';
@@ -56,7 +57,9 @@ async function profileFolders(
   const { name } = harness;
   const { profiles } = await harness.discover();
   const asked = profile ?? harness.folderInUse(env);
-  const chosen = profiles.filter(({ label, folder }) => all || label === profile || resolve(folder) === resolve(asked));
+  const chosen = profiles.filter(
+    ({ label, folder }) => all || label === profile || resolve(folder) === absolutePath(asked),
+  );
   if (chosen.length > 0) return chosen.map(({ folder }) => resolve(folder));
   const labels = profiles.map(({ label }) => label).join(', ');
   const fix = labels ? `Give --profile one of: ${labels}.` : `Run ${name} once and sign in, then run setup again.`;

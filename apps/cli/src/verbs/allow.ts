@@ -4,7 +4,7 @@ import { UserError } from '@leeway/home/user-error';
 import type { Permission } from '@leeway/protocol';
 import { type Command, Option } from 'commander';
 import { posix, resolve } from 'node:path';
-import { existingFolder } from '../folders.js';
+import { absolutePath, existingFolder } from '../folders.js';
 import { reloadAgent } from '../local-agent.js';
 import { jsonOption, PERMISSIONS } from '../options.js';
 import { currentScreen, table } from '../terminal/layout.js';
@@ -41,7 +41,7 @@ export const examples = [
 function removal(folders: string[], project: string | undefined, tools: string[]): ConfigChange {
   const { allowedFolders, allowedTools, projects } = readConfig(process.env);
   const allowed = [...allowedFolders, ...Object.values(projects)].map((folder) => resolve(folder));
-  const disallow = folders.map((folder) => resolve(folder));
+  const disallow = folders.map(absolutePath);
   const unknown = disallow.find((folder) => !allowed.includes(folder));
   if (unknown) throw new UserError(`${unknown} is not one of the allowed folders. leeway allow lists them.`);
   const unknownTool = tools.find((rule) => !allowedTools.includes(rule));

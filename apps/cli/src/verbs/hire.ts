@@ -1,3 +1,4 @@
+import { hireHere } from '@leeway/client/hire-here';
 import { everyItem } from '@leeway/client/paging';
 import type { Hire, HireRequest } from '@leeway/protocol';
 import { accountNameOf } from '@leeway/protocol/account-words';
@@ -45,11 +46,7 @@ export function define(command: Command): void {
         const hires = await everyItem('hires', (page) => hub.hires(page));
         show({ hires }, { json }, (plain) => seatsView(plain.hires, currentScreen()));
       } else {
-        show(
-          await (renew === undefined ? hub.hire({ ...request, cwd: process.cwd() }) : hub.renewHire(renew)),
-          { json },
-          hireView,
-        );
+        show(await (renew === undefined ? hireHere(hub, request) : hub.renewHire(renew)), { json }, hireView);
       }
     });
 }

@@ -2,7 +2,7 @@ import { withoutPace } from '@leeway/allocation';
 import type { Account, AccountPolicyPatch, HoldRequest } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
 import { posix } from 'node:path';
-import { Refusal } from '../platform/refusal.js';
+import { invalidField, Refusal } from '../platform/refusal.js';
 import { AccountLedger } from './account-ledger.js';
 import { rename } from './account-names.js';
 import type { Draft } from './draft.js';
@@ -30,9 +30,12 @@ export class AccountsService {
   }
 
   changePolicy(idOrName: string, patch: AccountPolicyPatch): Promise<Account> {
-    return this.change(idOrName, ({ policy }) => ({
-      policy: { ...policy, ...patch, folders: patch.folders?.map((folder) => posix.resolve(folder)) ?? policy.folders },
-    }));
+    return this.change(idOrName, ({ policy }) => {
+      const folders = patch.folders?.map((folder) => posix.resolve(folder)) ?? policy.folders;
+      if (patch.exclusive && folders.length === 0) throw invalidField('exclusive', 'needs at least one folder');
+      const exclusive = folders.length > 0 && (patch.exclusive ?? policy.exclusive);
+      return { policy: { ...policy, ...patch, folders, exclusive } };
+    });
   }
 
   private change(idOrName: string, patch: (account: AccountRecord) => Partial<AccountRecord>): Promise<Account> {

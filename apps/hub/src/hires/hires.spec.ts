@@ -129,6 +129,30 @@ describe('a hire', () => {
     await expect(hired({ machine: 'b-draining' })).rejects.toMatchObject(refusal('no_eligible_account'));
   });
 
+  it('gives work in an exclusive folder to no other account, whether its own is used up, held or gone', async () => {
+    const codex = profile('personal', [week(1)], { harness: 'codex' });
+    const desk = await machineWith('desk', profile('employer', [week(50)]), codex);
+    await expect(hub.owner.changePolicy('employer', { exclusive: true })).rejects.toThrow('needs at least one folder');
+    const { id } = await hub.owner.changePolicy('employer', { folders: ['/srv/employer'], exclusive: true });
+    const cwd = '/srv/employer/api';
+    expect(await hired({ cwd })).toMatchObject({ account: 'employer' });
+    expect(await hired({ cwd: '/srv/own' })).toMatchObject({ account: 'personal' });
+    await expect(hired({ cwd, account: 'personal' })).rejects.toThrow('only for accounts fenced to it');
+
+    await hub.owner.hold('employer');
+    await expect(hired({ cwd })).rejects.toThrow('employer is held');
+    await hub.owner.release('employer');
+    hub.clock.advance(1000);
+    await desk.post(profile('employer', [week(100)]), codex);
+    await expect(hired({ cwd })).rejects.toThrow("Starts when employer's week resets");
+    await desk.post(codex);
+    await expect(hired({ cwd })).rejects.toThrow('only for accounts fenced to it');
+
+    await desk.post(profile('employer', [week(100)]), codex);
+    expect((await hub.owner.changePolicy(id, { folders: [] })).policy.exclusive).toBe(false);
+    expect(await hired({ cwd })).toMatchObject({ account: 'personal' });
+  });
+
   it('respects a fence and a share kept back', async () => {
     await machineWith('desk', profile('client', [week(1)]), profile('general', [week(40)]));
     await hub.owner.changePolicy('client', { folders: ['/srv/client/'] });

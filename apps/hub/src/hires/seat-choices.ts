@@ -4,7 +4,8 @@ import {
   type Choice,
   choose,
   explain,
-  fenceAround,
+  fenceAgainst,
+  fencesOf,
   isoTime,
   type Obstacle,
   rankAccounts,
@@ -16,16 +17,18 @@ import {
   type Want,
 } from '@leeway/allocation';
 import type { AccountChoice, HireDefaults } from '@leeway/protocol';
-import { posix } from 'node:path';
 import type { AccountLookup } from '../accounts/account-index.js';
 import { closedWords, type Place, placesOf, stateOf } from '../accounts/account-states.js';
 import type { AccountRecord } from '../accounts/records.js';
 import type { MachineDirectory } from '../machines/machine-directory.js';
 import { invalidField, Refusal } from '../platform/refusal.js';
+import { workFoldersFinder } from './work-folders.js';
 
 export interface SeatWant extends HireDefaults, Pick<Want, 'minutes' | 'canWait'> {
   role?: string;
   cwd?: string;
+  /** For work that a task hands out: the folder that this task was given. */
+  parentCwd?: string;
   /** Leaves out the options on every account but the best, which in a large fleet saves most of the work. */
   bestOnly?: boolean;
   /** Only this machine. */
@@ -64,8 +67,13 @@ export interface ChoiceInputs {
 type WorkPlace = Place & { fence: Obstacle | null };
 type AccountInReach = { account: AccountRecord; places: WorkPlace[] };
 
-function candidatesFor({ sites, machineId, cwd }: SeatWant, { accounts, directory }: ChoiceInputs): AccountInReach[] {
+function candidatesFor(
+  { sites, machineId, cwd, parentCwd }: SeatWant,
+  { accounts, directory }: ChoiceInputs,
+): AccountInReach[] {
   const folders = sites && new Map(sites.map((site) => [site.machineId, site.cwd]));
+  const fences = fencesOf(accounts.all());
+  const workFolders = workFoldersFinder(fences, directory, parentCwd);
   return accounts.all().flatMap((account) => {
     const anywhere = placesOf(account.profiles, directory);
     const places = anywhere
@@ -73,7 +81,7 @@ function candidatesFor({ sites, machineId, cwd }: SeatWant, { accounts, director
       .map((place): WorkPlace => {
         const folder = folders?.get(place.machine.id) ?? cwd;
         const closed = sites && place.closed === 'draining' ? null : place.closed;
-        const fence = fenceAround(account, folder && posix.resolve(folder));
+        const fence = fenceAgainst(fences, account.id, workFolders(place.machine, folder));
         return { profile: place.profile, machine: place.machine, closed, fence };
       });
     return anywhere.length > 0 ? { account, places } : [];

@@ -1,3 +1,4 @@
+import { hireHere } from '@leeway/client/hire-here';
 import { hireRequestSchema, hireSchema } from '@leeway/protocol';
 import { ADDS, defineTool } from '../tool.js';
 
@@ -10,5 +11,5 @@ export const hire = defineTool({
   annotations: ADDS,
   input: hireRequestSchema,
   output: hireSchema.pick({ id: true, expiresAt: true, accountChoice: true }),
-  answer: (request, { hub, confinement }) => hub.hire({ cwd: confinement.folder, ...request }),
+  answer: (request, { hub, confinement }) => hireHere(hub, { cwd: confinement.folder, ...request }),
 });

@@ -1,4 +1,5 @@
 import type { RoomReason, Waiting } from '@leeway/protocol';
+import type { ScheduledTask } from '../types.js';
 import type { Ledger } from './ledger.js';
 import type { Objection, Shortage } from './rules.js';
 
@@ -7,7 +8,11 @@ export type Reason = Pick<Waiting, 'reason' | 'words' | 'on' | 'retryAt'>;
 const LONGEST_NAME = 80;
 
 /** An objection as a person reads it. */
-export function reasonFor(objection: Objection, ledger: Ledger): Reason {
+export function reasonFor(objection: Objection, ledger: Ledger, { leadId }: Pick<ScheduledTask, 'leadId'>): Reason {
+  // A lead sees only its own tasks, and learns no more of another's than that it is there.
+  const isSeen = (other: ScheduledTask): boolean => leadId === null || other.leadId === leadId;
+  const named = (other: ScheduledTask): string => (isSeen(other) ? quoted(other.title) : 'other work');
+  const on = (other: ScheduledTask): string[] | undefined => (isSeen(other) ? [other.id] : undefined);
   switch (objection.code) {
     case 'after': {
       const { prerequisites } = objection;
@@ -17,19 +22,17 @@ export function reasonFor(objection: Objection, ledger: Ledger): Reason {
     }
     case 'conflict': {
       const { with: other, path } = objection.conflict;
-      const words = `Starts when ${quoted(other.title)} finishes: both change ${shortened(path)}`;
-      return { reason: 'conflict', words, on: [other.id] };
+      const words = `Starts when ${named(other)} finishes: both change ${shortened(path)}`;
+      return { reason: 'conflict', words, on: on(other) };
     }
     case 'held':
       return heldReason(objection.by, ledger);
-    case 'swelling': {
-      const { id, title } = objection.task;
+    case 'swelling':
       return {
         reason: 'memory',
-        words: `Waiting for memory: ${quoted(title)} is using far more than expected`,
-        on: [id],
+        words: `Waiting for memory: ${named(objection.task)} is using far more than expected`,
+        on: on(objection.task),
       };
-    }
     case 'provider-paused': {
       const words = `${objection.provider.name} asked Leeway to slow down`;
       return { reason: 'provider', words, retryAt: new Date(objection.untilMs).toISOString() };
@@ -43,10 +46,12 @@ export function reasonFor(objection: Objection, ledger: Ledger): Reason {
       return ceilingReason(ledger);
     case 'short':
       return shortageReason(objection.of, ledger);
-    case 'reserved': {
-      const { id, title } = objection.for;
-      return { reason: 'room', words: `Keeping room for ${quoted(title)}, which goes first`, on: [id] };
-    }
+    case 'reserved':
+      return {
+        reason: 'room',
+        words: `Keeping room for ${named(objection.for)}, which goes first`,
+        on: on(objection.for),
+      };
   }
 }
 

@@ -26,7 +26,7 @@ export function startNowRefusal(input: ScheduleInput, taskId: string): string | 
 
   const objection = firmObjection(contender, ledger);
   return objection
-    ? `Start now only goes past a wait for room or a busy processor. ${reasonFor(objection, ledger).words}.`
+    ? `Start now only goes past a wait for room or a busy processor. ${reasonFor(objection, ledger, contender.task).words}.`
     : `${ledger.places.length} tasks are already working, and this computer never runs more than ${mostWorking(ledger)}.`;
 }
 
