@@ -1,6 +1,6 @@
 import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chownSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { chownSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import { Redis } from 'ioredis';
@@ -16,6 +16,18 @@ export async function freePort(): Promise<number> {
   const { port } = server.address() as AddressInfo;
   await once(server.close(), 'close');
   return port;
+}
+
+/** PostgreSQL and PgBouncer refuse to run as root. */
+function userWithoutRoot() {
+  const idOf = (flag: string) => Number(execFileSync('id', [flag, 'nobody']));
+  return process.getuid?.() === 0 ? { uid: idOf('-u'), gid: idOf('-g') } : undefined;
+}
+
+async function connectOnce(url: string): Promise<void> {
+  const client = new pg.Client(url).on('error', () => undefined);
+  await client.connect();
+  await client.end();
 }
 
 /** A server of our own on a free loopback port, which a test may stop and start again. */
@@ -69,9 +81,7 @@ export class PostgresServer extends Service {
   }
 
   protected launch(): ChildProcess {
-    // It refuses to run as root.
-    const idOf = (flag: string) => Number(execFileSync('id', [flag, 'nobody']));
-    const user = process.getuid?.() === 0 ? { uid: idOf('-u'), gid: idOf('-g') } : undefined;
+    const user = userWithoutRoot();
     const options = { ...user, cwd: this.folder, env: { PATH: process.env.PATH }, stdio: 'ignore' as const };
     const version = existsSync(DEBIAN_POSTGRES) && Math.max(...readdirSync(DEBIAN_POSTGRES).map(Number));
     const program = (name: string) => (version ? `${DEBIAN_POSTGRES}/${version}/bin/${name}` : name);
@@ -88,10 +98,44 @@ export class PostgresServer extends Service {
     return spawn(program('postgres'), ['-D', 'data', ...settings], options);
   }
 
-  protected async answers(): Promise<void> {
-    const client = new pg.Client(this.url).on('error', () => undefined);
-    await client.connect();
-    await client.end();
+  protected answers(): Promise<void> {
+    return connectOnce(this.url);
+  }
+}
+
+export class PgBouncer extends Service {
+  readonly url = `postgres://leeway@127.0.0.1:${this.port}/pooled`;
+  protected readonly crashSignal = 'SIGKILL';
+
+  /** Every other setting is PgBouncer's default. */
+  static async start(databaseUrl: string, poolMode: string, tls: { cert: string; key: string }): Promise<PgBouncer> {
+    const pooler = new PgBouncer(await freePort());
+    const { port, pathname } = new URL(databaseUrl);
+    const config = `[databases]
+pooled = host=127.0.0.1 port=${port} dbname=${pathname.slice(1)} user=leeway
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = ${pooler.port}
+unix_socket_dir =
+auth_type = any
+pool_mode = ${poolMode}
+client_tls_sslmode = allow
+client_tls_cert_file = cert
+client_tls_key_file = key
+`;
+    for (const [name, text] of Object.entries({ config, ...tls })) writeFileSync(join(pooler.folder, name), text);
+    return pooler.start();
+  }
+
+  protected launch(): ChildProcess {
+    const user = userWithoutRoot();
+    if (user) chownSync(this.folder, user.uid, user.gid);
+    const env = { PATH: `${process.env.PATH}:/usr/sbin` };
+    return spawn('pgbouncer', ['config'], { ...user, cwd: this.folder, env, stdio: 'ignore' });
+  }
+
+  protected answers(): Promise<void> {
+    return connectOnce(this.url);
   }
 }
 

@@ -3,6 +3,9 @@ import pg from 'pg';
 
 export const HUB_APPLICATION_NAME = 'leeway-hub';
 
+/** Prisma writes times without a zone, and a hub that vanishes must not keep its locks. */
+const SESSION_SETTINGS = `SET timezone = 'UTC'; SET statement_timeout = '30s'; SET idle_in_transaction_session_timeout = '60s'`;
+
 /** One PostgreSQL database, in this process or on a server. */
 export interface Storage {
   pool: pg.Pool;
@@ -22,8 +25,9 @@ export async function openServerStorage(url: string): Promise<Storage> {
     max: 20,
     keepAlive: true,
     connectionTimeoutMillis: 10_000,
-    // Prisma writes times without a zone, and a hub that vanishes must not keep its locks.
-    options: '-c timezone=UTC -c statement_timeout=30s -c idle_in_transaction_session_timeout=60s',
+    // A statement, since PgBouncer refuses these as start-up options.
+    // eslint-disable-next-line @typescript-eslint/no-misused-promises -- the pool waits for it, whatever its types say
+    onConnect: (client) => client.query(SESSION_SETTINGS),
   });
   // A lost connection fails its own query, and the pool opens another. Unheard, it would end the process.
   const ignore = (): void => undefined;
@@ -33,9 +37,10 @@ export async function openServerStorage(url: string): Promise<Storage> {
   } catch (cause) {
     await pool.end();
     const { message, code } = cause as NodeJS.ErrnoException;
-    throw new UserError(`PostgreSQL refused or did not answer (${message || code}): check LEEWAY_DATABASE_URL.`, {
-      cause,
-    });
+    const fix = /CERT|SIGNATURE/.test(code ?? '')
+      ? "name its authority's PEM file as sslrootcert in LEEWAY_DATABASE_URL, and use the host name on its certificate"
+      : 'check LEEWAY_DATABASE_URL';
+    throw new UserError(`PostgreSQL refused or did not answer (${message || code}): ${fix}.`, { cause });
   }
   return { pool, crashed: new Promise(() => undefined), tidy: () => Promise.resolve(), close: () => pool.end() };
 }

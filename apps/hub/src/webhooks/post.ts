@@ -1,4 +1,5 @@
 import { unescape } from 'node:querystring';
+import { outboundFetch } from '@leeway/home/outbound-fetch';
 import { durationWords, SECOND_MS } from '@leeway/protocol/durations';
 import type { Message } from './message.js';
 
@@ -22,7 +23,7 @@ export async function post(
   url.username = url.password = '';
   const timeout = AbortSignal.timeout(TIMEOUT_MS);
   try {
-    const response = await fetch(url, {
+    const response = await outboundFetch(url, {
       method: 'POST',
       headers: { ...headers, ...(login && { authorization: `Basic ${login.toString('base64')}` }) },
       body,

@@ -1,3 +1,4 @@
+import { outboundFetch, type Response } from '@leeway/home/outbound-fetch';
 import { durationWords, LIMITS, type Outcome, SECOND_MS, storable } from '@leeway/protocol';
 import { EventSourceParserStream } from 'eventsource-parser/stream';
 import { z } from 'zod';
@@ -93,7 +94,7 @@ export async function askEndpoint(endpoint: Endpoint, question: Question): Promi
 
 function post(endpoint: Endpoint, { prompt, instructions, model, signal }: EndpointRequest): Promise<Response> {
   const system = instructions ? [{ role: 'system', content: instructions }] : [];
-  return fetch(`${endpoint.url.replace(/\/$/, '')}/chat/completions`, {
+  return outboundFetch(`${endpoint.url.replace(/\/$/, '')}/chat/completions`, {
     method: 'POST',
     headers: {
       'content-type': 'application/json',

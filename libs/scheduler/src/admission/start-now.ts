@@ -13,7 +13,9 @@ export function canStartNow(contender: Contender, ledger: Ledger): boolean {
 export function whyNotStartNow(contender: Contender, shown: Objection, ledger: Ledger): string {
   if (!mayBeOverruled(shown, ledger)) return '';
   const firm = firmObjection(contender, ledger);
-  const cause = firm ? reasonFor(firm, ledger).words : `This computer never runs more than ${mostWorking(ledger)}`;
+  const cause = firm
+    ? reasonFor(firm, ledger, contender.task).words
+    : `This computer never runs more than ${mostWorking(ledger)}`;
   return `. Start now cannot help. ${cause}`;
 }
 
