@@ -11,10 +11,11 @@ import { scratchFolder } from '../support/scratch.js';
 
 /** run.sh installs into these, since only it may reach the package registry. */
 const INSTALLS = [
-  'package-global/bin',
-  'package-local/node_modules/.bin',
-  'git-global/bin',
-  'git-local/node_modules/.bin',
+  ['package-global/bin', 'this-node'],
+  ['package-global/bin', 'lts-node'],
+  ['package-local/node_modules/.bin', 'this-node'],
+  ['git-global/bin', 'this-node'],
+  ['git-local/node_modules/.bin', 'this-node'],
 ];
 
 it('ships an SBOM and a notice for what its bundles hold', () => {
@@ -33,14 +34,15 @@ it('ships an SBOM and a notice for what its bundles hold', () => {
   expect(notices).toContain('SIL OPEN FONT LICENSE');
 });
 
-describe.each(INSTALLS)('leeway in %s', (folder) => {
+describe.each(INSTALLS)('leeway in %s, on %s', (folder, node) => {
+  const PATH = `${join(process.env.LEEWAY_TEST_INSTALLS, node)}:/usr/bin:/bin`;
   const bin = join(process.env.LEEWAY_TEST_INSTALLS, folder, 'leeway');
   const home = join(scratchFolder(), 'a home');
   // An idle machine's sample, so that the task does not wait for a busy one.
   const sampleFile = join(home, 'sample.json');
   writeJson(sampleFile, {});
   writeJson(homePaths({ HOME: home }).config, { sampleFile });
-  const place = { cwd: home, env: { HOME: home, PATH: process.env.LEEWAY_TEST_BARE_PATH, TMPDIR: process.env.TMPDIR } };
+  const place = { cwd: home, env: { HOME: home, PATH, TMPDIR: process.env.TMPDIR } };
 
   /** Runs a verb that serves, until the check of what it printed is done. */
   async function whileServing(args, check) {

@@ -2,6 +2,10 @@
 # Installs this checkout's package and its last commit's git URL, globally and not, then tests each copy away from it.
 set -euo pipefail
 checkout=$(cd "$(dirname "$0")/../.." && pwd)
+command -v micromamba >/dev/null || {
+  echo 'The install suite needs micromamba, to get a current Node from conda-forge.' >&2
+  exit 1
+}
 installs=$(mktemp -d)
 trap 'rm -rf "$installs"' EXIT
 cd "$installs"
@@ -22,7 +26,10 @@ install_both package "$package"
 install_both git "git+file://$installs/source"
 rm -rf source
 
-# Node and the system's own programs, so that no vendor CLI on this machine is found.
-mkdir bare && ln -s "$(node -p process.execPath)" bare/node
+# Each Node in a folder of its own, so that no vendor CLI beside it is found.
+lts=$checkout/node_modules/.cache/node-lts
+[[ -x $lts/bin/node ]] || micromamba create --yes --quiet --prefix "$lts" --channel conda-forge nodejs=24
+mkdir this-node && ln -s "$(node -p process.execPath)" this-node/node
+mkdir lts-node && ln -s "$lts/bin/node" lts-node/node
 cd "$checkout"
-LEEWAY_TEST_INSTALLS=$installs LEEWAY_TEST_BARE_PATH=$installs/bare:/usr/bin:/bin node scripts/jest.mjs install "$@"
+LEEWAY_TEST_INSTALLS=$installs node scripts/jest.mjs install "$@"
