@@ -1,6 +1,7 @@
 import { changesWords } from './changes.js';
 import type { Digest, Move, Wait } from './digest.js';
 import { durationWords, SECOND_MS } from './durations.js';
+import type { QuotaUse } from './history.js';
 import type { TokenUse } from './outcomes.js';
 import type { WaitingReason } from './scheduling.js';
 
@@ -56,4 +57,17 @@ export function waitWords({ reason, tasks: count, longestSeconds, stillWaiting }
 export function tokenWords({ input, cachedInput, output }: TokenUse): string {
   const short = (count: number): string => count.toLocaleString('en', { notation: 'compact' });
   return `${short(input)} in, ${short(cachedInput)} cached, ${short(output)} out`;
+}
+
+/** "research: spare work saved 31% of a week, and 4% expired unused". */
+export function quotaWords({ name, sparePercent, expiredPercent, resetEarlyPercent }: QuotaUse): string {
+  const parts: [number, (share: string) => string][] = [
+    [sparePercent, (share) => `spare work saved ${share}`],
+    [expiredPercent, (share) => `${share} expired unused`],
+    [resetEarlyPercent, (share) => `${share} was unused when the vendor reset it early`],
+  ];
+  const said = parts
+    .filter(([percent]) => percent > 0)
+    .map(([percent, words], index) => words(`${percent}%${index === 0 ? ' of a week' : ''}`));
+  return `${name}: ${said.join(', and ')}`;
 }

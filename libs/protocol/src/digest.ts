@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { concernSchema } from './conditions.js';
+import { quotaReportSchema } from './history.js';
 import { outcomeKindSchema, tokenUseSchema } from './outcomes.js';
 import { instantSchema } from './primitives.js';
 import { waitingReasonSchema } from './scheduling.js';
@@ -91,5 +92,8 @@ export const digestSchema = z.object({
   byLead: z.array(workShareSchema),
   byProject: z.array(workShareSchema),
   byAccount: z.array(workShareSchema),
+  /** In percent of each account's week: what spare work saved, and what expired. */
+  quota: quotaReportSchema.shape.accounts,
+  warnings: quotaReportSchema.shape.warnings,
 });
 export type Digest = z.infer<typeof digestSchema>;

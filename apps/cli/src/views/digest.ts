@@ -1,6 +1,6 @@
 import type { Digest, DigestTask, WorkShare } from '@leeway/protocol';
 import { changesWords } from '@leeway/protocol/changes';
-import { digestWords, moveWords, tokenWords, waitWords } from '@leeway/protocol/digest-words';
+import { digestWords, moveWords, quotaWords, tokenWords, waitWords } from '@leeway/protocol/digest-words';
 import { durationWords } from '@leeway/protocol/durations';
 import { colours } from '../terminal/colours.js';
 import { clip, paragraph, type Screen, table } from '../terminal/layout.js';
@@ -65,6 +65,14 @@ export function digestView(digest: Digest, by: Grouping | undefined, screen: Scr
       digest.waits.flatMap((wait) =>
         paragraph('  ', dotted(waitWords(wait), wait.words && colours.dim(wait.words)), screen),
       ),
+    ),
+    ...section(
+      'Quota',
+      digest.quota.flatMap((use) => paragraph('  ', quotaWords(use), screen)),
+    ),
+    ...section(
+      'How warnings turned out',
+      digest.warnings.flatMap(({ words }) => paragraph('  ', words, screen)),
     ),
     ...(Object.keys(GROUPINGS) as Grouping[]).flatMap(shares),
   ];

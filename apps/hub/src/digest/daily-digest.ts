@@ -1,5 +1,5 @@
 import { Database } from '@leeway/database';
-import { DAY_MS, type Digest, digestWords, MINUTE_MS, waitWords } from '@leeway/protocol';
+import { DAY_MS, type Digest, digestWords, MINUTE_MS, quotaWords, waitWords } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
 import { Clock } from '../platform/clock.js';
 import { Jobs } from '../platform/jobs.js';
@@ -39,13 +39,15 @@ export class DailyDigest {
 }
 
 function messageOf(digest: Digest): string {
-  const { attention, undecided, totals, waits } = digest;
+  const { attention, undecided, totals, waits, quota, warnings } = digest;
   const unnamed = totals.undecided - MOST_NAMED;
   return [
     digestWords(digest),
     ...attention.slice(0, MOST_NAMED).map(({ subject, trouble }) => `${subject}: ${trouble}`),
     ...undecided.slice(0, MOST_NAMED).map(({ id, title, condition }) => `${condition.label}: ${title} (${id})`),
     ...(unnamed > 0 ? [`${unnamed} more need a decision.`] : []),
-    ...waits.map((wait) => `${waitWords(wait)}.`),
+    ...[...waits.map(waitWords), ...quota.map(quotaWords), ...warnings.map(({ words }) => words)].map(
+      (words) => `${words}.`,
+    ),
   ].join('\n');
 }

@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { AttentionModule } from '../attention/attention.module.js';
+import { HistoryModule } from '../history/history.module.js';
 import { SettingsModule } from '../settings/settings.module.js';
 import { WakesModule } from '../wakes/wakes.module.js';
 import { DailyDigest } from './daily-digest.js';
@@ -7,7 +8,7 @@ import { DigestController } from './digest.controller.js';
 import { DigestService } from './digest.service.js';
 
 @Module({
-  imports: [AttentionModule, SettingsModule, WakesModule],
+  imports: [AttentionModule, HistoryModule, SettingsModule, WakesModule],
   controllers: [DigestController],
   providers: [DigestService, DailyDigest],
 })

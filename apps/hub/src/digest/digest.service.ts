@@ -2,6 +2,7 @@ import { Database } from '@leeway/database';
 import { DAY_MS, type Digest, HOUR_MS } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
 import { AttentionService } from '../attention/attention.service.js';
+import { QuotaReports } from '../history/quota-reports.js';
 import { Clock } from '../platform/clock.js';
 import { invalidField } from '../platform/refusal.js';
 import { SettingsService } from '../settings/settings.service.js';
@@ -19,6 +20,7 @@ export class DigestService {
   constructor(
     private readonly database: Database,
     private readonly attention: AttentionService,
+    private readonly quotaReports: QuotaReports,
     private readonly settings: SettingsService,
     private readonly clock: Clock,
   ) {}
@@ -34,6 +36,7 @@ export class DigestService {
 
     const { queued, ...counts } = await countTasks(database, period);
     const { moves, moveCount, taskCount } = await movesIn(database, period);
+    const { accounts: quota, warnings } = await this.quotaReports.between(since, until);
     return {
       since: since.toISOString(),
       until: until.toISOString(),
@@ -48,6 +51,8 @@ export class DigestService {
       byLead: await workBy(database, 'lead', period),
       byProject: await workBy(database, 'project', period),
       byAccount: await workBy(database, 'account', period),
+      quota,
+      warnings,
     };
   }
 }
