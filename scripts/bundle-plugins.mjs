@@ -60,7 +60,7 @@ export function onlyVerbs(verbs) {
   return {
     name: 'only-verbs',
     setup(bundler) {
-      bundler.onResolve({ filter: /\/verbs\/|\/local-ranking\.js$/ }, ({ path }) =>
+      bundler.onResolve({ filter: /\/verbs\/|\/(local-ranking|run-backlog)\.js$/ }, ({ path }) =>
         verbs.includes(basename(path, '.js')) ? undefined : { external: true },
       );
     },

@@ -74,7 +74,7 @@ it('gives the same ranking from REST, the CLI and MCP', async () => {
 
   const { tools } = await client.listTools();
   expect(Object.fromEntries(tools.map(({ name, annotations }) => [name, annotations.readOnlyHint]))).toEqual({
-    ...{ hire: false, delegate: false, stop_task: false, pull_task: false },
+    ...{ hire: false, delegate: false, queue_backlog: false, stop_task: false, pull_task: false },
     ...{ retry_task: false, reply_to_task: false, set_priority: false },
     ...{
       worker_accounts: true,
@@ -87,6 +87,21 @@ it('gives the same ranking from REST, the CLI and MCP', async () => {
       wakes: true,
     },
   });
+});
+
+it('queues a backlog once, and says first whether it fits', async () => {
+  const { call, finish } = await session();
+  const backlog = {
+    name: 'later',
+    items: [{ prompt: 'Explain the build' }, { prompt: 'Explain it again', after: [0] }],
+  };
+  expect(await call('queue_backlog', { ...backlog, dryRun: true })).toMatchObject({ added: 0, fits: true });
+  const { items } = await call('queue_backlog', backlog);
+  expect(await call('queue_backlog', backlog)).toMatchObject({ added: 0, items: [] });
+  expect((await finish(items.map(({ taskId }) => taskId))).tasks).toMatchObject([
+    { status: 'done' },
+    { status: 'done' },
+  ]);
 });
 
 it('lets each session delegate, wait and stop as a lead of its own', async () => {

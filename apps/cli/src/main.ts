@@ -9,6 +9,9 @@ const WHOLE_PROGRAM = './program.mjs';
 /** With only what an agent needs, since one stays in memory on every machine. */
 const AGENT_PROGRAM = './agent.js';
 
+/** The flags of a quick verb that bring in large libraries. */
+const NEEDS_WHOLE_PROGRAM = /^--(local|from)(=|$)/;
+
 /** An agent mostly waits, so it trades the optimising compilers and a roomy heap for 10 MB less memory. */
 const AGENT_V8_FLAGS = '--optimize-for-size --no-opt --no-sparkplug --semi-space-growth-factor=1';
 
@@ -20,7 +23,7 @@ function loadAgent(): Program {
 
 function loadProgram(words: string[]): Promise<Program> {
   if (words[0] === 'agent') return Promise.resolve(loadAgent());
-  const isQuick = quickVerbs.includes(words[0] ?? '') && !words.includes('--local');
+  const isQuick = quickVerbs.includes(words[0] ?? '') && !words.some((word) => NEEDS_WHOLE_PROGRAM.test(word));
   return isQuick ? import('./program.js') : (import(WHOLE_PROGRAM) as Promise<Program>);
 }
 

@@ -2,6 +2,7 @@ import { type DynamicModule, Module } from '@nestjs/common';
 import { AccessModule } from './access/access.module.js';
 import { AttentionModule } from './attention/attention.module.js';
 import { ArtifactsModule } from './artifacts/artifacts.module.js';
+import { BacklogsModule } from './backlogs/backlogs.module.js';
 import { BackupModule } from './backup/backup.module.js';
 import { AccountsModule } from './accounts/accounts.module.js';
 import { DigestModule } from './digest/digest.module.js';
@@ -43,6 +44,7 @@ import { WorktreesModule } from './worktrees/worktrees.module.js';
     LogsModule,
     OrdersModule,
     TasksModule,
+    BacklogsModule,
     RemovalModule,
     WorktreesModule,
     RoundsModule,

@@ -11,6 +11,7 @@ import { digest } from './tools/digest.js';
 import { fleetRound } from './tools/fleet-round.js';
 import { hire } from './tools/hire.js';
 import { pullTask } from './tools/pull-task.js';
+import { queueBacklog } from './tools/queue-backlog.js';
 import { setPriority } from './tools/set-priority.js';
 import { stopTask } from './tools/stop-task.js';
 import { taskDiff } from './tools/task-diff.js';
@@ -24,6 +25,7 @@ const TOOLS = [
   workerAccounts,
   hire,
   delegate,
+  queueBacklog,
   tasks,
   waitForTasks,
   taskResult,

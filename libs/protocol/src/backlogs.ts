@@ -29,6 +29,8 @@ const answeredItemSchema = z.object({
 export const backlogSchema = z.object({
   name: z.string(),
   added: z.number().int(),
+  /** Why some will have a narrower permission than they asked for. */
+  narrowed: z.array(z.string()),
   items: z.array(answeredItemSchema.extend({ taskId: z.string().nullable() })),
 });
 export type Backlog = z.infer<typeof backlogSchema>;

@@ -1,25 +1,18 @@
 import type { HubClient } from '@leeway/client';
-import { everyPage } from '@leeway/client/paging';
-import type { TaskFilter } from '@leeway/protocol';
 import { conditionLine } from '@leeway/protocol/condition-line';
 import { hasEnded } from '@leeway/protocol/task-status';
 import type { Command } from 'commander';
 import { connect } from '../connect.js';
 import { forEachTask } from '../each-task.js';
+import { type Group, tasksIn } from '../task-groups.js';
 import { note, say } from '../terminal/output.js';
 import { dotted } from '../terminal/words.js';
-
-type Group = Pick<TaskFilter, 'batch' | 'backlog'>;
 
 export const examples = ['leeway stop TASK', 'leeway stop --backlog tonight'];
 
 /** Newest first, so that no stop frees a place for one that is about to be stopped. */
 async function unfinishedIn(hub: HubClient, group: Group): Promise<string[]> {
-  const pages = await everyPage((page) => hub.tasks({ ...group, status: 'unfinished', ...page }));
-  // A 0.1.0 hub ignores a filter that it does not know, and would list everything.
-  const ids = pages
-    .flatMap(({ tasks }) => tasks)
-    .flatMap(({ id, backlog }) => (!group.backlog || backlog === group.backlog ? id : []));
+  const ids = (await tasksIn(hub, { ...group, status: 'unfinished' })).map(({ id }) => id);
   if (ids.length === 0) note('None of its tasks is unfinished.');
   return ids;
 }

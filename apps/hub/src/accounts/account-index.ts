@@ -15,6 +15,12 @@ export class AccountIndex implements AccountLookup {
   private readonly profiles = new Map<string, Set<ProfileRecord>>();
   private readonly seats = new Map<string, SeatRecord>();
 
+  static of(accounts: readonly AccountRecord[]): AccountIndex {
+    const index = new AccountIndex();
+    for (const account of accounts) index.keep(account);
+    return index;
+  }
+
   get(id: string): AccountRecord | undefined {
     return this.accounts.get(id);
   }
