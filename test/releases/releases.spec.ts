@@ -1,5 +1,6 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { taskRequestSchema } from '@leeway/protocol';
 import { eventually } from '../support/eventually.js';
 import { Fleet } from '../support/fleet.js';
 import { FleetMachine } from '../support/fleet-member.js';
@@ -13,6 +14,15 @@ describe.each(RELEASES)('release %s', (version) => {
   afterAll(() => fleet.stop());
 
   it('has its backup opened whole', () => expectStateOf(version, fleet.hub.client));
+
+  it('has a request for each task that could be submitted again, and its decision on its last attempt', async () => {
+    const { client } = fleet.hub;
+    for (const { id, title, machine } of (await client.tasks()).tasks) {
+      const { request, prompt, command } = await client.task(id);
+      expect(taskRequestSchema.parse(request)).toMatchObject({ title, ...(prompt ? { prompt } : { command }) });
+      if (machine) expect((await client.placement(id)).candidates).toContainEqual(expect.objectContaining({ verdict: 'chosen', machine }));
+    }
+  });
 
   it('has its embedded database opened by the same major version of PostgreSQL', () => {
     expect(readFileSync(join(fleet.hub.paths.hubFolder, 'database/PG_VERSION'), 'utf8').trim()).toBe('19');

@@ -3,6 +3,7 @@ import { cpus, loadavg, totalmem } from 'node:os';
 import { describe, fallsShort, rounded } from './figures.js';
 import { idleAgent } from './idle-agent.js';
 import { fiveThousandMachines, thousandMachines } from './large-fleet.js';
+import { longChain, longLine, shortCommands } from './line.js';
 import { missing } from './peers.js';
 import { rankingRate } from './ranking-rate.js';
 import { Rig, type Row } from './row.js';
@@ -12,6 +13,9 @@ import { worktreeTrip } from './worktree-trip.js';
 
 const ROWS: Record<string, Row> = {
   run: taskStart,
+  commands: shortCommands,
+  line: longLine,
+  chain: longChain,
   accounts: rankingRate,
   usage: usageTime,
   worktree: worktreeTrip,

@@ -13,7 +13,7 @@ export function residentMB(pid: number): number {
 }
 
 /** Every thread's time, which is kept in nanoseconds, and that of children that have ended, which is in ticks. */
-function processorMs(pid: number): number {
+export function processorMs(pid: number): number {
   const threadNs = (id: string) => parseInt(readFileSync(`/proc/${pid}/task/${id}/schedstat`, 'utf8'));
   const [userTicks, systemTicks] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(13, 15);
   const ownNs = readdirSync(`/proc/${pid}/task`).reduce((sum, id) => sum + threadNs(id), 0);
