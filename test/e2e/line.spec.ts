@@ -53,7 +53,7 @@ it('makes one task of a submission that is sent twice, and starts it early when 
   const submit = () => leeway('run', '--at', '2099-01-01 10:00', '--idempotency-key', 'nightly ✓', '--', 'true');
   const id = await submit();
   expect(await submit()).toBe(id);
-  expect(await leeway('tasks', '--search', id)).toMatch(/Starts on Thu Jan 01 at 10:00, as asked/);
+  expect(await leeway('tasks', '--search', id)).toMatch(/Starts at 2099-01-01T10:00:00.000Z, as asked · in /);
   expect(await leeway('priority', 'high', id)).toBe(`${id} is now high: true`);
   await leeway('start-now', id);
   await becomes(id, { status: 'done' });

@@ -20,7 +20,10 @@ describe.each(RELEASES)('release %s', (version) => {
     for (const { id, title, machine } of (await client.tasks()).tasks) {
       const { request, prompt, command } = await client.task(id);
       expect(taskRequestSchema.parse(request)).toMatchObject({ title, ...(prompt ? { prompt } : { command }) });
-      if (machine) expect((await client.placement(id)).candidates).toContainEqual(expect.objectContaining({ verdict: 'chosen', machine }));
+      if (machine)
+        expect((await client.placement(id)).candidates).toContainEqual(
+          expect.objectContaining({ verdict: 'chosen', machine }),
+        );
     }
   });
 

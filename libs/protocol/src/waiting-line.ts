@@ -7,12 +7,13 @@ export function waitingLine(waiting: Waiting, nowMs: number): string {
   return timing ? `${waiting.words} · ${timing}` : waiting.words;
 }
 
-function timingWords({ retryAt, expectedAt }: Waiting, nowMs: number): string | null {
+function timingWords({ reason, retryAt, expectedAt }: Waiting, nowMs: number): string | null {
   if (retryAt) {
     const leftMs = Date.parse(retryAt) - nowMs;
     return leftMs > 0 ? `trying again in ${durationWords(Math.ceil(leftMs / 1000) * 1000)}` : 'trying again now';
   }
   const leftMs = expectedAt ? Date.parse(expectedAt) - nowMs : 0;
+  if (reason === 'time') return leftMs > 0 ? `in ${durationWords(leftMs)}` : null;
   // A guess that has passed says nothing, and one to the second would claim too much.
   return leftMs > 0 ? `likely in about ${durationWords(Math.max(leftMs, MINUTE_MS))}` : null;
 }

@@ -41,7 +41,10 @@ export const shortCommands: Row = {
       await times(COMMANDS, () => pueue.run('pueue', 'add', '--', 'true'));
       await eventually(async () => {
         const { tasks } = JSON.parse(await pueue.run('pueue', 'status', '--json'));
-        assert.equal(Object.values<{ status: object }>(tasks).filter(({ status }) => 'Done' in status).length, COMMANDS);
+        assert.equal(
+          Object.values<{ status: object }>(tasks).filter(({ status }) => 'Done' in status).length,
+          COMMANDS,
+        );
       }, 120_000);
     });
 
@@ -82,7 +85,9 @@ export const longLine: Row = {
       const used = { submit: 0, stop: 0 };
       await times(TURNS, async () => {
         const ids: string[] = [];
-        used.submit += await usedMs(() => times(TASKS_A_TURN, async () => ids.push((await client.submitTask(request)).id)));
+        used.submit += await usedMs(() =>
+          times(TASKS_A_TURN, async () => ids.push((await client.submitTask(request)).id)),
+        );
         used.stop += await usedMs(() => times(TASKS_A_TURN, (index) => client.stopTask(ids[index])));
       });
       return { submit: used.submit / (TURNS * TASKS_A_TURN), stop: used.stop / (TURNS * TASKS_A_TURN) };

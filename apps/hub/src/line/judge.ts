@@ -1,4 +1,4 @@
-import { clockWords, LIMITS, type Machine, type Placement, type Waiting } from '@leeway/protocol';
+import { clockWords, DAY_MS, LIMITS, type Machine, type Placement, type Waiting } from '@leeway/protocol';
 import type { SeatOption } from '../hires/seat-choices.js';
 import type { TaskEvent } from '../lifecycle/task-events.js';
 import { isInLine, type TaskRow } from '../lifecycle/task-row.js';
@@ -12,11 +12,16 @@ import { chained, needContext, type Snapshot } from './snapshot.js';
 
 export type Verdict = TaskEvent<'offer' | 'wait' | 'fail'>;
 
+/** `clockWords` gives no year. */
+const NEEDS_ITS_YEAR_MS = 120 * DAY_MS;
+
 type WaitRule = (task: TaskRow, snapshot: Snapshot) => Waiting | null;
 
 const notBeforeItsTime: WaitRule = ({ notBefore }, { now }) => {
   if (!notBefore || notBefore <= now) return null;
-  const words = `Starts ${clockWords(notBefore.getTime(), now.getTime())}, as asked`;
+  const isFarOff = notBefore.getTime() - now.getTime() > NEEDS_ITS_YEAR_MS;
+  const when = isFarOff ? `at ${notBefore.toISOString()}` : clockWords(notBefore.getTime(), now.getTime());
+  const words = `Starts ${when}, as asked`;
   return { ...wait('time', words), expectedAt: notBefore.toISOString(), canStartNow: true };
 };
 
