@@ -3,6 +3,7 @@ import { DEFAULT_POLICY } from './account-state.js';
 import { account, inHours, NOW, reading, seats, session, week } from './accounts.fixture.js';
 import { benchFor } from './benches.js';
 import { choose, explain } from './choice.js';
+import { NOTHING_LEARNED } from './cost.js';
 import { shortfallOf } from './shortfall.js';
 import { rankAccounts } from './standing.js';
 import { resolveWant } from './want.js';
@@ -189,5 +190,34 @@ describe('who decides', () => {
   it('tells two accounts of one label apart by harness, and says how', () => {
     expect(resolved({ account: 'default' }).detail).toContain('ada (claude), ada-codex (codex)');
     expect(resolved({ account: 'codex:default' })).toMatchObject({ harness: 'codex' });
+  });
+});
+
+describe('when one job is known to take most of a session', () => {
+  const windows = [
+    { kind: 'session', amount: 800, hours: 10 },
+    { kind: 'week', amount: 120, hours: 10 },
+  ];
+  const cost = { ...NOTHING_LEARNED, windows };
+  const begun = (rest) => account('begun', [session(30, 0.5), week(10, 24)], rest);
+  const empty = (rest) => account('empty', [session(0, null), week(45, 84)], rest);
+
+  it.each([true, false])('work goes to an empty session, though rank 1 soon resets (can wait: %s)', (canWait) => {
+    expect(decide([begun({ cost }), empty({ cost })], { canWait })).toMatchObject({ account: 'empty' });
+  });
+
+  it('empty sessions are taken in rank order', () => {
+    const first = account('first', [session(0, null), week(10, 84)], { cost });
+    const cheaper = { ...cost, windows: [{ ...windows[0], amount: 700 }, windows[1]] };
+    expect(decide([empty({ cost: cheaper }), first])).toMatchObject({ account: 'first' });
+  });
+
+  it("an account with no evidence starts from its harness's other accounts", () => {
+    expect(decide([begun(), empty({ cost })])).toMatchObject({ account: 'empty' });
+    expect(decide([begun(), empty({ cost, harness: 'codex', plan: 'plus' })])).toMatchObject({ account: 'begun' });
+  });
+
+  it('with no evidence anywhere, a lone hire takes rank 1', () => {
+    expect(decide([begun(), empty()])).toMatchObject({ account: 'begun' });
   });
 });

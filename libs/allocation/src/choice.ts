@@ -97,6 +97,7 @@ export function explain({ want, verdicts, scope, detour }: Choice, verdict: Verd
   const ranking = scope ? `${account.harness} ${scope}` : account.harness;
   const basis = want.named ? `named by ${want.named.by}` : `rank ${rank ?? ''} for ${ranking}`;
   const clauses = [`${basis}, ${reasonFor(verdict.standing, nowMs)}`, drawback(verdict)];
+  if (want.spare) clauses.push('as spare work, on quota that would otherwise go unused');
 
   const top = verdicts.find(({ standing }) => standing.rank === 1 && standing.account.harness === account.harness);
   const against = top && top !== verdict ? drawback(top) : null;

@@ -11,6 +11,7 @@ function rateAfter(before, after, live = [run(1)]) {
     previous: reading([before], 1),
     reading: reading([after]),
     live,
+    harness: 'claude',
     planWeight: 1,
   });
   return booked([week(10, 84)], { cost, bookings: seats(1, { minutes: 60 }) })[0];

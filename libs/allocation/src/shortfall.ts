@@ -1,7 +1,7 @@
 import type { ProblemCode } from '@leeway/protocol';
+import { aboutWords } from '@leeway/protocol/clock-times';
 import type { Choice } from './choice.js';
 import { lowest } from './order.js';
-import { roughly } from './spare-work/rule.js';
 import type { Verdict } from './verdicts.js';
 import { clockWords, isoTime } from './words.js';
 
@@ -27,8 +27,7 @@ function waitingWords(verdict: RuledOut, nowMs: number): string {
     return `${account.name} is ${words}. Release it with: leeway release ${/^\w[\w.@+-]*$/.test(account.name) ? account.name : account.id}`;
   if (kind === 'spare') {
     if (!lifts) return `Waits for quota that would expire: ${account.name} ${words}`;
-    const time = clockWords(roughly(lifts.atMs), nowMs);
-    return `Likely starts ${time}, when ${account.name} ${lifts.event}`;
+    return `Starts ${aboutWords(lifts.atMs, nowMs)}, when ${account.name} ${lifts.event}`;
   }
   if (kind !== 'quota') return `${account.name} cannot take it: ${words}`;
   if (!lifts) return `Starts when ${account.name} has room`;

@@ -20,7 +20,7 @@ export function judge(standing: Standing, want: Want, nowMs: number): Verdict {
   const minutes = want.minutes ?? null;
   const fitsNow = (): Fit[] => fitsOn(standing, { model, minutes, startedAtMs: null }, nowMs);
   if (want.spare && (obstacle?.kind ?? 'quota') === 'quota') {
-    const own = spareObstacle({ places: want.spare.places, standing, fits: fitsNow, minutes, nowMs });
+    const own = spareObstacle({ want: want.spare, standing, fits: fitsNow, minutes, nowMs });
     // A limit that lifts before the work is due is not what it waits for.
     const last = own?.lifts && obstacle ? lastToLift([own, obstacle]) : (own ?? obstacle);
     return last ? { standing, grade: 'ruled-out', obstacle: last } : { standing, grade: 'ample' };

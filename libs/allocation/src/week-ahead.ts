@@ -1,7 +1,7 @@
 import type { AccountAhead } from '@leeway/protocol';
 import { HOUR_MS } from '@leeway/protocol/durations';
 import { type Course, courseOf } from './forecast/course.js';
-import { roughly } from './spare-work/rule.js';
+import { startOf } from './spare-work/rule.js';
 import { surplusOf } from './spare-work/surplus.js';
 import { longestWindow, progressOf, type Standing } from './standing.js';
 import { isoTime } from './words.js';
@@ -40,7 +40,7 @@ export function accountAhead(standing: Standing, places: number, nowMs: number):
     points,
     expiresPercent: tenths(100 - (points.at(-1)?.usedPercent ?? 100)),
     spare: surplus && {
-      startsAt: isoTime(surplus.startsAtMs > nowMs ? Math.min(roughly(surplus.startsAtMs), surplus.resetsAtMs) : nowMs),
+      startsAt: isoTime(startOf(surplus, nowMs)),
       percent: tenths(surplus.percent),
     },
   };

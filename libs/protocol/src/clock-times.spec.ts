@@ -7,6 +7,8 @@ it.each([
   ['at 14:00 UTC+5:30, then at 20:15 UTC-8', 'at 08:30, then at 04:15'],
   ['back on Sat Jan 02 at 02:00 UTC+13', 'back on Fri Jan 01 at 13:00'],
   ['was on Wed Dec 30 at 23:30 UTC-1', 'was on Thu Dec 31 at 00:30'],
+  ['Starts about Fri 01:00 UTC+3, when', 'Starts about Thu 22:00, when'],
+  ['about Tue 23:30 UTC-5:30', 'about Wed 05:00'],
   ['lunch at 12:30', 'lunch at 12:30'],
 ])('reads "%s" in UTC as "%s"', (sentence, local) => {
   expect(inLocalTime(sentence, NOW_MS)).toBe(local);

@@ -5,6 +5,11 @@ const TIME_ALONE_MS = 18 * HOUR_MS;
 const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
 const ZONED_TIME = /\b(?:on [A-Z][a-z]{2} ([A-Z][a-z]{2}) (\d\d) )?at (\d\d):(\d\d) UTC(?:([+-])(\d\d?)(?::(\d\d))?)?/g;
 
+const WEEKDAYS = ['Sun', 'Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat'];
+/** Further ahead than this, a weekday would not say which week. */
+const WEEKDAY_ALONE_MS = 6 * DAY_MS;
+const ROUGH_TIME = /\babout ([A-Z][a-z]{2}) (\d\d):(\d\d) UTC(?:([+-])(\d\d?)(?::(\d\d))?)?/g;
+
 /** The fields in which the hub writes sentences. Titles, prompts, results and logs are a user's own text. */
 const SENTENCE_FIELDS = new Set(['reason', 'words', 'detail']);
 
@@ -27,12 +32,33 @@ export function clockWords(atMs: number, nowMs: number): string {
   return `${localWords(at, atMs - nowMs >= TIME_ALONE_MS)} ${zoneWords(at)}`;
 }
 
-/** The sentence with each of its `clockWords` in this computer's time zone. */
+function roughWords(at: Date): string {
+  return `about ${WEEKDAYS[at.getDay()] ?? ''} ${twoDigits(at.getHours())}:${twoDigits(at.getMinutes())}`;
+}
+
+/** "about Thu 22:00 UTC", for a time that is only a forecast. */
+export function aboutWords(atMs: number, nowMs: number): string {
+  const at = new Date(atMs);
+  return atMs - nowMs < WEEKDAY_ALONE_MS ? `${roughWords(at)} ${zoneWords(at)}` : clockWords(atMs, nowMs);
+}
+
+/** From the UTC midnight of the day that the words name. */
+function intoDayOf([hour, minute, sign, zoneHours = '0', zoneMinutes = '0']: (string | undefined)[]): number {
+  const aheadMs = (sign === '-' ? -1 : 1) * (Number(zoneHours) * HOUR_MS + Number(zoneMinutes) * MINUTE_MS);
+  return Number(hour) * HOUR_MS + Number(minute) * MINUTE_MS - aheadMs;
+}
+
+/** The sentence with each of its `clockWords` and `aboutWords` in this computer's time zone. */
 export function inLocalTime(sentence: string, nowMs: number): string {
-  return sentence.replace(ZONED_TIME, (...match: (string | undefined)[]) => {
-    const [, month, day, hour, minute, sign, zoneHours = 0, zoneMinutes = 0] = match;
-    const aheadMs = (sign === '-' ? -1 : 1) * (Number(zoneHours) * HOUR_MS + Number(zoneMinutes) * MINUTE_MS);
-    const intoDayMs = Number(hour) * HOUR_MS + Number(minute) * MINUTE_MS - aheadMs;
+  const roughlyLocal = sentence.replace(ROUGH_TIME, (_, weekday: string, ...time: (string | undefined)[]) => {
+    const intoDayMs = intoDayOf(time);
+    const lastDay = Math.floor((nowMs + WEEKDAY_ALONE_MS - intoDayMs) / DAY_MS);
+    const daysBack = (new Date(lastDay * DAY_MS).getUTCDay() - WEEKDAYS.indexOf(weekday) + 7) % 7;
+    return roughWords(new Date((lastDay - daysBack) * DAY_MS + intoDayMs));
+  });
+  return roughlyLocal.replace(ZONED_TIME, (...match: (string | undefined)[]) => {
+    const [, month, day, ...time] = match;
+    const intoDayMs = intoDayOf(time);
     if (month === undefined) {
       const days = Math.floor((nowMs + TIME_ALONE_MS - intoDayMs) / DAY_MS);
       return localWords(new Date(days * DAY_MS + intoDayMs), false);

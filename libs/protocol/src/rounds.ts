@@ -5,6 +5,7 @@ import { leadSchema } from './leads.js';
 import { harnessSchema, instantSchema } from './primitives.js';
 import { waitingSchema } from './scheduling.js';
 import { taskSchema } from './tasks.js';
+import { harnessAheadSchema } from './week-ahead.js';
 
 export const riskSchema = z.object({
   accountId: z.string(),
@@ -39,6 +40,8 @@ export const roundSchema = z.object({
   /** What the owner should act on, most urgent first. */
   attention: z.array(concernSchema),
   atRisk: z.array(riskSchema),
+  /** Whether each harness's accounts will last as a whole. */
+  harnesses: z.array(harnessAheadSchema),
   recommendations: z.array(recommendationSchema),
   waiting: z.array(roundTaskSchema.extend({ waiting: waitingSchema.nullable() })),
   finished: z.array(roundTaskSchema),

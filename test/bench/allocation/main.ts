@@ -61,7 +61,7 @@ function compareBacklogs(title: string, runs: Scenario[], places: number) {
     'backlog as tasks': score(runs, () => ({ work, spare: { policy: work, places } })),
     'backlog as spare': score(runs, () => ({
       work,
-      spare: { policy: leeway({ canWait: true, spare: { places } }), places },
+      spare: { policy: leeway({ canWait: true, spare: { placesFor: () => places } }), places },
     })),
   };
   printScores(title, scores);

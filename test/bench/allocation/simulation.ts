@@ -5,6 +5,9 @@ import type { Scenario } from './scenarios.js';
 import type { EndedWeek } from './vendor.js';
 import { END_MS, type Job, START_MS, sum, TICK_MS } from './workload.js';
 
+/** A hub looks every few seconds. This is for speed. */
+const SPARE_EVERY_MS = 4 * TICK_MS;
+
 export interface Policies {
   work: Policy;
   /** Draws on an endless backlog, whenever no other work waits and fewer than `places` jobs run. */
@@ -39,7 +42,9 @@ export function simulate({ plans, jobs, outsideJobs, backlog }: Scenario, { work
   for (let nowMs = START_MS; !isOver(nowMs); nowMs += TICK_MS) {
     const hasArrived = (job?: Job) => job !== undefined && job.arrivesAtMs <= nowMs;
     // Readings that nothing would look at or learn from are left out, for speed.
-    const isAsked = spare !== undefined || (jobs[next.work]?.arrivesAtMs ?? Infinity) <= nowMs + TICK_MS;
+    const isSpareTurn = spare !== undefined && nowMs % SPARE_EVERY_MS === 0;
+    const isSpareNext = spare !== undefined && (nowMs + TICK_MS) % SPARE_EVERY_MS === 0;
+    const isAsked = isSpareTurn || isSpareNext || (jobs[next.work]?.arrivesAtMs ?? Infinity) <= nowMs + TICK_MS;
     for (const account of accounts) if (isAsked || account.isBusy || nowMs % HOUR_MS === 0) account.poll(nowMs);
     while (hasArrived(outsideJobs[next.outside])) {
       const job = outsideJobs[next.outside++];
@@ -48,7 +53,7 @@ export function simulate({ plans, jobs, outsideJobs, backlog }: Scenario, { work
     for (let job = jobs[next.work]; hasArrived(job) && place(job, 'work', work, nowMs); job = jobs[next.work]) {
       waitsMs.push(nowMs - job.arrivesAtMs);
     }
-    while (spare && !hasArrived(jobs[next.work]) && sum(states.map(({ seats }) => seats)) < spare.places) {
+    while (isSpareTurn && !hasArrived(jobs[next.work]) && sum(states.map(({ seats }) => seats)) < spare.places) {
       if (!place(backlog[next.spare % backlog.length], 'spare', spare.policy, nowMs)) break;
     }
     for (let atMs = nowMs; atMs < nowMs + TICK_MS; atMs += MINUTE_MS) {

@@ -31,7 +31,7 @@ export class Bookings {
 
   book(
     { machineId, choice, minutes }: Pick<SeatOption, 'machineId' | 'choice' | 'minutes'>,
-    seat: Pick<Hire, 'id' | 'kind' | 'leadId'>,
+    seat: Pick<Hire, 'id' | 'kind' | 'leadId'> & { isSpare?: boolean },
   ): Hire {
     return openSeat(this.draft, { ...seat, machineId, choice, minutes });
   }

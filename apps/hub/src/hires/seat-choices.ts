@@ -12,13 +12,14 @@ import {
   resolveWant,
   type Shortfall,
   shortfallOf,
+  type SpareWant,
   type Standing,
   type Verdict,
   type Want,
 } from '@leeway/allocation';
 import type { AccountChoice, HireDefaults } from '@leeway/protocol';
 import type { AccountLookup } from '../accounts/account-index.js';
-import { closedWords, type Place, placesOf, stateOf } from '../accounts/account-states.js';
+import { closedWords, type Place, placesOf, stateOf, tasksAtOnce } from '../accounts/account-states.js';
 import type { AccountRecord } from '../accounts/records.js';
 import type { MachineDirectory } from '../machines/machine-directory.js';
 import { invalidField, Refusal } from '../platform/refusal.js';
@@ -31,6 +32,8 @@ export interface SeatWant extends HireDefaults, Pick<Want, 'minutes' | 'canWait'
   parentCwd?: string;
   /** Leaves out the options on every account but the best, which in a large fleet saves most of the work. */
   bestOnly?: boolean;
+  /** Set for spare work, with the accounts that other work is waiting for. */
+  spare?: { awaitedAccountIds: ReadonlySet<string> };
   /** Only this machine. */
   machineId?: string;
   /** Only these machines, each with the work's folder there. Whoever lists a draining one means it. */
@@ -99,7 +102,13 @@ function resolve(request: SeatWant, candidates: AccountInReach[], settings: Allo
   const nearby = among(candidates.filter(({ places }) => places.length > 0));
   const want = 'code' in nearby && nearby.code === 'account_unavailable' ? among(candidates) : nearby;
   if ('code' in want) throw want.field ? invalidField(want.field, want.detail) : new Refusal(want.code, want.detail);
-  return { ...want, minutes: request.minutes, canWait: request.canWait };
+  const { minutes, canWait, spare } = request;
+  return { ...want, minutes, canWait, spare: spare && spareWant(spare.awaitedAccountIds, candidates) };
+}
+
+function spareWant(awaitedAccountIds: ReadonlySet<string>, candidates: AccountInReach[]): SpareWant {
+  const places = new Map(candidates.map(({ account, places }) => [account.id, places]));
+  return { awaitedAccountIds, placesFor: (accountId) => tasksAtOnce(places.get(accountId) ?? []) };
 }
 
 function objectionTo(places: WorkPlace[]): Obstacle | null {

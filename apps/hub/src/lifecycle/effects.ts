@@ -56,10 +56,11 @@ export function carryOut(effect: Effect, task: TaskRow, change: TaskChange): Fol
   }
 }
 
-function book(attempt: AttemptRow, { leadId }: TaskRow, { bookings }: TaskChange): void {
+function book(attempt: AttemptRow, { leadId, priority }: TaskRow, { bookings }: TaskChange): void {
   const { id, machineId, accountChoice: choice, minutes, startedAt } = attempt;
   if (!choice) return;
-  if (!bookings.has(id)) bookings.book({ machineId, choice, minutes }, { id, kind: 'task', leadId });
+  if (!bookings.has(id))
+    bookings.book({ machineId, choice, minutes }, { id, kind: 'task', leadId, isSpare: priority === 'spare' });
   if (startedAt) bookings.start(id, startedAt.getTime());
 }
 

@@ -8,6 +8,7 @@ import { needOf, seatWantOf, tieOf } from '../placement/task-need.js';
 import { newId } from '../platform/ids.js';
 import { Refusal } from '../platform/refusal.js';
 import { MachineQueue } from './lookahead.js';
+import { isSpare, spareWantOf } from './spare-work.js';
 import { chained, needContext, type Snapshot } from './snapshot.js';
 
 export type Verdict = TaskEvent<'offer' | 'wait' | 'fail'>;
@@ -26,8 +27,10 @@ const notBeforeItsTime: WaitRule = ({ notBefore }, { now }) => {
 };
 
 /** A machine can keep the order only of tasks that it has. */
-const prerequisitesPlaced: WaitRule = ({ after }, { tasks }) => {
-  const unfinished = tasks.unfinished(after);
+const prerequisitesPlaced: WaitRule = (task, { tasks }) => {
+  const unfinished = tasks.unfinished(task.after);
+  // Quota is known to be spare only when the work can start.
+  if (isSpare(task) && unfinished[0]) return waitAfter(unfinished[0]);
   const elsewhere = unfinished.find((each) => isInLine(each) || each.machineId !== unfinished[0]?.machineId);
   return elsewhere ? waitAfter(elsewhere) : null;
 };
@@ -63,7 +66,8 @@ export function decideFor(task: TaskRow, snapshot: Snapshot, arriving: readonly 
   };
   const supply: Supply<SeatOption> = {
     machines: snapshot.machines.all(),
-    accountsOn: (sites) => snapshot.bookings.choices({ ...seatWantOf(task), sites }),
+    accountsOn: (sites) =>
+      snapshot.bookings.choices({ ...seatWantOf(task), spare: spareWantOf(task, snapshot), sites }),
     queueOn: (machine, option) => queueOf(machine).queueFor(task, option?.choice.accountId ?? task.spec.endpoint),
     workloadOn: (machine) => {
       const { attempts, minutes } = queueOf(machine).workload;
@@ -108,7 +112,7 @@ export function verdictOn(
   const [prerequisite] = snapshot.tasks.unfinished(task.after);
   if (chosen.queue.isFull) {
     const queue = new MachineQueue(machine, snapshot.tasks);
-    const goesAnyway = hurried || prerequisite !== undefined || followsItsBatch(task, snapshot);
+    const goesAnyway = hurried || prerequisite !== undefined || (!isSpare(task) && followsItsBatch(task, snapshot));
     if (!goesAnyway || !queue.takesMore) return stay(waitForPlace(chosen, placement, queue));
   }
   const where = { machineId: machine.id, machineName: machine.name, cwd, accountChoice: placement.accountChoice };

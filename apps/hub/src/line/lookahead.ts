@@ -7,6 +7,7 @@ import type { QueueThere } from '../placement/decide.js';
 import { placesOn, type Workload } from '../placement/room.js';
 import { waitsForProvider } from '../placement/task-need.js';
 import { taskOrder } from './snapshot.js';
+import { hasSparePlace, isSpare } from './spare-work.js';
 
 /** How many tasks a machine is given beyond its free places, to keep it busy between messages or while cut off. */
 const LEAST_LOOKAHEAD = 2;
@@ -30,15 +31,16 @@ export class MachineQueue {
   /** These wait only for a place. */
   readonly nextUp: Placed[] = [];
   private readonly forProvider: Placed[] = [];
+  private readonly there: readonly TaskRow[];
   private readonly isAtLimit: boolean;
 
   constructor(
     private readonly machine: Machine,
     tasks: TaskLookup,
   ) {
-    const there = tasks.by('machine', machine.id);
-    this.isAtLimit = there.length >= LIMITS.unfinishedTasksPerMachine;
-    for (const task of there) {
+    this.there = tasks.by('machine', machine.id);
+    this.isAtLimit = this.there.length >= LIMITS.unfinishedTasksPerMachine;
+    for (const task of this.there) {
       const attempt = currentAttempt(task);
       if (attempt?.machineId !== machine.id) continue;
       if (attempt.state === 'running') {
@@ -73,6 +75,7 @@ export class MachineQueue {
     const onProvider = this.waitingFor(provider);
     const isFull =
       this.isAtLimit ||
+      (isSpare(task) && !hasSparePlace(this.machine, this.workload, this.there)) ||
       (rivals.length >= free + lookahead && this.countAhead(task, rivals) >= Math.max(1, free)) ||
       (onProvider.waiting.length >= LEAST_LOOKAHEAD && this.countAhead(task, onProvider.waiting) > 0);
     return { isFull, providerIsBusy: onProvider.isBusy };

@@ -7,6 +7,7 @@ import { Refusal } from '../platform/refusal.js';
 import { decideFor } from './judge.js';
 import { MachineQueue } from './lookahead.js';
 import { chained, needContext, type Snapshot, type Step } from './snapshot.js';
+import { hasLapsed } from './spare-work.js';
 
 /** Agents come back within this of a hub's start. */
 const RECONNECT_GRACE_MS = 10 * SECOND_MS;
@@ -95,6 +96,7 @@ function onConnected(
   if (attempt.state === 'running' || attempt.wanted !== 'run') return null;
   const mustLeave =
     circumstances.lostItsAccount(attempt) ||
+    hasLapsed(task, attempt, snapshot.now) ||
     (machine.draining && !tieOf(chained(task, snapshot), needContext(snapshot))?.begun);
   return mustLeave || (arriving && findsRoomElsewhere(placed, snapshot, arriving)) ? { type: 'withdraw' } : null;
 }

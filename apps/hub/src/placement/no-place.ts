@@ -33,6 +33,7 @@ function lackOfQuota({ signedOut }: Need, shortfall: Shortfall | null, othersMay
     return { waiting: wait('quota', 'Waiting for an account that is signed in', signedOut[0]?.retryAt), refusal: null };
   }
   const { code, words, retryAt } = shortfall;
+  if (shortfall.isSpare) return { waiting: { ...wait('spare', words), expectedAt: retryAt }, refusal: null };
   const namedInVain = code === 'account_held' || (code === 'account_unavailable' && !retryAt && !othersMayReturn);
   const said = shortfall.accounts.length === 0 && code === 'no_eligible_account' ? `${words}. ${SIGN_IN}` : words;
   return { waiting: wait('quota', said, retryAt), refusal: namedInVain ? { code, detail: words } : null };

@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { AccountsModule } from '../accounts/accounts.module.js';
 import { AttentionModule } from '../attention/attention.module.js';
+import { HistoryModule } from '../history/history.module.js';
 import { LeadsModule } from '../leads/leads.module.js';
 import { LifecycleModule } from '../lifecycle/lifecycle.module.js';
 import { SettingsModule } from '../settings/settings.module.js';
@@ -15,6 +16,7 @@ import { RoundsService } from './rounds.service.js';
   imports: [
     AccountsModule,
     AttentionModule,
+    HistoryModule,
     LeadsModule,
     LifecycleModule,
     SettingsModule,

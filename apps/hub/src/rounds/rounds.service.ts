@@ -3,6 +3,7 @@ import { MINUTE_MS, type Round } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
 import { RankingService } from '../accounts/ranking.service.js';
 import { AttentionService } from '../attention/attention.service.js';
+import { WeekAheadService } from '../history/week-ahead.service.js';
 import { LeadsService } from '../leads/leads.service.js';
 import { Clock } from '../platform/clock.js';
 import { newId } from '../platform/ids.js';
@@ -29,6 +30,7 @@ export class RoundsService {
     private readonly leads: LeadsService,
     private readonly tasks: RoundTasks,
     private readonly ranking: RankingService,
+    private readonly weekAhead: WeekAheadService,
     private readonly subscribers: Subscribers,
     private readonly clock: Clock,
     settings: SettingsService,
@@ -59,7 +61,8 @@ export class RoundsService {
     const round = row.glance as Round;
     if ('stopped' in (row.glance as object)) return this.shownTo(leadId, round);
     // Version 0.1 stored less, and counted skipped tasks as failed.
-    return { ...round, attention: await this.attention.concerns(), ...(await this.tasks.in(spanOf(round), leadId)) };
+    const [attention, harnesses] = [await this.attention.concerns(), await this.weekAhead.harnesses()];
+    return { ...round, attention, harnesses, ...(await this.tasks.in(spanOf(round), leadId)) };
   }
 
   /** The fleet now, with what has ended since a time, or else since the latest round. */
@@ -75,6 +78,7 @@ export class RoundsService {
       leads: await this.leads.active(),
       attention: await this.attention.concerns(),
       atRisk: await this.risks.inFleet(),
+      harnesses: await this.weekAhead.harnesses(),
       recommendations,
       ...(await this.tasks.in({ since, until }, leadId)),
     };

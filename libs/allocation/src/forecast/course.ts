@@ -4,13 +4,11 @@ import { otherPercent, type Point } from './cycle.js';
 import { type Rhythm, shareBetween } from './rhythm.js';
 
 /** The usual week counts for as much as this share of the present one. */
-const USUAL_WEEK_WORTH = 0.1;
+const USUAL_WEEK_WORTH = 0.05;
 /** How many times its likely error an estimate by rhythm is marked down before it may say that a window runs out. */
-const CAUTION = 1;
+const CAUTION = 0.85;
 /** However alike a few weeks were, the next may differ. */
 const LEAST_DRIFT = 0.3;
-/** A week's last few working hours are hard to foresee too, though less so than its whole from its first few. */
-const LAST_HOURS_ERROR = 0.3;
 
 /** How far a running window has come. */
 export interface Progress extends Point {
@@ -50,11 +48,10 @@ export function emptiesAtMs(progress: Progress): number | null {
   return firstTime(atMs, atMs + untilResetMs, (timeMs) => course(atMs, timeMs) >= leftPercent);
 }
 
-/** The less of the week that has run, the less it says of the rest. */
+/** A small part of a week says little of the rest, and a small rest is hard to foresee. */
 function markdown(progress: Progress, rhythm: Rhythm): number {
   const share = shareRun(progress, rhythm);
-  const error =
-    Math.max(rhythm.drift, LEAST_DRIFT) * Math.sqrt(1 / share + LAST_HOURS_ERROR / Math.max(1 - share, Number.EPSILON));
+  const error = Math.max(rhythm.drift, LEAST_DRIFT) * Math.sqrt(1 / share + 1 / Math.max(1 - share, Number.EPSILON));
   return Math.exp(-CAUTION * error);
 }
 

@@ -1,4 +1,4 @@
-import { MINUTE_MS } from '@leeway/protocol/durations';
+import { HOUR_MS, MINUTE_MS } from '@leeway/protocol/durations';
 import { expectedLengthMs } from '../cost.js';
 import type { Fit } from '../fit.js';
 import { lastToLift, type Obstacle, resetOf } from '../obstacles.js';
@@ -17,14 +17,18 @@ const IN_USE_PERCENT = 3;
 
 /** A forecast is no finer than these, and a waiting task's words should not change with every reading. */
 const STEP_MS = 15 * MINUTE_MS;
+const FAR_AHEAD_MS = 6 * HOUR_MS;
 const STEP_PERCENT = 5;
 
 export interface SpareWant {
-  /** How many tasks can run at once on the machines that could take it. */
-  places: number;
+  /** How many tasks can run at once on the machines that could take it with this account. */
+  placesFor(accountId: string): number;
+  /** Other work is waiting for these. */
+  awaitedAccountIds?: ReadonlySet<string>;
 }
 
-interface Asked extends SpareWant {
+interface Asked {
+  want: SpareWant;
   standing: Standing;
   /** How the work would fit each window that bounds it. */
   fits: () => Fit[];
@@ -45,7 +49,9 @@ export function spareObstacle(asked: Asked): Obstacle | null {
     return wait('needs a fresh reading');
   }
   const notDue = window.state === 'not-started' ? alreadyStarted(asked) : notYetExpiring(asked, window);
-  return notDue ?? lastToLift(asked.fits().flatMap((fit) => lackOfRoom(asked, fit, window) ?? []));
+  if (notDue) return notDue;
+  if (asked.want.awaitedAccountIds?.has(standing.account.id)) return wait('is wanted by other work first');
+  return lastToLift(asked.fits().flatMap((fit) => lackOfRoom(asked, fit, window) ?? []));
 }
 
 /** A week that opens at first use is lost day by day while it stands idle, so one task may open it. */
@@ -53,15 +59,15 @@ function alreadyStarted({ standing: { account } }: Asked): Obstacle | null {
   return account.bookings.length + account.cost.unread.length > 0 ? wait('needs a fresh reading') : null;
 }
 
-function notYetExpiring({ standing, places, minutes, nowMs }: Asked, window: BookedWindow): Obstacle | null {
+function notYetExpiring({ standing, want, minutes, nowMs }: Asked, window: BookedWindow): Obstacle | null {
   const name = windowName(window);
-  const surplus = surplusOf(standing, places, nowMs);
+  const surplus = surplusOf(standing, want.placesFor(standing.account.id), nowMs);
   if (!surplus) {
     const isTooEarly = window.percentPerDay === null && window.rhythm === null;
     return wait(isTooEarly ? `has only just begun its ${name}` : `is on course to use all of its ${name}`);
   }
   if (surplus.startsAtMs > nowMs) {
-    return wait(lossWords(surplus), { atMs: surplus.startsAtMs, event: lossWords(surplus) });
+    return wait(`has time yet to use its ${name}`, { atMs: startOf(surplus, nowMs), event: lossWords(surplus) });
   }
   const endsInTime = expectedLengthMs(standing.account.cost, minutes) <= window.untilResetMs;
   return endsInTime ? null : wait(`resets its ${name} before the work would end`);
@@ -73,8 +79,14 @@ function lossWords({ percent, window }: Surplus): string {
   return `would lose ${Math.max(1, step * Math.round(percent / step))}% of its ${windowName(window)}`;
 }
 
-export function roughly(atMs: number): number {
-  return Math.ceil(atMs / STEP_MS) * STEP_MS;
+function roughly(atMs: number, nowMs: number): number {
+  const stepMs = atMs - nowMs > FAR_AHEAD_MS ? HOUR_MS : STEP_MS;
+  return Math.ceil(atMs / stepMs) * stepMs;
+}
+
+/** The time that people are told. */
+export function startOf({ startsAtMs, resetsAtMs }: Surplus, nowMs: number): number {
+  return startsAtMs > nowMs ? Math.min(roughly(startsAtMs, nowMs), resetsAtMs) : nowMs;
 }
 
 function lackOfRoom({ standing, nowMs }: Asked, fit: Fit, longest: BookedWindow): Obstacle | null {
@@ -96,7 +108,7 @@ function lackOfRoom({ standing, nowMs }: Asked, fit: Fit, longest: BookedWindow)
     const reset = resetOf(window);
     return wait(words, reset && { ...reset, event: `has a new ${name}` });
   }
-  const atMs = nowMs + window.untilResetMs - freePercent / leftPerMs;
+  const atMs = Math.min(roughly(window.resetsAtMs - freePercent / leftPerMs, nowMs), window.resetsAtMs);
   return wait(words, { atMs, event: `can spare more of its ${name}` });
 }
 
