@@ -97,7 +97,7 @@ it('stops the work of a machine that is removed, having said what it has', async
   await work.start('doomed', { machine: 'laptop' });
   await work.queueAfter('never', 'doomed');
   const { code, stdout, stderr } = await hub.cli(['machines', 'remove', 'laptop']);
-  expect({ code, said: stdout + stderr }).toEqual({ code: 0, said: expect.stringMatching(/doomed[^]*Removed laptop/) });
+  expect({ code, said: stderr + stdout }).toEqual({ code: 0, said: expect.stringMatching(/doomed[^]*Removed laptop/) });
   await work.is('doomed', { status: 'stopped' });
   await work.is('never', { status: 'stopped', startedAt: null });
   await eventually(() => expect(fleet.strays()).toEqual([]));

@@ -115,6 +115,23 @@ describe.each(Object.keys(RELEASE_COMMITS))('from release %s', (version) => {
     expect(await shown('last')).toMatchObject({ behind: version !== VERSION, info: { version } });
   });
 
+  it('its agent is offered nothing that needs a newer one', async () => {
+    const based = {
+      cwd: repository,
+      worktree: true,
+      base: { commit: git('rev-parse', 'HEAD') },
+      command: ['touch', 'new'],
+    };
+    await work.submit('based', based);
+    await work.is('based', { status: 'done', machine: 'first', changes: { files: [{ path: 'new' }] } });
+    for (const asking of [
+      () => work.submit('based-on-last', { ...based, machine: 'last' }),
+      () => hub.client.replyToTask(work.ids['last-codex'], { prompt: 'And why?' }),
+    ]) {
+      await expect(asking()).rejects.toThrow(/[Uu]pgrade/);
+    }
+  });
+
   it('its command line works with the new hub', async () => {
     const run = ['run', '--machine', 'last', '--wait', '--', 'true'];
     for (const args of [['usage'], ['machines'], ['tasks'], ['why', work.ids['last-codex']], ['round'], run]) {

@@ -8,7 +8,7 @@ export type WebhookFormat = z.infer<typeof webhookFormatSchema>;
 export const webhookRequestSchema = z.strictObject({
   url: z.url({ protocol: /^https?$/ }).pipe(textSchema(2000)),
   format: webhookFormatSchema.optional(),
-  /** The kinds of wake to send. By default, those about accounts. */
+  /** The kinds of wake to send. By default, those about accounts and machines. */
   kinds: z.array(wakeKindSchema).min(1).max(wakeKindSchema.options.length).optional(),
 });
 export type WebhookRequest = z.infer<typeof webhookRequestSchema>;

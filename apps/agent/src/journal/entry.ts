@@ -42,7 +42,7 @@ const runningSchema = z.object({
   ending: outcomeSchema.pick({ kind: true, reason: true }).optional(),
 });
 export type Running = z.infer<typeof runningSchema>;
-export type Ending = NonNullable<Running['ending']>;
+export type ForcedEnd = NonNullable<Running['ending']>;
 
 const endedSchema = z.object({
   state: z.literal('ended'),

@@ -4,7 +4,7 @@ import { UserError } from '@leeway/home/user-error';
 import { type Assignment, durationWords, type Outcome, SECOND_MS } from '@leeway/protocol';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { ended } from '../journal/ended.js';
-import type { Ending, Queued, Running } from '../journal/entry.js';
+import type { ForcedEnd, Queued, Running } from '../journal/entry.js';
 import { Journal } from '../journal/journal.js';
 import { TaskMeter } from '../machine/task-meter.js';
 import { realFolder } from '../platform/allowed-folders.js';
@@ -33,7 +33,7 @@ const POLL_EVERY_MS = 200;
 @Injectable()
 export class Runner implements OnModuleDestroy {
   private readonly runs = new Map<string, Run>();
-  /** Aborted, with the `Ending`, once an attempt is to go no further than the process that it has. */
+  /** Aborted, with the `ForcedEnd`, once an attempt is to go no further than the process that it has. */
   private readonly halts = new Map<string, AbortController>();
   /** On the real clock, because it waits for real processes. */
   private polling: NodeJS.Timeout | undefined;
@@ -81,7 +81,7 @@ export class Runner implements OnModuleDestroy {
   }
 
   /** The first reason stands. One that comes after the work has finished only hurries its exit. */
-  end(attemptId: string, ending: Ending): void {
+  end(attemptId: string, ending: ForcedEnd): void {
     const run = this.runs.get(attemptId);
     if (!run?.finished) this.amend(attemptId, (entry) => !entry.ending && { ending });
     if (this.running(attemptId)) this.haltOf(attemptId).abort(ending);
@@ -109,7 +109,8 @@ export class Runner implements OnModuleDestroy {
   private async launch(admitted: Running): Promise<void> {
     const { attemptId } = admitted;
     const halt = this.haltOf(attemptId).signal;
-    const ending = (): Ending | undefined => this.running(attemptId)?.ending ?? (halt.reason as Ending | undefined);
+    const ending = (): ForcedEnd | undefined =>
+      this.running(attemptId)?.ending ?? (halt.reason as ForcedEnd | undefined);
     try {
       const { job, step, folder } = await this.preparer.prepare(admitted, halt);
       const { resumes: resumed, identity } = job;

@@ -8,7 +8,7 @@ import {
   storable,
   type TokenUse,
 } from '@leeway/protocol';
-import type { Ending, Running } from '../journal/entry.js';
+import type { ForcedEnd, Running } from '../journal/entry.js';
 import type { Step } from '../journal/step.js';
 
 /** A test runner that waits for a key must not keep a place all night. */
@@ -33,7 +33,7 @@ export function asRun(entry: Running): Running {
   return { ...entry, assignment: { ...entry.assignment, work: { kind: 'command', command: ['sh', '-c', script] } } };
 }
 
-export function overdueScript({ step }: Running, nowMs: number): Ending | undefined {
+export function overdueScript({ step }: Running, nowMs: number): ForcedEnd | undefined {
   if (!step?.slot || nowMs - step.slot.sinceMs < SCRIPT_LIMIT_MS) return undefined;
   return { kind: 'timed-out', reason: `${scriptWords(step)} ran past its limit of ${durationWords(SCRIPT_LIMIT_MS)}.` };
 }
@@ -45,7 +45,12 @@ export function sequelOf(entry: Running, { outcome, output, checkCommand }: Step
   const exitedBadly = outcome.kind === 'failed' && outcome.exitCode !== undefined && !entry.ending;
   const failure = `${scriptWords(step)} failed, with exit code ${outcome.exitCode ?? 0}.`;
   // The session is not at fault, so a fresh one is not to be tried.
-  const endAs = (ending: Ending): Outcome => ({ ...work, exitCode: outcome.exitCode, resumed: undefined, ...ending });
+  const endAs = (ending: ForcedEnd): Outcome => ({
+    ...work,
+    exitCode: outcome.exitCode,
+    resumed: undefined,
+    ...ending,
+  });
 
   switch (step.name) {
     case 'setup':

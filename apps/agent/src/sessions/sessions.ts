@@ -13,7 +13,7 @@ const CHECK_EVERY_MS = 15 * SECOND_MS;
 /** A third of a seat's lease, so that two renewals can fail. */
 const RENEW_AFTER_MS = 10 * MINUTE_MS;
 
-interface Session {
+interface LeadSession {
   request: SessionRequest;
   granted?: { asked: SessionLeadRequest; atMs: number; grant: Promise<SessionGrant> };
 }
@@ -21,7 +21,7 @@ interface Session {
 /** The sessions on this machine that are leads. Each keeps its seat for as long as its process lives. */
 @Injectable()
 export class Sessions implements OnModuleDestroy {
-  private readonly sessions = new Map<string, Session>();
+  private readonly sessions = new Map<string, LeadSession>();
   private readonly stopChecking: Cancel;
 
   constructor(
@@ -80,12 +80,12 @@ export class Sessions implements OnModuleDestroy {
     }
   }
 
-  private isFresh({ granted }: Session): boolean {
+  private isFresh({ granted }: LeadSession): boolean {
     return granted !== undefined && this.clock.now() - granted.atMs < RENEW_AFTER_MS;
   }
 
   /** The hub is asked only when something has changed, or the seat needs renewing. */
-  private grantFor(session: Session): Promise<SessionGrant> {
+  private grantFor(session: LeadSession): Promise<SessionGrant> {
     const asked = this.leadRequest(session.request);
     if (session.granted && this.isFresh(session) && isDeepStrictEqual(asked, session.granted.asked)) {
       return session.granted.grant;

@@ -12,7 +12,7 @@ import { Uplink } from '../uplink/uplink.js';
 import { ChangesSender } from '../workspaces/changes-sender.js';
 import { LogSender } from './log-sender.js';
 import { endedState, inPages, instant, sendable } from './messages.js';
-import { OrderTaker } from './order-taker.js';
+import { OrderReconciler } from './order-reconciler.js';
 import { RecountSender } from './recount-sender.js';
 import { TaskLoop } from './task-loop.js';
 
@@ -34,7 +34,7 @@ export class ProgressSender {
     private readonly uplink: Uplink,
     private readonly journal: Journal,
     private readonly loop: TaskLoop,
-    orders: OrderTaker,
+    orders: OrderReconciler,
     private readonly recount: RecountSender,
     private readonly logs: LogSender,
     private readonly changes: ChangesSender,

@@ -6,7 +6,7 @@ import { Clock } from '../platform/clock.js';
 import { Uplink } from '../uplink/uplink.js';
 import { ChangesSender } from '../workspaces/changes-sender.js';
 import { endedState, inPages, instant, sendable } from './messages.js';
-import { OrderTaker } from './order-taker.js';
+import { OrderReconciler } from './order-reconciler.js';
 
 /** For a hub whose clock was wrong. It ignores what it already knows. */
 const MARGIN_MS = DAY_MS / 2;
@@ -17,7 +17,7 @@ export class RecountSender {
   constructor(
     private readonly uplink: Uplink,
     private readonly journal: Journal,
-    private readonly orders: OrderTaker,
+    private readonly orders: OrderReconciler,
     private readonly changes: ChangesSender,
     private readonly clock: Clock,
   ) {}

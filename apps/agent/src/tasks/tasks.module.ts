@@ -7,7 +7,7 @@ import { RunnersModule } from '../runners/runners.module.js';
 import { WorkspacesModule } from '../workspaces/workspaces.module.js';
 import { LogSender } from './log-sender.js';
 import { MemoryLimits } from './memory-limits.js';
-import { OrderTaker } from './order-taker.js';
+import { OrderReconciler } from './order-reconciler.js';
 import { ProgressSender } from './progress-sender.js';
 import { Queue } from './queue.js';
 import { RecountSender } from './recount-sender.js';
@@ -17,6 +17,16 @@ import { TaskLoop } from './task-loop.js';
 
 @Module({
   imports: [AccountsModule, JournalModule, MachineModule, PlannerModule, RunnersModule, WorkspacesModule],
-  providers: [LogSender, MemoryLimits, OrderTaker, ProgressSender, Queue, RecountSender, Recovery, StartGate, TaskLoop],
+  providers: [
+    LogSender,
+    MemoryLimits,
+    OrderReconciler,
+    ProgressSender,
+    Queue,
+    RecountSender,
+    Recovery,
+    StartGate,
+    TaskLoop,
+  ],
 })
 export class TasksModule {}

@@ -30,7 +30,7 @@ export interface Command extends Action {
 }
 
 /** A list is missing until it has loaded. */
-export interface Fleet {
+export interface PaletteData {
   isOwner: boolean;
   /** How far the digest on screen goes, if one is. */
   shownUntil: string | null;
@@ -48,7 +48,7 @@ interface Group {
   heading: string;
   /** How many show before anything is typed. */
   unprompted: number;
-  commands: (fleet: Fleet) => Command[];
+  commands: (fleet: PaletteData) => Command[];
 }
 
 const MOST_FOUND = 6;
@@ -184,12 +184,12 @@ const GROUPS: Group[] = [
   },
 ];
 
-function namesIn({ accounts = [], machines = [], leads = [], tokens = [], roles = {} }: Fleet): Set<string> {
+function namesIn({ accounts = [], machines = [], leads = [], tokens = [], roles = {} }: PaletteData): Set<string> {
   const named = [...accounts, ...machines, ...leads, ...tokens].map(({ name }) => name);
   return new Set([...named, ...Object.keys(roles)].map((name) => name.toLowerCase()));
 }
 
-export function findCommands(fleet: Fleet, search: string): { heading: string; commands: Command[] }[] {
+export function findCommands(fleet: PaletteData, search: string): { heading: string; commands: Command[] }[] {
   const names = namesIn(fleet);
   return GROUPS.flatMap(({ heading, unprompted, commands }) => {
     const textOf = ({ label, subject = '', hint, alias = '' }: Command): string =>

@@ -18,7 +18,7 @@ import { Refusal } from '../platform/refusal.js';
 import { newSigningSecret } from './message.js';
 import { WebhookSender } from './webhook-sender.js';
 
-const ACCOUNT_KINDS: WakeKind[] = ['run-out', 'ran-out', 'recovered', 'signed-out'];
+const DEFAULT_KINDS: WakeKind[] = ['run-out', 'ran-out', 'recovered', 'signed-out', 'machine-copied'];
 
 @Injectable()
 export class WebhooksService {
@@ -29,7 +29,7 @@ export class WebhooksService {
   ) {}
 
   create(
-    { url, format = 'json', kinds = ACCOUNT_KINDS }: WebhookRequest,
+    { url, format = 'json', kinds = DEFAULT_KINDS }: WebhookRequest,
     remember: Remember<IssuedWebhook>,
   ): Promise<IssuedWebhook> {
     return this.database.$transaction(async (tx) => {

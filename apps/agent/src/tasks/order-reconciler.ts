@@ -22,7 +22,7 @@ const WITHDRAWN: Outcome = { kind: 'withdrawn' };
 
 /** Asks the hub what it wants of this machine, and brings the journal into line. */
 @Injectable()
-export class OrderTaker implements OnModuleDestroy {
+export class OrderReconciler implements OnModuleDestroy {
   private askAtMs = 0;
   private readonly stopChecking: Cancel;
   private readonly pull = oneAtATime(() => this.pullAll());
