@@ -33,9 +33,7 @@ describe.each(['embedded', 'servers'])(`after ${FAULTS} faults from seed ${SEED}
     workload = new Workload(chaos.fleet, dice(SEED + 1));
     await chaos.start(deployment);
     await workload.start();
-    const beganAtMs = performance.now();
     for (let count = 0; count < FAULTS; count++) await chaos.strike(workload);
-    const seconds = Math.round((performance.now() - beganAtMs) / 1000);
     chaos.setClocksRight();
 
     owner = chaos.fleet.hub.client;
@@ -52,7 +50,7 @@ describe.each(['embedded', 'servers'])(`after ${FAULTS} faults from seed ${SEED}
     runs = chaos.fleet.vendor.calls('run');
     const lost = [...tasks.values()].filter(({ status }) => status === 'lost').length;
     process.stderr.write(
-      `${deployment}: ${JSON.stringify({ faults: chaos.counts, seconds, tasks: tasks.size, lost })}\n`,
+      `${deployment}: ${JSON.stringify({ faults: chaos.counts, seconds: chaos.seconds, tasks: tasks.size, lost })}\n`,
     );
   }, DEADLINE_MS);
   afterAll(() => chaos.stop());

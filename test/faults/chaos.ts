@@ -30,6 +30,8 @@ export class Chaos {
   readonly fleet = new Fleet();
   readonly agents: Agent[] = [];
   readonly counts: Record<string, number> = {};
+  /** What each kind took in all, to show where a long run's time goes. */
+  readonly seconds: Record<string, number> = {};
   /** Tasks that were stopped while their agent slept. */
   readonly stopped = new MarkedWork(this.fleet);
   private postgres?: PostgresServer;
@@ -66,6 +68,7 @@ export class Chaos {
     const [name] = this.deck.splice(this.dice.between(0, this.deck.length - 1), 1);
     this.counts[name] = (this.counts[name] ?? 0) + 1;
 
+    const beganAtMs = performance.now();
     const [lastsMs, strikesInMs] = [this.dice.between(100, 700), this.dice.between(0, 150)];
     // A request to a frozen server is answered only once the fault is over, so none is awaited until then.
     const requests: Promise<unknown>[] = [];
@@ -74,6 +77,7 @@ export class Chaos {
     await faults[name](() => work(lastsMs));
     await work(0);
     expect((await Promise.all(requests)).filter(Boolean)).toEqual([]);
+    this.seconds[name] = (this.seconds[name] ?? 0) + Math.round((performance.now() - beganAtMs) / 100) / 10;
   }
 
   /** The one harm that outlasts its strike. */
