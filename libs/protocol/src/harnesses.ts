@@ -47,8 +47,9 @@ export const HARNESSES: Record<HarnessName, HarnessFacts> = TABLE;
 /** In the order that lists show them. The first is preferred until the owner says otherwise. */
 export const HARNESS_NAMES = Object.keys(TABLE) as [HarnessName, ...HarnessName[]];
 
-export function isHarnessName(name: unknown): name is HarnessName {
-  return HARNESS_NAMES.includes(name as HarnessName);
+/** A name that only a later release could know. */
+export function isUnknownHarness(name: unknown): name is string {
+  return typeof name === 'string' && name !== '' && !Object.hasOwn(TABLE, name);
 }
 
 export function perHarness<Value>(valueFor: (name: HarnessName) => Value): Record<HarnessName, Value> {

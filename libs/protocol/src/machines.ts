@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isUnknownHarness } from './harnesses.js';
 import { LIMITS } from './limits.js';
 import {
   absolutePathSchema,
@@ -14,6 +15,30 @@ import {
 import { profileReportSchema } from './readings.js';
 import { capacitySchema, costSchema, roomReasonSchema } from './scheduling.js';
 
+/** A list's items name their harness, or are its name. */
+function harnessesIn(list: unknown): unknown[] {
+  return Array.isArray(list) ? list.map((item: { harness?: unknown } | null) => item?.harness ?? item) : [];
+}
+
+/** A newer agent may have a harness that this hub lacks, which is no reason to refuse the rest. */
+function skippingUnknownHarnesses<List extends z.ZodType>(list: List): z.ZodType<z.output<List>> {
+  return z.preprocess((items) => {
+    const names = harnessesIn(items);
+    return Array.isArray(items) ? items.filter((_, index) => !isUnknownHarness(names[index])) : items;
+  }, list);
+}
+
+/** Those that were skipped, from a valid report as it was sent. */
+export function unknownHarnessesIn({
+  accounts,
+  offer,
+}: {
+  accounts?: unknown;
+  offer?: { harnesses: unknown };
+}): string[] {
+  return [...new Set([...harnessesIn(accounts), ...harnessesIn(offer?.harnesses)].filter(isUnknownHarness))];
+}
+
 /** What a machine's own config lets it run. The hub reads this and cannot widen it. */
 export const offerSchema = z.object({
   /** Allowed folders, both as written and with links resolved. */
@@ -22,7 +47,7 @@ export const offerSchema = z.object({
   /** Holds its worktrees. Each is allowed as the checkout that it came from is. */
   worktrees: absolutePathSchema.optional(),
   commands: z.boolean(),
-  harnesses: z.array(harnessSchema).max(harnessSchema.options.length),
+  harnesses: skippingUnknownHarnesses(z.array(harnessSchema).max(harnessSchema.options.length)),
   endpoints: z.array(z.object({ name: nameSchema, local: z.boolean() })).max(50),
   maxPermission: permissionSchema,
   /** Its agent's `AGENT_FEATURES`, which may include some that this hub does not know. */
@@ -60,21 +85,26 @@ export type MachineInfo = z.infer<typeof machineInfoSchema>;
 /** A part that is left out stays as it was. `accounts` replaces the machine's whole list of profiles. */
 export const reportSchema = z.object({
   sentAt: instantSchema.optional(),
-  accounts: z
-    .array(profileReportSchema)
-    .max(LIMITS.profilesPerMachine)
-    .refine(
-      (profiles) => new Set(profiles.map(({ harness, label }) => `${harness}:${label}`)).size === profiles.length,
-      'two profiles of one harness have the same label',
-    )
-    .optional(),
+  accounts: skippingUnknownHarnesses(
+    z
+      .array(profileReportSchema)
+      .max(LIMITS.profilesPerMachine)
+      .refine(
+        (profiles) => new Set(profiles.map(({ harness, label }) => `${harness}:${label}`)).size === profiles.length,
+        'two profiles of one harness have the same label',
+      ),
+  ).optional(),
   info: machineInfoSchema.optional(),
   offer: offerSchema.optional(),
   load: machineLoadSchema.optional(),
 });
 export type Report = z.infer<typeof reportSchema>;
 
-export const reportReceiptSchema = z.object({ receivedAt: instantSchema });
+export const reportReceiptSchema = z.object({
+  receivedAt: instantSchema,
+  /** The harnesses that this hub does not know, if the report named any. Their profiles were skipped. */
+  skippedHarnesses: z.array(z.string()).optional(),
+});
 export type ReportReceipt = z.infer<typeof reportReceiptSchema>;
 
 export const machineSchema = z.object({

@@ -1,22 +1,32 @@
 import { z } from 'zod';
+import { isUnknownHarness } from './harnesses.js';
 import { harnessSchema, idSchema, nameSchema, pathSchema, permissionSchema } from './primitives.js';
 
+/** A session of a harness that is not known here is still a lead, with no seat and the narrowest permission. */
+function narrowedIfUnknown(request: unknown): unknown {
+  const { harness, ...rest } = (request ?? {}) as { harness?: unknown };
+  return isUnknownHarness(harness) ? { ...rest, permission: 'read-only' } : request;
+}
+
 /** A machine asks for the lead of one of its sessions. Asking again renews its seat and finds the same lead. */
-export const sessionLeadRequestSchema = z.object({
-  /** The harness's session or thread id, or any stable key for a person at a terminal. */
-  sessionId: idSchema,
-  name: nameSchema,
-  /** With `profileLabel`, the account it runs on, where it takes a seat. */
-  harness: harnessSchema.optional(),
-  profileLabel: nameSchema.optional(),
-  /** The widest permission that its workers may have. */
-  permission: permissionSchema,
-  private: z.boolean().optional(),
-  /** It runs on a hire, which is its seat. */
-  hired: z.boolean().optional(),
-  /** Set when the session is itself a task, which is then the parent of what it delegates. */
-  attemptId: idSchema.optional(),
-});
+export const sessionLeadRequestSchema = z.preprocess(
+  narrowedIfUnknown,
+  z.object({
+    /** The harness's session or thread id, or any stable key for a person at a terminal. */
+    sessionId: idSchema,
+    name: nameSchema,
+    /** With `profileLabel`, the account it runs on, where it takes a seat. */
+    harness: harnessSchema.optional(),
+    profileLabel: nameSchema.optional(),
+    /** The widest permission that its workers may have. */
+    permission: permissionSchema,
+    private: z.boolean().optional(),
+    /** It runs on a hire, which is its seat. */
+    hired: z.boolean().optional(),
+    /** Set when the session is itself a task, which is then the parent of what it delegates. */
+    attemptId: idSchema.optional(),
+  }),
+);
 export type SessionLeadRequest = z.infer<typeof sessionLeadRequestSchema>;
 
 export const sessionEndSchema = z.object({ sessionId: idSchema });
@@ -31,24 +41,27 @@ export interface WakeDelivery {
 }
 
 /** What a process asks of its own machine's agent, at `POST /sessions` on the local socket. */
-export const sessionRequestSchema = z.object({
-  sessionId: idSchema,
-  name: nameSchema,
-  harness: harnessSchema.optional(),
-  /** The harness's config folder. Left out for its default profile. */
-  profileFolder: pathSchema.optional(),
-  /** Left out, the session keeps what it had. */
-  permission: permissionSchema.optional(),
-  private: z.boolean().optional(),
-  /** `leeway launch` started it, and holds its seat. */
-  hired: z.boolean().optional(),
-  /** `LEEWAY_ATTEMPT_ID`, inside a task. */
-  attemptId: idSchema.optional(),
-  /** The agent renews the session's seat while this process lives, and then ends it. */
-  pid: z.number().int().positive().optional(),
-  /** The Codex thread that wakes go to, when the session is known by another id. */
-  threadId: idSchema.optional(),
-});
+export const sessionRequestSchema = z.preprocess(
+  narrowedIfUnknown,
+  z.object({
+    sessionId: idSchema,
+    name: nameSchema,
+    harness: harnessSchema.optional(),
+    /** The harness's config folder. Left out for its default profile. */
+    profileFolder: pathSchema.optional(),
+    /** Left out, the session keeps what it had. */
+    permission: permissionSchema.optional(),
+    private: z.boolean().optional(),
+    /** `leeway launch` started it, and holds its seat. */
+    hired: z.boolean().optional(),
+    /** `LEEWAY_ATTEMPT_ID`, inside a task. */
+    attemptId: idSchema.optional(),
+    /** The agent renews the session's seat while this process lives, and then ends it. */
+    pid: z.number().int().positive().optional(),
+    /** The Codex thread that wakes go to, when the session is known by another id. */
+    threadId: idSchema.optional(),
+  }),
+);
 export type SessionRequest = z.infer<typeof sessionRequestSchema>;
 
 /** A hook looks for its session's lead. A session that is cleared gets a new id, but keeps its process. */

@@ -3,7 +3,7 @@ import { allowedEnvironment, type Profile, type RunEvent } from '@leeway/harness
 import { lastingNodePath } from '@leeway/home/node-path';
 import { homePaths } from '@leeway/home/paths';
 import { UserError } from '@leeway/home/user-error';
-import { type Assignment, narrowerPermission, type Outcome, type Work } from '@leeway/protocol';
+import { type Assignment, HARNESSES, narrowerPermission, type Outcome, type Work } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
 import { AccountsService, type ProfileUse, switchedWords } from '../accounts/accounts.service.js';
 import type { Running } from '../journal/entry.js';
@@ -142,6 +142,8 @@ export class Providers {
       return { resume: sessionId, input: briefing.resumed, notes };
     }
     const notes = [`Continuing on ${profile.label}, in a fresh session that is told what was done.`];
+    const [before, now] = [handOn, profile].map(({ harness }) => HARNESSES[harness].title);
+    if (before !== now) notes.push(`That is another vendor: the work goes from ${before} to ${now}.`);
     return { input: briefing.fresh, notes };
   }
 

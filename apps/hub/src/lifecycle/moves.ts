@@ -49,6 +49,15 @@ export function offer(task: TaskState<InLine>, event: TaskEvent<'offer'>, { now 
   const attempt = { ...NOT_BEGUN, id, taskId, ...where, ...decided };
 
   const effects: Effect[] = [{ type: 'hint', machineId: where.machineId }, ...afterReturning(task)];
+  const worked = task.former.findLast(({ startedAt, excused, progress }) => startedAt && (!excused || progress));
+  // The wake of a hand-on that is made at once names the vendor itself.
+  if (
+    worked &&
+    worked.accountChoice?.harness !== where.accountChoice?.harness &&
+    !effects.some(({ type }) => type === 'wake')
+  ) {
+    effects.push({ type: 'wake', kind: 'other-vendor', attempt: worked });
+  }
   if (booked) effects.push({ type: 'book', attempt });
   if (placement) effects.push({ type: 'record', placement, attemptId: id });
   return { task: { ...task, facts: { ...task.facts, ...where }, phase: onMachine(attempt) }, effects };

@@ -54,7 +54,7 @@ export type Effect =
   | { type: 'book'; attempt: AttemptRow }
   | { type: 'release'; attempt: AttemptRow; outcome?: Outcome }
   | { type: 'hint'; machineId: string }
-  | { type: 'wake'; kind: 'handed-on' | 'task-swelled' | 'task-silent'; attempt: AttemptRow }
+  | { type: 'wake'; kind: 'handed-on' | 'other-vendor' | 'task-swelled' | 'task-silent'; attempt: AttemptRow }
   /** With no attempt, the decision that keeps the task in the line. */
   | { type: 'record'; placement: Placement; attemptId?: string }
   /** A machine would wait for ever on a prerequisite that has left it. */

@@ -19,6 +19,8 @@ export interface TaskSpec
       | 'repeatable'
     > {
   private: boolean;
+  /** The folder that its parent was given, whose fences hold for it too. */
+  parentCwd?: string;
   /** It was unfinished in a backup that has been restored, and may have run since. */
   restored?: true;
   /** Its lead's own machine. */

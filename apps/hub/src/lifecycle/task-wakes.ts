@@ -1,3 +1,4 @@
+import { type AccountChoice, HARNESSES } from '@leeway/protocol';
 import { accountNameOf } from '@leeway/protocol/account-words';
 import { excerpt } from '@leeway/protocol/excerpt';
 import { quoted } from '../wakes/quoted.js';
@@ -25,11 +26,21 @@ export function endedWake(task: TaskRow): WakeDraft {
   };
 }
 
+function onwardWords({ accountChoice: next, waiting }: TaskRow, before: AccountChoice | null): string {
+  if (!next) return `It waits: ${quoted(waiting?.words ?? '')}`;
+  const words = `It goes on with ${quoted(accountNameOf(next))} on ${quoted(next.machine)}`;
+  if (!before || before.harness === next.harness) return words;
+  return `${words}, which is another vendor: from ${HARNESSES[before.harness].title} to ${HARNESSES[next.harness].title}`;
+}
+
+function otherVendorWake(task: TaskRow, { id, accountChoice }: AttemptRow): WakeDraft {
+  const text = `${named(task)} was handed on. ${onwardWords(task, accountChoice)}.`;
+  return { key: `other-vendor:${id}`, kind: 'handed-on', leadId: task.leadId, taskId: task.id, text };
+}
+
 function handedOnWake(task: TaskRow, { id, accountChoice: usedUp }: AttemptRow): WakeDraft {
-  const { accountChoice: next, waiting, leadId } = task;
-  const onward = next
-    ? `It goes on with ${quoted(accountNameOf(next))} on ${quoted(next.machine)}`
-    : `It waits: ${quoted(waiting?.words ?? '')}`;
+  const { leadId } = task;
+  const onward = onwardWords(task, usedUp);
   const text = `${named(task)} reached the limit of ${quoted(usedUp ? accountNameOf(usedUp) : '')}. ${onward}.`;
   return { key: `handed-on:${id}`, kind: 'handed-on', leadId, taskId: task.id, accountId: usedUp?.accountId, text };
 }
@@ -45,4 +56,9 @@ function silentWake(task: TaskRow, { id, machineName }: AttemptRow): WakeDraft {
   return { key: `task-silent:${id}`, kind: 'task-silent', leadId: task.leadId, taskId: task.id, text };
 }
 
-export const ATTEMPT_WAKES = { 'handed-on': handedOnWake, 'task-swelled': swelledWake, 'task-silent': silentWake };
+export const ATTEMPT_WAKES = {
+  'handed-on': handedOnWake,
+  'other-vendor': otherVendorWake,
+  'task-swelled': swelledWake,
+  'task-silent': silentWake,
+};

@@ -1,6 +1,8 @@
+import { fenceAgainst, fencesOf } from '@leeway/allocation';
 import { SECOND_MS } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
 import { AccountLedger } from '../accounts/account-ledger.js';
+import { workFoldersFinder } from '../hires/work-folders.js';
 import { Lifecycle } from '../lifecycle/lifecycle.js';
 import type { TaskChange } from '../lifecycle/task-change.js';
 import type { AttemptRow } from '../lifecycle/task-row.js';
@@ -30,9 +32,15 @@ export class LineReview {
   }
 
   private reviewSome(change: TaskChange): boolean {
-    const lostItsAccount = ({ accountChoice: choice }: AttemptRow): boolean =>
-      choice !== null &&
-      (Boolean(this.accounts.get(choice.accountId)?.hold) || change.bookings.isBenched(choice.accountId, choice.model));
+    const fences = fencesOf(this.accounts.all());
+    const lostItsAccount = ({ accountChoice: choice, taskId, machineId, cwd }: AttemptRow): boolean => {
+      const machine = change.machines.get(machineId);
+      if (!choice || !machine) return false;
+      const { accountId, model } = choice;
+      if (this.accounts.get(accountId)?.hold || change.bookings.isBenched(accountId, model)) return true;
+      const workFolders = workFoldersFinder(fences, change.machines, change.tasks.get(taskId)?.spec.parentCwd);
+      return fenceAgainst(fences, accountId, workFolders(machine, cwd)) !== null;
+    };
 
     if (applySome(change, passOverLine(change))) return true;
     change.lineMayMove = false;

@@ -20,7 +20,7 @@ const WAITS_FOR_ITS_MACHINE: Waiting['reason'][] = ['room', 'memory', 'cpu', 'pr
 export interface Circumstances {
   /** The hub's own time away is not held against a machine. */
   hubStartedAtMs: number;
-  /** Its account is held or benched. */
+  /** Its account is held, benched or fenced out. */
   lostItsAccount(attempt: AttemptRow): boolean;
 }
 

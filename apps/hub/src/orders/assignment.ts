@@ -20,6 +20,7 @@ export function assignmentOf(
     waitedMs: Math.max(0, nowMs - task.createdAt.getTime()),
     title: task.title,
     lead: task.leadId === null ? null : { id: task.leadId, private: spec.private },
+    private: spec.private,
     cwd: attempt.cwd,
     work: workOf(task, attempt),
     estimate: task.estimate,

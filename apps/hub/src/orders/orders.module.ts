@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { AccountsModule } from '../accounts/accounts.module.js';
 import { LifecycleModule } from '../lifecycle/lifecycle.module.js';
 import { LogsModule } from '../logs/logs.module.js';
 import { MachinesModule } from '../machines/machines.module.js';
@@ -8,7 +9,7 @@ import { OrdersService } from './orders.service.js';
 import { Recounts } from './recounts.js';
 
 @Module({
-  imports: [LifecycleModule, LogsModule, MachinesModule, SettingsModule],
+  imports: [AccountsModule, LifecycleModule, LogsModule, MachinesModule, SettingsModule],
   providers: [OrdersGateway, OrdersService, Recounts],
 })
 export class OrdersModule {}

@@ -1,13 +1,17 @@
+import { fencesOf } from '@leeway/allocation';
 import { Database } from '@leeway/database';
 import { type Assignment, LIMITS, type Orders } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
+import { AccountLedger } from '../accounts/account-ledger.js';
 import { Lifecycle } from '../lifecycle/lifecycle.js';
 import type { TaskLookup } from '../lifecycle/live-tasks.js';
 import type { AttemptRow } from '../lifecycle/task-row.js';
 import { advanceLine } from '../line/advance.js';
+import { MachineDirectory } from '../machines/machine-directory.js';
 import { Clock } from '../platform/clock.js';
 import { SettingsService } from '../settings/settings.service.js';
 import { assignmentOf } from './assignment.js';
+import { mayPlan, withFences } from './fenced-orders.js';
 import { type OpenAttempt, openAttemptsOn } from './open-attempts.js';
 import { worktreeOrderOf } from './worktree-order.js';
 
@@ -29,6 +33,8 @@ export class OrdersService {
   constructor(
     private readonly database: Database,
     private readonly lifecycle: Lifecycle,
+    private readonly accounts: AccountLedger,
+    private readonly machines: MachineDirectory,
     private readonly settings: SettingsService,
     private readonly clock: Clock,
   ) {}
@@ -41,7 +47,8 @@ export class OrdersService {
       ...lists,
       assignments,
       more: assignments.length > 0 && assignments.length < unsent.length,
-      plannerEnabled: this.settings.current.planner.enabled,
+      plannerEnabled:
+        this.settings.current.planner.enabled && mayPlan(assignments, this.machines.get(machineId)?.offer),
     };
   }
 
@@ -58,7 +65,11 @@ export class OrdersService {
       if (work)
         assignments.push({ ...assignmentOf({ ...task, ...work }, attempt, after, this.clock.nowMs()), worktreeOrder });
     }
-    return oneMessageOf(assignments, unsent.length);
+    const fences = fencesOf(this.accounts.all());
+    return oneMessageOf(
+      assignments.map((assignment) => withFences(assignment, fences)),
+      unsent.length,
+    );
   }
 
   private doubt(inDoubt: OpenAttempt[], known: ReadonlySet<string>): Promise<void> {

@@ -68,8 +68,8 @@ function distinctSpecs(chain: readonly TaskRow[]): TaskSpec[] {
 }
 
 export function seatWantOf(task: TaskRow): SeatWant {
-  const { harness, account, role, model } = task.spec;
-  return { harness, account, role, model, minutes: task.estimate.minutes, canWait: true };
+  const { harness, account, role, model, parentCwd } = task.spec;
+  return { harness, account, role, model, parentCwd, minutes: task.estimate.minutes, canWait: true };
 }
 
 /** The machine that has work which the task cannot do without, or else the one that has part of its chain. */

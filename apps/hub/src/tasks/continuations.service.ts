@@ -1,4 +1,3 @@
-import type { Rows } from '@leeway/database';
 import {
   type Continuation,
   narrowerPermission,
@@ -83,7 +82,7 @@ async function draftAfter(
   request: TaskRequest,
   caller: Caller,
 ): Promise<NewTask> {
-  const lead: Rows.Lead | null = await leadOf(change, caller);
+  const lead = await leadOf(change, caller);
   const draft = draftOf(request, lead, change.machines);
   const { leadId, leadName, backlog, spec } = earlier;
   return {
@@ -95,7 +94,12 @@ async function draftAfter(
     continuesId: earlier.id,
     continuesKind: kind,
     permission: narrowerPermission(draft.permission, earlier.permission),
-    spec: { ...draft.spec, private: draft.spec.private || spec.private, home: spec.home },
+    spec: {
+      ...draft.spec,
+      private: draft.spec.private || spec.private,
+      parentCwd: spec.parentCwd ?? draft.spec.parentCwd,
+      home: spec.home,
+    },
   };
 }
 

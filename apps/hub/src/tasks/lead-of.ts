@@ -3,10 +3,12 @@ import { narrowerPermission, type Permission } from '@leeway/protocol';
 import type { Caller } from '../access/caller.js';
 import { Refusal } from '../platform/refusal.js';
 import type { TaskChange } from '../lifecycle/task-change.js';
-import type { TaskRow } from '../lifecycle/task-row.js';
+import { currentAttempt, type TaskRow } from '../lifecycle/task-row.js';
 
-/** A lead that is itself a task passes on its privacy and permission, and gives up its place while its children work. */
-export async function leadOf(change: TaskChange, { leadId }: Caller): Promise<Rows.Lead | null> {
+export type SubmittingLead = Rows.Lead & { parentCwd?: string };
+
+/** A lead that is itself a task passes on its privacy, fences and permission, and gives up its place while its children work. */
+export async function leadOf(change: TaskChange, { leadId }: Caller): Promise<SubmittingLead | null> {
   if (leadId === null) return null;
   const lead = await change.tx.lead.findUnique({ where: { id: leadId } });
   if (!lead) throw new Refusal('unauthorized', 'This lead has been removed.');
@@ -17,7 +19,7 @@ export async function leadOf(change: TaskChange, { leadId }: Caller): Promise<Ro
     throw new Refusal('forbidden', 'A delegated task cannot delegate in turn. Do this part yourself.');
   if (parent.machineId !== null) change.hinted.add(parent.machineId);
   const permission = narrowerPermission(lead.permission as Permission, grantedTo(parent, change));
-  return { ...lead, permission, private: lead.private || parent.spec.private };
+  return { ...lead, permission, private: lead.private || parent.spec.private, parentCwd: currentAttempt(parent)?.cwd };
 }
 
 /** A harness runs with what its machine grants, which may be less than its task asked for. */

@@ -1,4 +1,3 @@
-import type { Rows } from '@leeway/database';
 import type { BatchPart, Permission } from '@leeway/protocol';
 import { excerpt } from '@leeway/protocol/excerpt';
 import { DEFAULT_PERMISSION, narrowerPermission } from '@leeway/protocol/permissions';
@@ -8,11 +7,12 @@ import type { NewTask } from '../lifecycle/task-change.js';
 import type { MachineDirectory } from '../machines/machine-directory.js';
 import { newId } from '../platform/ids.js';
 import { Refusal } from '../platform/refusal.js';
+import type { SubmittingLead } from './lead-of.js';
 
 const DERIVED_TITLE_CHARACTERS = 80;
 
 /** A request as the task it would be, alone in its batch and after nothing. */
-export function draftOf(part: BatchPart, lead: Rows.Lead | null, machines: MachineDirectory): NewTask {
+export function draftOf(part: BatchPart, lead: SubmittingLead | null, machines: MachineDirectory): NewTask {
   const { prompt, command = [], after, ...request } = part;
   const { title, touches, estimate, permission, machine, priority = 'normal', notBefore, ...asked } = request;
   const cwd = part.cwd && posix.resolve(part.cwd);
@@ -44,6 +44,7 @@ export function draftOf(part: BatchPart, lead: Rows.Lead | null, machines: Machi
       kind: part.command ? 'command' : part.endpoint ? 'endpoint' : 'harness',
       machineId: machine && machines.named(machine).id,
       private: lead?.private ?? false,
+      parentCwd: lead?.parentCwd,
       home: lead?.machineId ?? undefined,
     },
   };
