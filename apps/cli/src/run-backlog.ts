@@ -4,9 +4,10 @@ import { sharesCheckout } from '@leeway/client/shared-checkout';
 import { UserError } from '@leeway/home/user-error';
 import { type BacklogItem, LIMITS, type TaskRequest } from '@leeway/protocol';
 import { createReadStream } from 'node:fs';
-import { parse, resolve } from 'node:path';
+import { parse } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { connect } from './connect.js';
+import { absolutePath } from './folders.js';
 import { noteEnd, waitFor } from './following.js';
 import { PatientHub } from './patient-hub.js';
 import { withBases } from './task-bases.js';
@@ -27,7 +28,7 @@ const MOST_LINES_NAMED = 5;
 
 async function readText(file: string): Promise<string> {
   // A little past the limit, so that an endless file is refused for its size.
-  const source = file === '-' ? process.stdin : createReadStream(resolve(file), { end: 4 * LIMITS.bodyBytes });
+  const source = file === '-' ? process.stdin : createReadStream(absolutePath(file), { end: 4 * LIMITS.bodyBytes });
   return legacyHookDecode(await buffer(source));
 }
 
@@ -35,7 +36,7 @@ async function readText(file: string): Promise<string> {
 function withDefaults(fields: Record<string, unknown>, { cwd, project, ...defaults }: TaskRequest): object {
   const place =
     typeof fields.cwd === 'string'
-      ? { cwd: resolve(/^[/~]/.test(fields.cwd) ? fields.cwd : `${cwd ?? '.'}/${fields.cwd}`) }
+      ? { cwd: absolutePath(/^[/~]/.test(fields.cwd) ? fields.cwd : `${cwd ?? '.'}/${fields.cwd}`) }
       : 'project' in fields
         ? {}
         : { cwd, project };
