@@ -31,7 +31,10 @@ async function session(env = {}, _meta?, args = []) {
   const client = new Client({ name: 'test', version: '1' });
   clients.push(client);
   const server = { command: process.execPath, args: [LEEWAY, 'mcp', ...args], cwd: fleet.workFolder };
-  await client.connect(new StdioClientTransport({ ...server, env: { ...machine.env, ...env } }));
+  const transport = new StdioClientTransport({ ...server, env: { ...machine.env, ...env }, stderr: 'pipe' });
+  let stderr = '';
+  transport.stderr.on('data', (text) => (stderr += text));
+  await client.connect(transport);
   const wakes = [];
   const call = async (name, input = {}) => {
     const { isError, content, structuredContent } = await client.callTool({ name, arguments: input, _meta });
@@ -45,7 +48,7 @@ async function session(env = {}, _meta?, args = []) {
       expect(answer.finished).toBe(true);
       return answer;
     });
-  return { client, call, finish, wakes };
+  return { client, call, finish, wakes, stderr: () => stderr };
 }
 
 function codexThread(threadId, access, args?) {
@@ -127,6 +130,20 @@ it('lets each session delegate, wait and stop as a lead of its own', async () =>
   await mine.call('stop_task', { id: slow.id });
   expect((await mine.finish([slow.id])).tasks).toMatchObject([{ status: 'stopped' }]);
   expect((await mine.finish(undefined)).tasks).toMatchObject([{ status: 'stopped' }, { status: 'done' }]);
+});
+
+it('waits for many tasks without a warning, and puts wakes first in its answer', async () => {
+  const { call, finish, stderr } = await session();
+  const parts = Array(6).fill({ command: ['true'] });
+  const ids = [];
+  for (let batch = 0; batch < 3; batch++) ids.push(...(await call('delegate', { parts })).tasks.map(({ id }) => id));
+  await finish(ids, 'any');
+  await finish(ids);
+  expect(stderr()).toBe('');
+
+  const [{ id }] = (await call('delegate', { parts: [{ prompt: scripted('Explain five', { gate: 'first' }) }] })).tasks;
+  fleet.vendor.openGate('first');
+  await eventually(async () => expect(Object.keys(await call('task_result', { id }))[0]).toBe('wakes'));
 });
 
 it('works from a URL and a token alone, as a lead and not as the owner', async () => {

@@ -85,7 +85,7 @@ it('keeps wakes while turns fail at a limit, and hands them over once the accoun
   expect((await late.wake()).readAt).toBeNull();
   expect(leadRequests()).toHaveLength(spent);
 
-  account.sessionPercent = 5;
+  account.sessionPercent = 2;
   vendors.model.script(`(${late.id}) is done`, { say: 'Heard of both' });
   await machine.output(['run', '--account', 'lead', 'Bring a new reading']);
   await terminal.shows('Heard of both');
