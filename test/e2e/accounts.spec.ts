@@ -82,7 +82,8 @@ describe('launch', () => {
     const launch = laptop.spawn(['launch', 'claude', '--', '--verbose', prompt], { env });
     await launch.says(/signed in as personal/);
 
-    expect(lastLaunch()).toMatchObject({ args: ['--verbose', prompt], env: { EDITOR: 'vi' } });
+    expect(lastLaunch().args.slice(-2)).toEqual(['--verbose', prompt]);
+    expect(lastLaunch().env).toMatchObject({ EDITOR: 'vi' });
     expect(lastLaunch().env).not.toHaveProperty('CLAUDE_CONFIG_DIR');
     expect(lastLaunch().env).not.toHaveProperty('ANTHROPIC_API_KEY');
     expect(await seats()).toMatchObject([{ leadId: expect.any(String), accountChoice: { machine: 'laptop' } }]);

@@ -13,12 +13,16 @@ export const VERBS: Record<string, Verb> = {
   console: verb('Start', 'Print a link that signs a browser in to the console', () => import('./verbs/console.js')),
   link: verb('Start', 'Print the command that adds another machine', () => import('./verbs/link.js')),
   join: verb('Start', 'Link this machine to a hub', () => import('./verbs/join.js')),
+  login: verb('Start', 'Be the owner on a machine that joined a hub', () => import('./verbs/login.js')),
+  logout: verb('Start', 'Stop being the owner on this machine', () => import('./verbs/logout.js')),
   hub: verb('Start', 'Run only the hub', () => import('./verbs/hub.js')),
   agent: verb('Start', "Run only this machine's agent", () => import('./verbs/agent.js')),
 
   // Accounts
   usage: verb('Accounts', 'Rank the accounts by spare capacity', () => import('./verbs/usage.js')),
   launch: verb('Accounts', 'Run a harness in this terminal, on the best account', () => import('./verbs/launch.js')),
+  accounts: verb('Accounts', 'List, rename or add accounts', () => import('./verbs/accounts.js')),
+  statusline: verb('Accounts', "Print Claude Code's status line", () => import('./verbs/statusline.js')),
   hire: verb('Accounts', 'Take a seat on the best account', () => import('./verbs/hire.js')),
   hold: verb('Accounts', 'Set an account aside', () => import('./verbs/hold.js')),
   release: verb('Accounts', 'Put a held account back in the ranking', () => import('./verbs/release.js')),

@@ -42,3 +42,11 @@ export function knownWeight(
   const weights = planWeights[harness];
   return plan !== null && Object.hasOwn(weights, plan) ? (weights[plan] ?? null) : null;
 }
+
+/** The account as its owner may use it. Keeping a share back also rules out overage, and that still holds. */
+export function withKeptBack(account: AccountState): AccountState {
+  const { policy } = account;
+  return policy.keepBackPercent === 0
+    ? account
+    : { ...account, policy: { ...policy, keepBackPercent: 0, allowOverage: false } };
+}

@@ -1,6 +1,7 @@
 import type { Headline } from '@leeway/protocol';
 import { totalPercent } from './bookings.js';
 import { courseOf, emptiesAtMs, type Progress } from './forecast/course.js';
+import { boundsModel } from './models.js';
 import { lowest } from './order.js';
 import { type BookedWindow, progressOf, type Standing } from './standing.js';
 import { isoTime } from './words.js';
@@ -19,10 +20,11 @@ function withBookings(window: BookedWindow, { account }: Standing, nowMs: number
 }
 
 /** The one thing to know about an account's quota. */
-export function headlineOf(standing: Standing, nowMs: number): Headline {
+export function headlineOf(standing: Standing, nowMs: number, forModel?: string): Headline {
   const { windows, spare } = standing;
   const allModel = windows.filter(({ model }) => model === null);
-  const full = allModel.filter(({ usedPercent }) => (usedPercent ?? 0) >= 100);
+  const bounding = windows.filter(({ model }) => boundsModel(model, forModel ?? null));
+  const full = bounding.filter(({ usedPercent }) => (usedPercent ?? 0) >= 100);
   const lastBack = lowest(full, ({ resetsAtMs }) => -(resetsAtMs ?? Infinity));
   if (lastBack) return { kind: 'used-up', at: isoTime(lastBack.resetsAtMs) };
 
@@ -30,7 +32,7 @@ export function headlineOf(standing: Standing, nowMs: number): Headline {
   if (!spare || !longest) return { kind: 'unknown' };
   const emptyAtMs = (window: BookedWindow): number | null =>
     window.state === 'measured' ? (emptiesAtMs(withBookings(window, standing, nowMs)) ?? window.runsOutAtMs) : null;
-  const soonestMs = Math.min(...allModel.map((window) => emptyAtMs(window) ?? Infinity));
+  const soonestMs = Math.min(...bounding.map((window) => emptyAtMs(window) ?? Infinity));
   if (soonestMs < Infinity) return { kind: 'runs-out', at: isoTime(soonestMs) };
 
   const progress = withBookings(longest, standing, nowMs);

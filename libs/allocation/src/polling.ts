@@ -2,6 +2,8 @@ import type { Reading } from '@leeway/protocol';
 import { HOUR_MS, MINUTE_MS, SECOND_MS } from '@leeway/protocol/durations';
 
 export const POLL_EVERY_MS = 5 * MINUTE_MS;
+/** Claude Code answers from its cache for this long, and polling any faster has led to hours of refusals. */
+const SHORTEST_POLL_GAP_MS = MINUTE_MS;
 const LONGEST_BACKOFF_MS = HOUR_MS;
 
 /** Running tasks keep a reading fresh for free, but only a poll sees the model windows. */
@@ -40,4 +42,10 @@ function outdatedAtMs({ observedAt, windows }: Reading): number {
     .filter((resetsAtMs) => resetsAtMs > observedAtMs)
     .map((resetsAtMs) => resetsAtMs + AFTER_RESET_MS);
   return Math.min(observedAtMs + POLL_EVERY_MS, ...afterResets);
+}
+
+/** When a person who asks may have the account read. A vendor that has stopped answering is left alone as long as ever. */
+export function earliestReadAtMs(reading: Reading | null, turns: PollTurns | null): number {
+  if (turns && turns.unanswered > 0) return turns.lastAtMs + pollDelayMs(turns.unanswered - 1);
+  return Math.max(turns?.lastAtMs ?? 0, reading ? Date.parse(reading.observedAt) : 0) + SHORTEST_POLL_GAP_MS;
 }

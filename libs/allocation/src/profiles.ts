@@ -20,12 +20,11 @@ export function conditionOf(
   return { usable, trouble: profiles.find((profile) => profile.usable === usable && profile.reason)?.reason ?? null };
 }
 
-/** The ranking of one machine's own profiles, with no hub and so no holds or bookings. */
-export function localUsage(
-  profiles: readonly ProfileReport[],
-  { machine, nowMs, settings = DEFAULT_SETTINGS }: { machine: string; nowMs: number; settings?: AllocationSettings },
-): Usage {
-  const accounts = new Map<string, AccountState>();
+export type LocalAccount = Omit<AccountState, 'profiles'> & { profiles: ProfileReport[] };
+
+/** One machine's own profiles as accounts, with no hub and so no holds or bookings. */
+export function localAccounts(profiles: readonly ProfileReport[], machine: string): LocalAccount[] {
+  const accounts = new Map<string, LocalAccount>();
   const taken = new Map<string, { harness: string }>();
   for (const { harness, label, identity } of profiles) {
     const id = accountKey({ harness, label, identity }, machine);
@@ -53,7 +52,20 @@ export function localUsage(
       bookings: [],
       cost: NOTHING_LEARNED,
       trends: {},
+      profiles: own,
     });
   }
-  return usageOf([...accounts.values()], settings, nowMs);
+  return [...accounts.values()];
+}
+
+export function localUsage(
+  profiles: readonly ProfileReport[],
+  {
+    machine,
+    nowMs,
+    model,
+    settings = DEFAULT_SETTINGS,
+  }: { machine: string; nowMs: number; model?: string; settings?: AllocationSettings },
+): Usage {
+  return usageOf(localAccounts(profiles, machine), settings, nowMs, model);
 }

@@ -1,11 +1,13 @@
 import type { HarnessName, PacedAccount, PacedWindow, Recommendation, Usage, WorkerAccounts } from '@leeway/protocol';
 import { MINUTE_MS, SECOND_MS } from '@leeway/protocol/durations';
+import { perHarness } from '@leeway/protocol/harnesses';
 import type { AccountState, AllocationSettings } from './account-state.js';
 import { type Choice, choose, explain } from './choice.js';
 import { accountCondition } from './condition.js';
 import { headlineOf } from './headline.js';
 import { fenceAgainst, fencesOf } from './fences.js';
-import type { Obstacle } from './obstacles.js';
+import { harnessOfModel } from './models.js';
+import { type Obstacle, quotaObstacle } from './obstacles.js';
 import { byKeys, lowest } from './order.js';
 import { reasonFor, STALE_AFTER_MS } from './reasons.js';
 import { shortfallOf, shortfallWords } from './shortfall.js';
@@ -44,7 +46,12 @@ function describeUsage({ account: { reading }, windows }: Standing, nowMs: numbe
   };
 }
 
-function describeAccount(standing: Standing, recommendations: Recommendation[], nowMs: number): PacedAccount {
+function describeAccount(
+  standing: Standing,
+  recommendations: Recommendation[],
+  nowMs: number,
+  model?: string,
+): PacedAccount {
   const { account, spare, spareAfterBookings } = standing;
   const allModel = standing.windows.filter(({ model }) => model === null);
   const fullestPercent = Math.max(...allModel.map(({ usedPercent }) => usedPercent ?? 0));
@@ -57,6 +64,7 @@ function describeAccount(standing: Standing, recommendations: Recommendation[], 
     plan: account.plan,
     machines: account.machines,
     usable: account.usable,
+    trouble: account.trouble,
     held: account.hold !== null,
     holdReason: account.hold?.reason ?? null,
     policy: account.policy,
@@ -74,16 +82,21 @@ function describeAccount(standing: Standing, recommendations: Recommendation[], 
     sparePerDay: spare && rounded(spare.perDay),
     spareAfterBookings: spareAfterBookings && rounded(spareAfterBookings.perDay),
     runsOutAt: isoTime(lowest(allModel, ({ runsOutAtMs }) => runsOutAtMs ?? Infinity)?.runsOutAtMs ?? null),
-    headline: headlineOf(standing, nowMs),
+    headline: headlineOf(standing, nowMs, model),
     reason: reasonFor(standing, nowMs),
   };
 }
 
 /** Where a plain hire of each harness would go, starting with the harness that one naming none would take. */
-function recommend(standings: Standing[], settings: AllocationSettings, nowMs: number): Recommendation[] {
+function recommend(
+  standings: Standing[],
+  settings: AllocationSettings,
+  nowMs: number,
+  model?: string,
+): Recommendation[] {
   const accounts = standings.map(({ account }) => account);
   const choiceFor = (harness?: HarnessName): Choice => {
-    const want = resolveWant({ harness }, accounts, settings);
+    const want = resolveWant({ harness, model }, accounts, settings);
     const objection = ({ account }: Standing): Obstacle | null => fenceAgainst(fencesOf([account]), account.id, {});
     return choose(standings, 'code' in want ? { harness } : want, { settings, nowMs, objection });
   };
@@ -91,7 +104,7 @@ function recommend(standings: Standing[], settings: AllocationSettings, nowMs: n
   const harnesses = [...new Set(accounts.map(({ harness }) => harness))].sort(byKeys((harness) => [harness !== first]));
 
   return harnesses.map((harness) => {
-    const want = resolveWant({ harness }, accounts, settings);
+    const want = resolveWant({ harness, model }, accounts, settings);
     if ('code' in want) return { harness, account: null, accountId: null, reason: want.detail };
     const choice = choiceFor(harness);
     const [best] = choice.verdicts;
@@ -109,13 +122,32 @@ function recommend(standings: Standing[], settings: AllocationSettings, nowMs: n
   });
 }
 
+/** Only the accounts that run the model, with those whose limit on it is reached out of the ranking. */
+function forModel(standings: Standing[], model: string, nowMs: number): Standing[] {
+  const ranked = perHarness(() => 0);
+  return standings
+    .filter(({ account }) => account.harness === (harnessOfModel(model) ?? account.harness))
+    .map((standing) => {
+      const { account, windows } = standing;
+      const obstacle = standing.obstacle ?? quotaObstacle(account, windows, model, nowMs);
+      return { ...standing, obstacle, rank: obstacle ? null : ++ranked[account.harness] };
+    })
+    .sort(byKeys(({ account, rank }) => [account.harness, rank ?? Infinity]));
+}
+
 /** The body of `GET /v1/usage`. */
-export function usageOf(accounts: readonly AccountState[], settings: AllocationSettings, nowMs: number): Usage {
-  const standings = rankAccounts(accounts, settings, nowMs);
-  const recommendations = recommend(standings, settings, nowMs);
+export function usageOf(
+  accounts: readonly AccountState[],
+  settings: AllocationSettings,
+  nowMs: number,
+  model?: string,
+): Usage {
+  const all = rankAccounts(accounts, settings, nowMs);
+  const standings = model === undefined ? all : forModel(all, model, nowMs);
+  const recommendations = recommend(standings, settings, nowMs, model);
   return {
     observedAt: isoTime(nowMs),
-    accounts: standings.map((standing) => describeAccount(standing, recommendations, nowMs)),
+    accounts: standings.map((standing) => describeAccount(standing, recommendations, nowMs, model)),
     recommendations,
     settings: settings.usage,
   };

@@ -1,6 +1,7 @@
-import { type Credentials, readCredentials, readMachineLink } from '@leeway/home/credentials';
+import { type Credentials, readCredentials, readLogin, readMachineLink } from '@leeway/home/credentials';
 import { type HomePaths, homePaths } from '@leeway/home/paths';
 import { UserError } from '@leeway/home/user-error';
+import { HARNESSES } from '@leeway/protocol/harnesses';
 import { LocalAgent } from './local-agent.js';
 import { parseHubUrl } from './node-transport.js';
 
@@ -20,10 +21,22 @@ export async function findHub(env: NodeJS.ProcessEnv): Promise<Credentials> {
   const attemptId = env.LEEWAY_ATTEMPT_ID;
   if (attemptId)
     return new LocalAgent(paths.agentSocket).openSession({ sessionId: attemptId, name: 'task', attemptId });
-  return known === stored[0] ? known : terminalLead(paths);
+  return known === stored[0] ? known : (loggedIn(paths, env) ?? terminalLead(paths));
 }
 
-/** On a machine that joined a hub, the person at the terminal is a lead. */
+/** Whether a model may have typed this command: in a task, or in a session of a harness. */
+export function isRunByModel(env: NodeJS.ProcessEnv): boolean {
+  const marks = Object.values(HARNESSES).flatMap(({ sessionVariables }) => sessionVariables);
+  return ['LEEWAY_ATTEMPT_ID', 'LEEWAY_SESSION_ID', ...marks].some((name) => env[name]);
+}
+
+/** The login is the person's own, so a session or a task never acts with it. */
+function loggedIn(paths: HomePaths, env: NodeJS.ProcessEnv): Credentials | null {
+  const [link, login] = [readMachineLink(paths.link), isRunByModel(env) ? null : readLogin(paths.login)];
+  return link && login?.machineId === link.machineId ? { ...link, token: login.token } : null;
+}
+
+/** On a machine that joined a hub, the person at the terminal is a lead until they log in. */
 function terminalLead(paths: HomePaths): Promise<Credentials> {
   const name = `terminal on ${readMachineLink(paths.link)?.name ?? ''}`.slice(0, 100);
   return new LocalAgent(paths.agentSocket).openSession({ sessionId: 'terminal', name });

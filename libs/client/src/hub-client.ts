@@ -31,6 +31,15 @@ export class HubClient {
     return this.send('POST', '/v1/sign-ins', { key });
   }
 
+  createLoginKey(): Promise<Api.Key> {
+    return this.send('POST', '/v1/login-keys');
+  }
+
+  /** With a machine's token. */
+  logIn(key: string): Promise<Api.IssuedToken> {
+    return this.send('POST', '/v1/logins', { key });
+  }
+
   tokens(page: Page = {}): Promise<Api.TokenList> {
     return this.get('/v1/tokens', page);
   }
@@ -79,8 +88,12 @@ export class HubClient {
     return this.get<Api.WorkerAccounts>('/v1/worker-accounts', query).then(allNamed);
   }
 
-  usage(query: Api.AccountsQuery = {}): Promise<Api.Usage> {
+  usage(query: Api.UsageQuery = {}): Promise<Api.Usage> {
     return this.get<Api.Usage>('/v1/usage', query).then(allNamed);
+  }
+
+  refreshAccounts(query: Api.AccountsQuery = {}): Promise<Api.Refreshed> {
+    return this.send('POST', '/v1/worker-accounts/refresh', query);
   }
 
   renameAccount(idOrName: string, name: string): Promise<Api.Account> {

@@ -1,11 +1,20 @@
 import type { Account, Round, WorkerAccounts } from '@leeway/protocol';
 
-type FromAnyHub = Omit<Account, 'name' | 'headline'> & Partial<Account>;
+type FromAnyHub = Omit<Account, 'name' | 'headline' | 'condition'> & Partial<Account>;
 
-/** A 0.1.0 hub gives an account neither a name nor a headline. */
+const READY = { state: 'ready', label: 'Ready', tone: 'good' } as const;
+const NOT_ELIGIBLE = { state: 'unusable', label: 'Not eligible', tone: 'warning' } as const;
+
+/** A 0.1.0 hub gives an account no name, headline or condition. */
 export function named<Each extends FromAnyHub>(account: Each): Each & Account {
   const { name = account.label, runsOutAt: at } = account;
-  return { ...account, name, headline: account.headline ?? (at ? { kind: 'runs-out', at } : { kind: 'unknown' }) };
+  const condition = account.condition ?? (account.eligible ? READY : NOT_ELIGIBLE);
+  return {
+    ...account,
+    name,
+    condition,
+    headline: account.headline ?? (at ? { kind: 'runs-out', at } : { kind: 'unknown' }),
+  };
 }
 
 export function allNamed<Ranking extends WorkerAccounts>(ranking: Ranking): Ranking {

@@ -93,6 +93,15 @@ export abstract class CliHarness {
     return this.cli.interactive(folder, sessionId);
   }
 
+  folderFor(label: string): string {
+    const standard = defaultFolder(this.vendor, this.cli.home);
+    return label === 'default' ? standard : `${standard}-${label}`;
+  }
+
+  signIn(folder: string): Launch {
+    return { ...this.cli.interactive(folder), args: this.vendor.signInArguments.split(' ') };
+  }
+
   installed(): Promise<boolean> {
     return this.cli.installed();
   }

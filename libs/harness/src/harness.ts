@@ -1,4 +1,5 @@
 import type { HarnessName, Outcome, Permission, ProfileReport, Reading, TokenUse } from '@leeway/protocol';
+import type { Conversations } from './conversations/conversations.js';
 import type { FileChange, Registration } from './setup/registration.js';
 
 /** What a machine's own config says about its harnesses. It is read at each use, so getters can keep it current. */
@@ -170,6 +171,13 @@ export interface Harness {
   ask(profile: Profile, question: Question): Promise<Answer>;
   /** How the least possible request ends on this profile and model. Null if the CLI does not say in time. */
   probe(profile: Profile, model: Question['model']): Promise<Outcome | null>;
+  readonly conversations: Conversations;
+  /** Where a new profile with this label belongs, so that it is found. */
+  folderFor(label: string): string;
+  /** The vendor's own sign-in, for a person's terminal. */
+  signIn(folder: string): Launch;
+  /** Gives a new profile the default one's settings, skills and MCP servers, and nothing that signs in or pays. Answers with what it shared. */
+  shareDefaultProfile(folder: string): Promise<string[]>;
   /** For a person's terminal: their whole environment, less whatever changes who pays. It may resume a session. */
   interactive(folder: string, sessionId?: string): Launch;
   /** Only where the CLI can reach a running session. Resolves to why it failed, or null. */

@@ -1,3 +1,5 @@
+export * from './conversations/conversations.js';
+export { conversationNoted } from './conversations/note.js';
 export { diagnose, type Refusal, stillRefused } from './diagnosis.js';
 export { askEndpoint, type Endpoint, runEndpoint } from './endpoint/endpoint.js';
 export { allowedEnvironment } from './environment.js';

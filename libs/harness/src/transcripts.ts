@@ -1,6 +1,7 @@
-import { cp, readdir, realpath } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
+import { copyTranscript } from './conversations/copy.js';
 import type { Profile } from './harness.js';
 
 /** Both CLIs keep a session in one file, whose name ends with its id, somewhere under one folder of the profile. */
@@ -16,8 +17,7 @@ export class Transcripts {
     const path = from.harness === to.harness && (await this.pathInside(from, sessionId));
     if (!path) return false;
     const [source, target] = [resolve(from.folder, path), resolve(to.folder, path)];
-    if (await sameFile(source, target)) return true;
-    return cp(source, target).then(
+    return copyTranscript(source, target).then(
       () => true,
       () => false,
     );
@@ -30,9 +30,4 @@ export class Transcripts {
     const path = paths.find((candidate) => candidate.endsWith(`${sessionId}.jsonl`));
     return path ? join(this.subfolder, path) : null;
   }
-}
-
-/** Some people link several profiles to one folder of transcripts. */
-async function sameFile(one: string, other: string): Promise<boolean> {
-  return (await realpath(one).catch(() => one)) === (await realpath(other).catch(() => other));
 }

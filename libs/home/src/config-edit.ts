@@ -15,6 +15,8 @@ export interface ConfigChange {
   maxPermission?: Config['maxPermission'];
   /** A folder names the project; null forgets it. */
   projects?: Record<string, string | null>;
+  /** Null leaves a limit to Leeway. */
+  limits?: Partial<Record<keyof Config['limits'], number | null>>;
   /** Null takes a rule away. */
   worktrees?: { project: string; copy?: string[] | null; setup?: string | null; check?: string | null };
 }
@@ -37,7 +39,7 @@ export async function editConfig(env: NodeJS.ProcessEnv, change: ConfigChange): 
     for (const item of remove) while (placeOf(item) >= 0) text = withoutItem(text, key, placeOf(item));
   };
 
-  const { projects, worktrees } = parseConfig(text, env);
+  const { projects, worktrees, limits } = parseConfig(text, env);
   editList('allowedFolders', change.allow, change.disallow);
   editList('allowedTools', change.allowTools, change.disallowTools);
   for (const key of ['allowCommands', 'maxPermission'] as const) {
@@ -46,6 +48,9 @@ export async function editConfig(env: NodeJS.ProcessEnv, change: ConfigChange): 
   for (const [name, folder] of Object.entries(change.projects ?? {})) {
     if (folder !== null || Object.hasOwn(projects, name)) set(['projects', name], folder ?? undefined);
     if (folder === null && Object.hasOwn(worktrees, name)) set(['worktrees', name], undefined);
+  }
+  for (const [limit, value] of Object.entries<number | null | undefined>(change.limits ?? {})) {
+    if (value != null || (value === null && limit in limits)) set(['limits', limit], value ?? undefined);
   }
   const { project = '', ...rules } = change.worktrees ?? {};
   for (const [rule, value] of Object.entries<unknown>(rules)) {

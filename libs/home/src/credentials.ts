@@ -14,6 +14,16 @@ export interface MachineLink extends Credentials {
   name: string;
 }
 
+export interface Login extends Credentials {
+  tokenId: string;
+  /** It lapses when this machine is linked anew. */
+  machineId: string;
+}
+
+export function readLogin(file: string): Login | null {
+  return readCredentials(file) as Login | null;
+}
+
 export function readCredentials(file: string): Credentials | null {
   if (!existsSync(file)) return null;
   try {

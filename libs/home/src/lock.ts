@@ -1,4 +1,5 @@
 import { closeSync, mkdirSync, openSync } from 'node:fs';
+import { open, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { tryLock } from 'fs-native-extensions';
 
@@ -18,4 +19,18 @@ export function lockFolder(folder: string): FolderLock | null {
   if (tryLock(descriptor)) return { descriptor, release };
   release();
   return null;
+}
+
+/** Whether another program holds `flock` on the file. */
+export async function isHeld(file: string): Promise<boolean> {
+  const handle = await open(file, 'r+').catch(() => null);
+  if (!handle) return false;
+  try {
+    // On Linux `tryLock` takes another kind of lock, which does not see this one.
+    if (process.platform !== 'linux') return !tryLock(handle.fd);
+    const { ino } = await handle.stat({ bigint: true });
+    return new RegExp(`FLOCK .* \\w+:\\w+:${ino} `).test(await readFile('/proc/locks', 'utf8'));
+  } finally {
+    await handle.close();
+  }
 }

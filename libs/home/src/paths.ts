@@ -10,9 +10,17 @@ export interface HomePaths {
   link: string;
   /** How clients on this machine reach the hub that runs here. */
   localHub: string;
+  /** The owner's token, on a machine that joined a hub. */
+  login: string;
   hubFolder: string;
   agentFolder: string;
   agentSocket: string;
+  /** What the hub last told this machine of the fleet. */
+  view: string;
+  /** Where each status line leaves word for the agent. */
+  statusLines: string;
+  /** What `leeway launch` keeps. */
+  launchFolder: string;
   /** Tasks' worktrees, outside the repositories that they come from. */
   worktrees: string;
 }
@@ -24,9 +32,13 @@ export function homePaths(env: NodeJS.ProcessEnv): HomePaths {
     config: join(root, 'config.json'),
     link: join(root, 'link.json'),
     localHub: join(root, 'hub.json'),
+    login: join(root, 'login.json'),
     hubFolder: join(root, 'hub'),
     agentFolder: join(root, 'agent'),
     agentSocket: join(root, 'agent.sock'),
+    view: join(root, 'agent', 'view.json'),
+    statusLines: join(root, 'agent', 'status-lines'),
+    launchFolder: join(root, 'launch'),
     worktrees: join(root, 'worktrees'),
   };
 }

@@ -81,6 +81,8 @@ export const accountSchema = z.object({
   plan: z.string().nullable(),
   machines: z.array(z.string()),
   usable: z.boolean(),
+  /** Why it is not usable, or why its usage could not be read. */
+  trouble: z.string().nullish(),
   held: z.boolean(),
   holdReason: z.string().nullable(),
   policy: accountPolicySchema,
@@ -119,6 +121,18 @@ export type Recommendation = z.infer<typeof recommendationSchema>;
 
 export const accountsQuerySchema = z.object({ machine: nameSchema.optional() });
 export type AccountsQuery = z.infer<typeof accountsQuerySchema>;
+
+export const usageQuerySchema = accountsQuerySchema.extend({
+  /** Recommends for work on this model, whose own window may be used up while the account is not. */
+  model: nameSchema.optional(),
+});
+export type UsageQuery = z.infer<typeof usageQuerySchema>;
+
+export const refreshedSchema = z.object({
+  /** The accounts that were not read again. */
+  skipped: z.array(z.object({ id: z.string(), name: z.string(), reason: z.string() })),
+});
+export type Refreshed = z.infer<typeof refreshedSchema>;
 
 export const workerAccountsSchema = z.object({
   observedAt: instantSchema,

@@ -9,6 +9,8 @@ export const AGENT_FEATURES = [
   'worktree-changes',
   /** Heeds an assignment's `private` and `fences`. */
   'fences',
+  /** Reads an account when the hub asks. */
+  'account-read',
 ] as const;
 export type AgentFeature = (typeof AGENT_FEATURES)[number];
 

@@ -1,4 +1,5 @@
 import type { IssuedLead, Wake } from './leads.js';
+import type { MachineView, ProfileName, SessionLimit } from './machine-view.js';
 import type { Machine, Report, ReportReceipt } from './machines.js';
 import type { AttemptUpdates, LogAppend, Orders, OrdersRequest } from './orders.js';
 import type { PollClaim, PollTurn } from './polling.js';
@@ -38,6 +39,8 @@ export interface AgentRequests {
   'attempt.log': { body: LogAppend; answer: { nextOffset: number } };
   'session.open': { body: SessionLeadRequest; answer: IssuedLead };
   'session.end': { body: SessionEnd; answer: null };
+  'session.limit': { body: SessionLimit; answer: null };
+  'machine.view': { body: null; answer: MachineView };
 }
 
 /** What the hub asks of an agent. */
@@ -46,10 +49,12 @@ export interface HubRequests {
   'worktree.remove': { body: WorktreeRemoval; answer: CleanedWorktree };
   /** Shows that the agent is still there, when another comes with its token. */
   ping: { body: null; answer: null };
+  /** Answered once the new reading has been reported, or there is to be none. */
+  'account.read': { body: ProfileName; answer: null };
   'task.start-now': { body: { attemptId: string }; answer: { refusal: string | null } };
   /** `inCall`: not pushed, because the thread is in a Leeway tool call whose answer may carry the wake. */
   'wake.deliver': { body: WakeDelivery; answer: { failure: string | null; inCall?: true } };
 }
 
 /** What the hub tells an agent without waiting. Losing one costs only time. */
-export type HubHint = 'orders.changed';
+export type HubHint = 'orders.changed' | 'view.changed';

@@ -9,6 +9,8 @@ export interface HarnessFacts {
   modelPattern: RegExp;
   /** `hook`: the session runs a hook that waits for its wakes. `push`: its machine's agent hands them in. */
   wokenBy: 'hook' | 'push';
+  /** One of these is set for every command that its model runs. */
+  sessionVariables: string[];
 }
 
 const TABLE = {
@@ -18,6 +20,7 @@ const TABLE = {
     sessionShareOfWeek: 0.14,
     modelPattern: /-(claude|opus|sonnet|haiku|fable)/,
     wokenBy: 'hook',
+    sessionVariables: ['CLAUDECODE', 'CLAUDE_CODE_SESSION_ID'],
   },
   codex: {
     title: 'Codex',
@@ -36,6 +39,7 @@ const TABLE = {
     sessionShareOfWeek: 0.156,
     modelPattern: /-(gpt|codex)-/,
     wokenBy: 'push',
+    sessionVariables: ['CODEX_THREAD_ID'],
   },
 } satisfies Record<string, HarnessFacts>;
 

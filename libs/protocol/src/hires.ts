@@ -12,6 +12,13 @@ export const hireRequestSchema = z.strictObject({
   cwd: absolutePathSchema.optional(),
   /** How long the work is expected to take. */
   minutes: z.number().positive().max(1440).optional(),
+  /**
+   * The owner will sit at this session. It may use what is kept back, if the account is named or no other will do,
+   * and a draining machine. A task's lead may not ask for it.
+   */
+  attended: z.boolean().optional(),
+  /** The id of an account to leave, even if a role or the fleet default names it. */
+  insteadOf: nameSchema.optional(),
 });
 export type HireRequest = z.infer<typeof hireRequestSchema>;
 

@@ -21,6 +21,7 @@ export * from './history.js';
 export * from './leads.js';
 export * from './limits.js';
 export * from './local.js';
+export * from './machine-view.js';
 export * from './machines.js';
 export * from './orders.js';
 export * from './outcomes.js';

@@ -1,3 +1,6 @@
+import type { HarnessName } from './harnesses.js';
+import type { MachineView } from './machine-view.js';
+
 /** How an agent stands with its hub. */
 export interface LinkStatus {
   state: 'unlinked' | 'connecting' | 'connected' | 'unreachable' | 'revoked' | 'mismatched' | 'copied';
@@ -13,4 +16,10 @@ export interface AgentStatus {
   /** How far this machine's clock is ahead of the hub's. Null until the hub has answered. */
   clockSkewSeconds: number | null;
   problems: string[];
+}
+
+/** The agent's copy of the hub's view, in `view.json`. It is read by programs that must not wait for either. */
+export interface KeptView extends MachineView {
+  heardAtMs: number;
+  profiles: { harness: HarnessName; label: string; folder: string }[];
 }

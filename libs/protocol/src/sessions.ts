@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { isUnknownHarness } from './harnesses.js';
+import { sessionLimitSchema } from './machine-view.js';
 import { harnessSchema, idSchema, nameSchema, pathSchema, permissionSchema } from './primitives.js';
+import { readingSchema } from './readings.js';
 
 /** A session of a harness that is not known here is still a lead, with no seat and the narrowest permission. */
 function narrowedIfUnknown(request: unknown): unknown {
@@ -78,3 +80,17 @@ export interface SessionGrant {
   token: string;
   certificate?: string;
 }
+
+/** One of this machine's profiles, as a process on it names it to the agent. */
+export const profileInUseSchema = z.object({ harness: harnessSchema, profileFolder: pathSchema });
+
+/** At `POST /session-limits`. */
+export const limitMetSchema = profileInUseSchema.extend({
+  ...sessionLimitSchema.pick({ limit: true, isDefaultModel: true }).shape,
+  reading: readingSchema.nullable(),
+});
+export type LimitMet = z.infer<typeof limitMetSchema>;
+
+/** What a status line leaves for the agent: the figures that it was given, and when they were new. */
+export const statusLineNoteSchema = profileInUseSchema.extend({ reading: readingSchema.nullable() });
+export type StatusLineNote = z.infer<typeof statusLineNoteSchema>;

@@ -51,6 +51,16 @@ export class AccountsService {
     return this.list().find(({ profile }) => profile.harness === harness && real(profile.folder) === real(folder));
   }
 
+  /** Finds and reads a profile that has just been made. */
+  lookAgain(): Promise<void> {
+    return this.watch.look();
+  }
+
+  /** Ahead of its turn, unless its last read failed: a vendor that has refused is left alone. */
+  async readAgain(profile: Profile): Promise<void> {
+    if (!this.known.reportOf(profile)?.reason) await this.watch.pollerOf(profile)?.readNow();
+  }
+
   /** Who would pay for a run that starts now. */
   async signedInTo(profile: Profile): Promise<string | undefined> {
     await this.monitor.pollerOf(profile)?.confirmSignIn();

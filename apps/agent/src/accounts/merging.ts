@@ -1,3 +1,4 @@
+import { isSameReset } from '@leeway/allocation';
 import { MINUTE_MS, type ProfileReport, type Reading } from '@leeway/protocol';
 
 /** A read that learnt less than the last one keeps what was known, unless somebody else has signed in. */
@@ -41,6 +42,16 @@ export function isNews(last: Reading | null, partial: Reading): boolean {
     ({ id, usedPercent }) => last.windows.find((window) => window.id === id)?.usedPercent !== usedPercent,
   );
   return msBetween(last, partial) > (moved ? 0 : MINUTE_MS);
+}
+
+/** For figures of uncertain age. Use only rises until a reset, so a lower figure or an earlier reset is an older one. */
+export function isBehind(figures: Reading, known: Reading | null): boolean {
+  return figures.windows.some(({ id, usedPercent, resetsAt }) => {
+    const other = known?.windows.find((window) => window.id === id);
+    if (!other?.resetsAt || !resetsAt) return false;
+    const [resetMs, otherResetMs] = [Date.parse(resetsAt), Date.parse(other.resetsAt)];
+    return isSameReset(resetMs, otherResetMs) ? (usedPercent ?? 0) < (other.usedPercent ?? 0) : resetMs < otherResetMs;
+  });
 }
 
 function msBetween(earlier: Reading, later: Reading): number {

@@ -10,13 +10,16 @@ export function checkSetup(harness: Harness, { label, folder }: Profile): Findin
   const wouldChange = (registration: Registration | null): boolean =>
     harness.setupChanges(folder, registration).some(({ before, after }) => before !== after);
   try {
-    if (!wouldChange(null)) return [];
-    const isCurrent = [undefined, ...PERMISSIONS].some(
-      (permission) => !wouldChange(registrationOf({ permission }, process.env)),
+    const command = shellLine(['leeway', 'setup', name, '--profile', label]);
+    if (!wouldChange(null)) {
+      const words = `Profile ${label} is not set up, so its sessions have Leeway's tools only through leeway launch.`;
+      return [warning(name, words, `Run ${command}`)];
+    }
+    const isCurrent = [undefined, ...PERMISSIONS].some((permission) =>
+      [undefined, false].some((statusline) => !wouldChange(registrationOf({ permission, statusline }, process.env))),
     );
     if (isCurrent) return [ok(name, `Profile ${label} is set up`)];
     const words = `Profile ${label} was set up by another version or copy of Leeway, or with another Node.`;
-    const command = shellLine(['leeway', 'setup', name, '--profile', label]);
     return [warning(name, words, `Run ${command}, with the options that you gave it before.`)];
   } catch (error) {
     return [warning(name, (error as Error).message, null)];

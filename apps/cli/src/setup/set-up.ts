@@ -15,6 +15,7 @@ export interface SetupOptions {
   profile?: string;
   all?: boolean;
   permission?: Permission;
+  statusline?: boolean;
   undo?: boolean;
   dryRun?: boolean;
   yes?: boolean;
@@ -66,10 +67,11 @@ async function profileFolders(
   throw new UserError(`${asked} is not a ${name} profile. ${fix}`);
 }
 
-export function registrationOf({ permission }: SetupOptions, env: NodeJS.ProcessEnv): Registration {
+export function registrationOf({ permission, statusline }: SetupOptions, env: NodeJS.ProcessEnv): Registration {
   return {
     command: lastingNodePath(),
     script: ownFile(),
+    statusLine: statusline,
     serverArgs: permission ? ['mcp', '--permission', permission] : ['mcp'],
     leewayHome: env.LEEWAY_HOME ? homePaths(env).root : undefined,
   };

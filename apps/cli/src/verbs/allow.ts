@@ -5,6 +5,7 @@ import type { Permission } from '@leeway/protocol';
 import { type Command, Option } from 'commander';
 import { posix, resolve } from 'node:path';
 import { absolutePath, existingFolder } from '../folders.js';
+import { addLimitOptions, type LimitOptions, limitsChange, limitsWords } from '../limit-options.js';
 import { reloadAgent } from '../local-agent.js';
 import { jsonOption, PERMISSIONS } from '../options.js';
 import { currentScreen, table } from '../terminal/layout.js';
@@ -17,7 +18,7 @@ interface WorktreeOptions {
   check?: string | false;
 }
 
-interface Options extends JsonOption, WorktreeOptions {
+interface Options extends JsonOption, LimitOptions, WorktreeOptions {
   commands?: boolean;
   maxPermission?: Permission;
   project?: string;
@@ -27,7 +28,7 @@ interface Options extends JsonOption, WorktreeOptions {
 
 type Allowance = Pick<
   Config,
-  'allowedFolders' | 'allowCommands' | 'allowedTools' | 'maxPermission' | 'projects' | 'worktrees'
+  'allowedFolders' | 'allowCommands' | 'allowedTools' | 'maxPermission' | 'projects' | 'worktrees' | 'limits'
 >;
 
 export const examples = [
@@ -35,6 +36,7 @@ export const examples = [
   'leeway allow --commands',
   "leeway allow --tool 'Bash(npm test *)'",
   "leeway allow ~/code/shop --project shop --copy .env --setup 'npm ci' --check 'npm test'",
+  'leeway allow --max-tasks 3 --memory 8G',
   'leeway allow --remove ~/code',
 ];
 
@@ -83,12 +85,13 @@ function allowanceView(allowance: Allowance): string[] {
     ['Commands', allowCommands ? 'allowed' : 'not allowed (--commands allows them)'],
     ...allowedTools.map((rule, index) => [index === 0 ? 'Tools' : '', rule]),
     ['Permission', `up to ${maxPermission}`],
+    ['Limits', limitsWords(allowance.limits)],
   ];
   return table(rows, currentScreen());
 }
 
 export function define(command: Command): void {
-  command
+  addLimitOptions(command)
     .argument('[folders...]', 'run tasks in these, and in what they hold')
     .option('--commands', 'run plain commands there too')
     .option('--no-commands', 'run only prompts')
@@ -113,19 +116,28 @@ export function define(command: Command): void {
         command.error('error: --project names exactly one folder');
       if (remove && !project && !tool && folders.length === 0)
         command.error('error: --remove needs a folder, a --project or a --tool');
-      if (folders.length > 0 || (project ?? commands ?? maxPermission ?? tool) !== undefined) {
+      if (folders.length > 0 || (project ?? commands ?? maxPermission ?? tool ?? limitsChange(options)) !== undefined) {
         await editConfig(process.env, {
           ...(remove ? removal : addition)(folders, project, tool ?? []),
           worktrees: project && setsRules ? worktreeChange(project, options) : undefined,
           allowCommands: commands,
           maxPermission,
+          limits: limitsChange(options),
         });
         await reloadAgent();
       }
       const config = readConfig(process.env);
-      const { allowedFolders, allowCommands, allowedTools, projects, worktrees } = config;
+      const { allowedFolders, allowCommands, allowedTools, projects, worktrees, limits } = config;
       show(
-        { allowedFolders, allowCommands, allowedTools, maxPermission: config.maxPermission, projects, worktrees },
+        {
+          allowedFolders,
+          allowCommands,
+          allowedTools,
+          maxPermission: config.maxPermission,
+          projects,
+          worktrees,
+          limits,
+        },
         { json },
         allowanceView,
       );

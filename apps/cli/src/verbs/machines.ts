@@ -1,7 +1,11 @@
 import { everyItem } from '@leeway/client/paging';
+import { isRunByModel } from '@leeway/client/find-hub';
+import { readMachineLink } from '@leeway/home/credentials';
+import { homePaths } from '@leeway/home/paths';
 import { UserError } from '@leeway/home/user-error';
+import type { Machine } from '@leeway/protocol';
 import type { Command } from 'commander';
-import { connect } from '../connect.js';
+import { clientFor, connect } from '../connect.js';
 import { listByDefault } from '../options.js';
 import { currentScreen } from '../terminal/layout.js';
 import { agrees } from '../terminal/agrees.js';
@@ -41,19 +45,34 @@ async function remove(machine: string, { yes }: { yes?: boolean }): Promise<void
   say(linked ? `Removed ${machine}. To bring it back, link it again.` : `Cleared ${machine} from the list.`);
 }
 
+/** A person needs no login to drain the machine that they sit at: its own token will do. */
+async function setDraining(machine: string | undefined, draining: boolean): Promise<Machine> {
+  const { env } = process;
+  const link = readMachineLink(homePaths(env).link);
+  const target = machine ?? link?.name;
+  if (target === undefined) throw new UserError('This machine has joined no hub, so name one: see leeway machines');
+  try {
+    return await (await connect()).changeMachine(target, { draining });
+  } catch (error) {
+    const isOwn = link && [link.name, link.machineId].includes(target);
+    if (!isOwn || isRunByModel(env) || env.LEEWAY_TOKEN || env.LEEWAY_URL) throw error;
+    return clientFor(link).changeMachine(link.machineId, { draining });
+  }
+}
+
 export function define(command: Command): void {
   command
-    .command('drain <machine>')
-    .description('Send it no more work, and move what has not started')
-    .action(async (machine: string) => {
-      const { name } = await (await connect()).changeMachine(machine, { draining: true });
+    .command('drain [machine]')
+    .description('Send it no more work, and move what has not started. Default: this machine')
+    .action(async (machine: string | undefined) => {
+      const { name } = await setDraining(machine, true);
       say(`Draining ${name}: what runs there goes on, and nothing new starts.`);
     });
   command
-    .command('resume <machine>')
-    .description('Send a drained machine work again')
-    .action(async (machine: string) => {
-      const { name } = await (await connect()).changeMachine(machine, { draining: false });
+    .command('resume [machine]')
+    .description('Send a drained machine work again. Default: this machine')
+    .action(async (machine: string | undefined) => {
+      const { name } = await setDraining(machine, false);
       say(`${name} takes work again.`);
     });
   command

@@ -16,6 +16,8 @@ export function define(command: Command): void {
     .option('--profile <label>', 'its label or folder. Default: the profile that this terminal uses')
     .addOption(new Option('--all', 'every profile of the harness').conflicts('profile'))
     .addOption(workerPermissionOption())
+    .option('--statusline', "show Leeway's status line, under your own if you have one")
+    .option('--no-statusline', 'leave it out. Default: it is added where there is none')
     .option('--undo', 'take Leeway out again')
     .option('--dry-run', 'show the changes and make none')
     .option('-y, --yes', 'do not ask first')

@@ -30,22 +30,33 @@ function figure({ usedPercent, state }: PacedWindow, stale: boolean): string {
   return `${stale ? '~' : ''}${shown}%`;
 }
 
-function outlook({ state, resetsAt, usedPercent, pace }: PacedWindow, nowMs: number): string {
+function paceWords(percentPerDay: number | null, windowMinutes: number): string | null {
+  if (!percentPerDay) return null;
+  const [percent, unit] = windowMinutes < 24 * 60 ? [percentPerDay / 24, 'an hour'] : [percentPerDay, 'a day'];
+  return `using ${Number(percent.toFixed(percent < 10 ? 1 : 0))}% ${unit}`;
+}
+
+function outlook(
+  { state, resetsAt, usedPercent, windowMinutes, pace }: PacedWindow,
+  sayRunOut: boolean,
+  nowMs: number,
+): string {
   if (state === 'assumed') return 'has reset, assumed fresh';
   if (state === 'not-started') return 'not started';
   const reset = resetsAt && `resets ${fromNow(resetsAt, nowMs)}`;
   if (state === 'unknown') return dotted('unknown', reset);
   if ((usedPercent ?? 0) >= 100) return dotted(reset, colours.red('used up'));
-  return dotted(reset, pace.runsOutAt && colours.yellow(`empty ${fromNow(pace.runsOutAt, nowMs)}`));
+  const runOut = sayRunOut && pace.runsOutAt && colours.yellow(`empty ${fromNow(pace.runsOutAt, nowMs)}`);
+  return dotted(reset, runOut || paceWords(pace.percentPerDay, windowMinutes));
 }
 
 /** A window's name, bar and figure, and then the words that go beside them. */
 export function windowCells(
   window: PacedWindow,
-  stale: boolean,
+  { stale, sayRunOut }: { stale: boolean; sayRunOut: boolean },
   { columns, nowMs }: Screen,
 ): [meter: string, words: string] {
   const name = pad(clip(window.model ?? window.id, NAME_COLUMNS), NAME_COLUMNS);
   const meter = `${name} ${bar(window, stale, columns < NARROW_SCREEN ? 10 : 16)} ${figure(window, stale).padStart(5)}  `;
-  return [meter, outlook(window, nowMs)];
+  return [meter, outlook(window, sayRunOut, nowMs)];
 }

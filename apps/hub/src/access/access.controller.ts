@@ -67,4 +67,33 @@ export class AccessController {
       remember(tx, await this.tokens.issue({ kind: 'owner', name: 'Console', expiresAt }, tx)),
     );
   }
+
+  @IdempotentPost('login-keys')
+  @Endpoint({
+    summary: 'Make a key that logs the owner in on one machine',
+    allow: OWNER,
+    answer: Api.keySchema,
+    status: 201,
+  })
+  createLoginKey(): Promise<Api.Key> {
+    return this.keys.create('login');
+  }
+
+  /** The token is tied to the machine, so that removing a lost laptop revokes it too. */
+  @IdempotentPost('logins')
+  @Endpoint({
+    summary: "Spend a login key on an owner's token",
+    allow: ['machine'],
+    answer: Api.issuedTokenSchema,
+    status: 201,
+  })
+  logIn(
+    @Body({ schema: Api.signInRequestSchema }) { key }: Api.SignInRequest,
+    @CallerOf() { name, machineId }: Caller,
+    @Ip() address: string,
+    @RememberOf() remember: Remember<Api.IssuedToken>,
+  ): Promise<Api.IssuedToken> {
+    const grant = { kind: 'owner', name: `Login on ${name}`, machineId: machineId ?? undefined } as const;
+    return this.keys.spend('login', key, address, async (tx) => remember(tx, await this.tokens.issue(grant, tx)));
+  }
 }

@@ -74,7 +74,12 @@ describe('every route', () => {
       const statuses = await Promise.all(routes.map((route) => statusOf(route, tokens[kind])));
       return routes.filter((_, index) => statuses[index] !== 403).sort();
     };
-    expect(await openTo('machine')).toEqual(['GET /v1/me', 'POST /v1/reports']);
+    expect(await openTo('machine')).toEqual([
+      'GET /v1/me',
+      'PATCH /v1/machines/:id',
+      'POST /v1/logins',
+      'POST /v1/reports',
+    ]);
     expect(
       (await openTo('reader')).filter((route) => !route.startsWith('GET') || /tokens|backup|webhooks/.test(route)),
     ).toEqual([]);

@@ -6,6 +6,7 @@ import { Clock } from '../platform/clock.js';
 import { Refusal } from '../platform/refusal.js';
 import { Signals } from '../platform/signals.js';
 import type { Caller } from './caller.js';
+import { HOW_TO_LOG_IN } from './log-in.js';
 import { hashOf } from './secrets.js';
 import { SignInLimiter } from './sign-in-limiter.js';
 import { TOKENS_REVOKED } from './tokens.service.js';
@@ -56,7 +57,7 @@ export class Authenticator {
       this.limiter.noteFailure(address, hash);
       throw new Refusal(
         'unauthorized',
-        'This hub does not know that token, or it was revoked. Ask its owner for a new one. Where the hub runs, restarting it makes one.',
+        'This hub does not know that token, or it was revoked. Ask its owner for a new one. Where the hub runs, restarting it makes one. Where you logged in, run leeway logout, then leeway login.',
       );
     }
     const { id: tokenId, kind, name, leadId, machineId, expiresAt } = row;
@@ -77,8 +78,6 @@ export class Authenticator {
 
 export function refuseUnlessAmong(audience: readonly TokenKind[], caller: Caller): void {
   if (audience.includes(caller.kind)) return;
-  throw new Refusal(
-    'forbidden',
-    `This needs a token of kind ${audience.join(' or ')}, and yours is of kind ${caller.kind}.`,
-  );
+  const needs = `This needs a token of kind ${audience.join(' or ')}, and yours is of kind ${caller.kind}.`;
+  throw new Refusal('forbidden', audience.includes('owner') ? `${needs} ${HOW_TO_LOG_IN}` : needs);
 }

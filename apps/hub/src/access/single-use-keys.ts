@@ -10,6 +10,7 @@ import { SignInLimiter } from './sign-in-limiter.js';
 const PURPOSES = {
   join: { lifeMs: 15 * MINUTE_MS, command: 'leeway link' },
   'sign-in': { lifeMs: HOUR_MS, command: 'leeway console' },
+  login: { lifeMs: 15 * MINUTE_MS, command: 'leeway login' },
 } as const;
 type Purpose = keyof typeof PURPOSES;
 

@@ -1,11 +1,12 @@
 import * as Api from '@leeway/protocol';
-import { Body, Controller, Delete, Get, Param, Patch, Put, Query, Res } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Param, Patch, Post, Put, Query, Res } from '@nestjs/common';
 import { ApiNotModifiedResponse } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { Endpoint, FLEET_READERS, OWNER } from '../access/endpoint.js';
+import { Endpoint, FLEET_READERS, OWNER, OWNER_OR_LEAD } from '../access/endpoint.js';
 import { AccountsService } from './accounts.service.js';
 import { RankingService } from './ranking.service.js';
-import { sendTagged } from './tagged-json.js';
+import { RefreshService } from './refresh.service.js';
+import { sendTagged, taggedJson } from './tagged-json.js';
 
 const NOT_MODIFIED = { description: 'It means the same as the answer whose ETag was sent in If-None-Match' };
 
@@ -14,6 +15,7 @@ export class AccountsController {
   constructor(
     private readonly ranking: RankingService,
     private readonly accounts: AccountsService,
+    private readonly refreshing: RefreshService,
   ) {}
 
   @Get('worker-accounts')
@@ -30,10 +32,24 @@ export class AccountsController {
   @ApiNotModifiedResponse(NOT_MODIFIED)
   @Endpoint({ summary: "Rank every account, with each window's pace", allow: FLEET_READERS, answer: Api.usageSchema })
   async usage(
-    @Query({ schema: Api.accountsQuerySchema }) { machine }: Api.AccountsQuery,
+    @Query({ schema: Api.usageQuerySchema }) { machine, model }: Api.UsageQuery,
     @Res() reply: FastifyReply,
   ): Promise<void> {
-    sendTagged(reply, await this.ranking.json('usage', machine));
+    const { ranking } = this;
+    sendTagged(
+      reply,
+      model ? taggedJson(await ranking.forModel(model, machine)) : await ranking.json('usage', machine),
+    );
+  }
+
+  @Post('worker-accounts/refresh')
+  @Endpoint({
+    summary: 'Read the accounts now, where their vendors may be asked again',
+    allow: OWNER_OR_LEAD,
+    answer: Api.refreshedSchema,
+  })
+  refresh(@Body({ schema: Api.accountsQuerySchema }) { machine }: Api.AccountsQuery): Promise<Api.Refreshed> {
+    return this.refreshing.refresh(machine);
   }
 
   @Patch('worker-accounts/:id')

@@ -8,11 +8,12 @@ import { AccountsController } from './accounts.controller.js';
 import { AccountsService } from './accounts.service.js';
 import { PollingGateway } from './polling.gateway.js';
 import { RankingService } from './ranking.service.js';
+import { RefreshService } from './refresh.service.js';
 
 @Module({
   imports: [MachinesModule, SettingsModule, SocketsModule],
   controllers: [AccountsController],
-  providers: [AccountLedger, AccountNews, AccountsService, PollingGateway, RankingService],
+  providers: [AccountLedger, AccountNews, AccountsService, PollingGateway, RankingService, RefreshService],
   exports: [AccountLedger, RankingService],
 })
 export class AccountsModule {}

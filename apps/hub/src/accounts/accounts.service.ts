@@ -2,6 +2,7 @@ import { withoutPace } from '@leeway/allocation';
 import type { Account, AccountPolicyPatch, HoldRequest } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
 import { posix } from 'node:path';
+import { Agents } from '../machines/agents.gateway.js';
 import { invalidField, Refusal } from '../platform/refusal.js';
 import { AccountLedger } from './account-ledger.js';
 import { rename } from './account-names.js';
@@ -15,6 +16,7 @@ export class AccountsService {
   constructor(
     private readonly ledger: AccountLedger,
     private readonly ranking: RankingService,
+    private readonly agents: Agents,
   ) {}
 
   rename(idOrName: string, name: string): Promise<Account> {
@@ -48,6 +50,8 @@ export class AccountsService {
       edit(draft, id);
       return id;
     });
+    // A fence must hold on a machine that loses the hub a moment from now.
+    this.agents.hintAll('view.changed');
     const account = withoutPace(await this.ranking.usage()).accounts.find(({ id }) => id === changedId);
     if (!account) throw new Refusal('not_found', `No linked machine has ${idOrName} any more.`);
     return account;

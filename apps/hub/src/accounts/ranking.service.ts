@@ -35,6 +35,14 @@ export class RankingService {
     return (await this.ranking(machine)).usage;
   }
 
+  /** Worked out afresh, since few ask and there is no end to models. */
+  async forModel(model: string, machine?: string): Promise<Usage> {
+    const machineId = machine === undefined ? null : this.directory.named(machine).id;
+    await this.ledger.fresh();
+    const nowMs = this.clock.nowMs();
+    return usageOf(this.states(machineId, nowMs), this.settings.current, nowMs, model);
+  }
+
   async json(body: BodyName, machine?: string): Promise<TaggedJson> {
     const { usage, json } = await this.ranking(machine);
     return (json[body] ??= taggedJson(BODIES[body](usage)));

@@ -1,4 +1,5 @@
 import { byKeys, shortfallWords } from '@leeway/allocation';
+import type { Transaction } from '@leeway/database';
 import {
   type AccountChoice,
   accountNameOf,
@@ -19,6 +20,8 @@ import { newId } from '../platform/ids.js';
 import { pageOf } from '../platform/paging.js';
 import { Refusal } from '../platform/refusal.js';
 import { BookingDesk } from './booking-desk.js';
+import type { Bookings } from './bookings.js';
+import type { Choices, SeatWant } from './seat-choices.js';
 import { renewSeat } from './seats.js';
 import { SeatsService } from './seats.service.js';
 
@@ -31,10 +34,14 @@ export class HiresService {
     private readonly directory: MachineDirectory,
   ) {}
 
-  hire({ machine, ...want }: HireRequest, { leadId }: Caller, remember: Remember<Hire>): Promise<Hire> {
+  hire({ machine, attended, ...asked }: HireRequest, { leadId }: Caller, remember: Remember<Hire>): Promise<Hire> {
     const machineId = machine === undefined ? undefined : this.directory.named(machine, 'no_eligible_account').id;
     return this.desk.transact(async (bookings, draft) => {
-      const { options, shortfall } = bookings.choices({ ...want, machineId, bestOnly: true });
+      if (attended) await refuseIfTask(bookings.tx, leadId);
+      const sites = attended && machineId ? [{ machineId }] : undefined;
+      const want = { ...asked, machineId, sites, bestOnly: true };
+      const plain = bookings.choices(want);
+      const { options, shortfall } = attended && plain.shortfall ? onKeptBack(bookings, want) : plain;
       const onBest = options.filter(({ verdict }) => verdict === 'possible');
       const lead =
         leadId !== null && onBest.length > 1 ? await bookings.tx.lead.findUnique({ where: { id: leadId } }) : null;
@@ -73,6 +80,20 @@ export class HiresService {
       bookings.end(id);
     });
   }
+}
+
+function onKeptBack(bookings: Bookings, want: SeatWant): Choices {
+  const choices = bookings.choices({ ...want, useKeptBack: true });
+  const options = choices.options.map((option) => ({
+    ...option,
+    choice: { ...option.choice, reason: `using what you kept back; ${option.choice.reason}` },
+  }));
+  return { ...choices, options };
+}
+
+async function refuseIfTask(tx: Transaction, leadId: string | null): Promise<void> {
+  const lead = leadId === null ? null : await tx.lead.findUnique({ where: { id: leadId } });
+  if (lead?.taskId) throw new Refusal('forbidden', 'Nobody attends a task. Hire without "attended".');
 }
 
 /** Bookings bound the seats on an account that has a reading. On one without, only this stops a loop that hires. */

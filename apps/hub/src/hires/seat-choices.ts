@@ -16,6 +16,7 @@ import {
   type Standing,
   type Verdict,
   type Want,
+  withKeptBack,
 } from '@leeway/allocation';
 import type { AccountChoice, HireDefaults } from '@leeway/protocol';
 import type { AccountLookup } from '../accounts/account-index.js';
@@ -34,6 +35,10 @@ export interface SeatWant extends HireDefaults, Pick<Want, 'minutes' | 'canWait'
   bestOnly?: boolean;
   /** Set for spare work, with the accounts that other work is waiting for. */
   spare?: { awaitedAccountIds: ReadonlySet<string> };
+  /** The owner's own session, for which the kept-back share was kept. */
+  useKeptBack?: boolean;
+  /** The id of an account to leave out, even if the settings name it. */
+  insteadOf?: string;
   /** Only this machine. */
   machineId?: string;
   /** Only these machines, each with the work's folder there. Whoever lists a draining one means it. */
@@ -161,15 +166,19 @@ function scopeWords(candidates: AccountInReach[]): string {
 export function choicesFor(request: SeatWant, fleet: ChoiceInputs): Choices {
   const { settings, nowMs } = fleet;
   const everywhere = candidatesFor(request, fleet);
-  const want = resolve(request, everywhere, settings);
+  const resolved = resolve(request, everywhere, settings);
+  const want = resolved.named?.accountId === request.insteadOf ? { ...resolved, named: undefined } : resolved;
   const candidates = everywhere.filter(
-    ({ account, places }) => places.length > 0 || account.id === want.named?.accountId,
+    ({ account, places }) =>
+      account.id !== request.insteadOf && (places.length > 0 || account.id === want.named?.accountId),
   );
   const byId = new Map(candidates.map((candidate) => [candidate.account.id, candidate]));
 
-  const states = candidates.map(({ account, places }) => stateOf(account, places, nowMs));
+  const states = candidates
+    .map(({ account, places }) => stateOf(account, places, nowMs))
+    .map((state) => (request.useKeptBack ? withKeptBack(state) : state));
   const objection = ({ account }: Standing): Obstacle | null => objectionTo(byId.get(account.id)?.places ?? []);
-  const scope = candidates.length < everywhere.length ? scopeWords(candidates) : undefined;
+  const scope = everywhere.some(({ places }) => places.length === 0) ? scopeWords(candidates) : undefined;
   const choice = choose(rankAccounts(states, settings, nowMs), want, { settings, nowMs, scope, objection });
 
   const options = choice.verdicts.slice(0, request.bestOnly ? 1 : undefined).flatMap((verdict, preference) => {

@@ -95,6 +95,10 @@ export class Agents implements OnGatewayInit, OnGatewayConnection, OnGatewayDisc
     this.namespace.to(machineId).emit(ORDERS_CHANGED);
   }
 
+  hintAll(hint: HubHint): void {
+    this.namespace.emit(hint);
+  }
+
   /** Refuses with `unavailable` when the machine is not connected or does not answer. */
   async ask<Name extends keyof HubRequests>(
     machineId: string,

@@ -1,6 +1,7 @@
 import * as Api from '@leeway/protocol';
 import { Body, Controller, Get, Ip, Param, Patch, Query, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
+import { type Caller, CallerOf } from '../access/caller.js';
 import { Endpoint, FLEET_READERS, OWNER } from '../access/endpoint.js';
 import { IdempotentPost } from '../access/idempotent-post.js';
 import { type Remember, RememberOf } from '../access/remember.js';
@@ -38,11 +39,16 @@ export class MachinesController {
   }
 
   @Patch('machines/:id')
-  @Endpoint({ summary: 'Drain a machine, or give it work again', allow: OWNER, answer: Api.machineSchema })
+  @Endpoint({
+    summary: 'Drain a machine, or give it work again',
+    allow: ['owner', 'machine'],
+    answer: Api.machineSchema,
+  })
   change(
     @Param('id', { schema: Api.idSchema }) idOrName: string,
     @Body({ schema: Api.machinePatchSchema }) patch: Api.MachinePatch,
+    @CallerOf() caller: Caller,
   ): Promise<Api.Machine> {
-    return this.machines.change(idOrName, patch);
+    return this.machines.change(idOrName, patch, caller);
   }
 }

@@ -10,6 +10,8 @@ import type {
 } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
 import { X509Certificate, hash } from 'node:crypto';
+import type { Caller } from '../access/caller.js';
+import { HOW_TO_LOG_IN } from '../access/log-in.js';
 import type { Remember } from '../access/remember.js';
 import { SingleUseKeys } from '../access/single-use-keys.js';
 import { Tokens } from '../access/tokens.service.js';
@@ -79,8 +81,11 @@ export class MachinesService {
     return { machines: rows, nextCursor };
   }
 
-  async change(idOrName: string, patch: MachinePatch): Promise<Machine> {
+  async change(idOrName: string, patch: MachinePatch, caller: Caller): Promise<Machine> {
     const { id } = this.directory.named(idOrName);
+    if (caller.kind === 'machine' && caller.machineId !== id) {
+      throw new Refusal('forbidden', `A machine may drain only itself. ${HOW_TO_LOG_IN}`);
+    }
     await this.database.machine.update({ where: { id }, data: patch });
     this.directory.change(id, patch);
     return this.directory.named(id);

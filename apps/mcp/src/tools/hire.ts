@@ -9,7 +9,7 @@ export const hire = defineTool({
     'Take a 30-minute seat on the best account, for a worker that you start yourself with the profile folder given. ' +
     'To have Leeway run the work, use delegate.',
   annotations: ADDS,
-  input: hireRequestSchema,
+  input: hireRequestSchema.omit({ attended: true, insteadOf: true }),
   output: hireSchema.pick({ id: true, expiresAt: true, accountChoice: true }),
   answer: (request, { hub, confinement }) => hireHere(hub, { cwd: confinement.folder, ...request }),
 });

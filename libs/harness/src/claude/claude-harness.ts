@@ -17,15 +17,18 @@ import { type Call, onCliFailure } from '../process/vendor-cli.js';
 import type { FileChange, Registration } from '../setup/registration.js';
 import { Transcripts } from '../transcripts.js';
 import { CLAUDE, credentialsFileOf, stateFileOf } from './claude-vendor.js';
+import { ClaudeConversations } from './conversations.js';
 import { ClaudeInterpreter } from './interpreter.js';
 import { keychainTrouble } from './keychain.js';
 import { ACCOUNT_SWITCH, questionArguments, runArguments } from './launch.js';
 import { askStatus, readClaudeProfile } from './read-profile.js';
 import { claudeSession } from './session.js';
 import { claudeChanges } from './setup.js';
+import { shareClaudeProfile } from './sharing.js';
 import { readState } from './state-file.js';
 
 export class ClaudeHarness extends CliHarness implements Harness {
+  readonly conversations = new ClaudeConversations(this.cli);
   private readonly transcripts = new Transcripts('projects');
 
   constructor(setup: HarnessSetup) {
@@ -53,6 +56,10 @@ export class ClaudeHarness extends CliHarness implements Harness {
     const switchesAccounts = request.resume !== undefined && (await this.knowsOption(profile, ACCOUNT_SWITCH));
     const args = runArguments(request, { inherited: this.inherited, switchesAccounts });
     return this.cli.launch({ folder: profile.folder, args, env });
+  }
+
+  shareDefaultProfile(folder: string): Promise<string[]> {
+    return shareClaudeProfile(this.folderFor('default'), folder, this.cli.home);
   }
 
   interpreter(): RunInterpreter {

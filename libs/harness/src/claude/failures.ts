@@ -17,7 +17,11 @@ const PAYMENT_REQUIRED = 402;
 const WHOLE_ENDS = new Set<unknown>([undefined, 'completed', 'stop_hook_prevented']);
 const CUT_OFF_STOPS = new Set<unknown>(['max_tokens', 'pause_turn', 'refusal', 'model_context_window_exceeded']);
 
-export function limitIn({ rate_limit_info: info }: RateLimitLine): Limit | undefined {
+export function limitIn({
+  rate_limit_info: info,
+}: {
+  rate_limit_info: Partial<RateLimitLine['rate_limit_info']>;
+}): Limit | undefined {
   // Retries that ran out on a short 429 are also "rejected", but name no reset.
   if (info.status !== 'rejected' || info.resetsAt === undefined || info.isUsingOverage) return undefined;
   // The CLI itself calls this one the Fable limit.

@@ -6,11 +6,12 @@ import { harmlessLine } from '../setup/harmless.js';
 import { JsonText } from '../setup/json-text.js';
 import { type FileChange, readIfThere, type Registration } from '../setup/registration.js';
 import { possibleStateFiles, stateFileOf } from './claude-vendor.js';
+import { setStatusLine } from './status-line-setup.js';
 import { HOOK_EVENTS, REWAKE_STATUS } from './wake-hook.js';
 
 const SERVER_PATH = ['mcpServers', 'leeway'];
 const ALLOW_PATH = ['permissions', 'allow'];
-const TOOLS_RULE = 'mcp__leeway';
+export const TOOLS_RULE = 'mcp__leeway';
 const HOOK_TIMEOUT_SECONDS = 7 * 24 * 3600;
 /** Matches wherever Leeway and Node were when it was written, as a shell line or as 0.1.0's list of arguments. */
 const OUR_HOOK = /leeway\.js'? hook wake( |$)/;
@@ -23,11 +24,11 @@ const settingsSchema = z.object({
   permissions: z.object({ allow: z.array(z.unknown()).optional() }).optional(),
 });
 
-function serverEntry({ command, script, serverArgs, leewayHome }: Registration): object {
+export function serverEntry({ command, script, serverArgs, leewayHome }: Registration): object {
   return { type: 'stdio', command, args: [script, ...serverArgs], env: leewayHome ? { LEEWAY_HOME: leewayHome } : {} };
 }
 
-function hookEntry(registration: Registration): object {
+export function hookEntry(registration: Registration): object {
   const command = harmlessLine(registration, ['hook', 'wake'], '--session-pid $PPID >&2', REWAKE_STATUS);
   return { type: 'command', command, asyncRewake: true, timeout: HOOK_TIMEOUT_SECONDS };
 }
@@ -57,10 +58,21 @@ function settingsChange(file: string, registration: Registration | null): FileCh
   const hook = registration && hookEntry(registration);
   for (const event of HOOK_EVENTS) setHook(settings, event, hook);
   allowTools(settings, registration !== null);
+  const hadStatusLine = JSON.stringify(settings.get(['statusLine']));
+  const statusLine = setStatusLine(settings, registration);
   const entries = [
     { subject: `the wake hook on ${HOOK_EVENTS.join(', ')}`, text: JSON.stringify(hook) },
     { subject: "the rule by which Leeway's tools need no approval", text: `permissions.allow: "${TOOLS_RULE}"` },
   ];
+  if (hadStatusLine !== JSON.stringify(settings.get(['statusLine']))) {
+    const subject = statusLine
+      ? "Leeway's status line (--no-statusline leaves it out)"
+      : 'the status line, without Leeway';
+    entries.push({
+      subject: registration ? subject : "Leeway's status line",
+      text: JSON.stringify(statusLine ?? null),
+    });
+  }
   return { file, entries, before, after: settings.text };
 }
 

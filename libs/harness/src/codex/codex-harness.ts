@@ -19,6 +19,7 @@ import type { FileChange, Registration } from '../setup/registration.js';
 import { Transcripts } from '../transcripts.js';
 import { AppServer } from './app-server.js';
 import { authFileOf, CODEX, configFileOf } from './codex-vendor.js';
+import { CodexConversations } from './conversations.js';
 import { limitFromRefusal, limitFromUsage, logOfUnprinted, withDenials, withErrorCode } from './follow-up.js';
 import { CodexInterpreter } from './interpreter.js';
 import { questionArguments, runArguments } from './launch.js';
@@ -27,9 +28,11 @@ import { type LatestTurn, latestTurnIn } from './rollout.js';
 import { hookArguments, trustArguments } from './room-hook.js';
 import { codexSession, SANDBOX_META } from './session.js';
 import { codexChanges } from './setup.js';
+import { shareCodexProfile } from './sharing.js';
 
 export class CodexHarness extends CliHarness implements Harness {
   readonly mcpCapabilities = [SANDBOX_META];
+  readonly conversations = new CodexConversations(this.cli, (profile, hook) => this.trusted(profile, hook));
   private readonly transcripts = new Transcripts('sessions');
   private trustedHook?: { declared: string; trust: string[] };
 
@@ -54,6 +57,10 @@ export class CodexHarness extends CliHarness implements Harness {
     const hook = roomHook ? await this.trusted(profile, hookArguments(roomHook)) : [];
     await this.freshenSignIn(profile);
     return this.cli.launch({ folder: profile.folder, args: runArguments(request, hook), env });
+  }
+
+  shareDefaultProfile(folder: string): Promise<string[]> {
+    return shareCodexProfile(this.folderFor('default'), folder);
   }
 
   interpreter(): RunInterpreter {

@@ -1,4 +1,4 @@
-type TomlValue = string | number | boolean | TomlValue[] | { [key: string]: TomlValue };
+export type TomlValue = string | number | boolean | TomlValue[] | { [key: string]: TomlValue };
 
 /** Config for one run only: nothing is written to the profile. */
 export function overrides(settings: Record<string, TomlValue>): string[] {

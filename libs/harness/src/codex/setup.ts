@@ -2,15 +2,13 @@ import { UserError } from '@leeway/home/user-error';
 import { parse, stringify } from 'smol-toml';
 import { type FileChange, readIfThere, type Registration, unreadable } from '../setup/registration.js';
 import { configFileOf } from './codex-vendor.js';
+import type { TomlValue } from './overrides.js';
 
 /** Our tables, each from the blank line before its header to its last key. */
 const OUR_TABLES = /(?:^\r?\n)?^\[mcp_servers\.leeway(?:\.[^\]\n]+)?\].*(?:\r?\n|$)(?:^(?!\s*[[#]).+(?:\r?\n|$))*/gm;
 
-export function codexChanges(folder: string, registration: Registration | null): FileChange[] {
-  const file = configFileOf(folder);
-  const before = readIfThere(file);
-  const { ours, others } = split(file, before);
-  const server = registration && {
+export function serverEntry(folder: string, registration: Registration): Record<string, TomlValue> {
+  return {
     command: registration.command,
     args: [registration.script, ...registration.serverArgs],
     default_tools_approval_mode: 'approve',
@@ -18,6 +16,13 @@ export function codexChanges(folder: string, registration: Registration | null):
     env_vars: ['LEEWAY_ATTEMPT_ID', 'LEEWAY_SESSION_ID', 'LEEWAY_URL', 'LEEWAY_TOKEN'],
     env: { CODEX_HOME: folder, ...(registration.leewayHome && { LEEWAY_HOME: registration.leewayHome }) },
   };
+}
+
+export function codexChanges(folder: string, registration: Registration | null): FileChange[] {
+  const file = configFileOf(folder);
+  const before = readIfThere(file);
+  const { ours, others } = split(file, before);
+  const server = registration && serverEntry(folder, registration);
   const entry = server ? stringify({ mcp_servers: { leeway: server } }).trim() : '';
   const change = {
     file,

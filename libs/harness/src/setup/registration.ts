@@ -9,6 +9,8 @@ export interface Registration {
   serverArgs: string[];
   /** Only when it is not the default. */
   leewayHome: string | undefined;
+  /** Unset: only where the owner has no status line of their own. */
+  statusLine?: boolean;
 }
 
 export interface FileChange {
