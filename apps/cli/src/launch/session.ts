@@ -10,7 +10,9 @@ import {
 } from '@leeway/harness';
 import { homePaths } from '@leeway/home/paths';
 import { UserError } from '@leeway/home/user-error';
+import { headlineWords } from '@leeway/protocol';
 import { runInForeground } from '../foreground.js';
+import { keptView } from '../kept-view.js';
 import { isAttended } from '../terminal/keys.js';
 import { note } from '../terminal/output.js';
 import { keepingTerminal } from '../terminal/restore.js';
@@ -38,9 +40,11 @@ interface Surroundings {
   autoMove: boolean;
 }
 
-export function announce({ caveat, name, reason }: Seat): void {
+export function announce({ accountId, caveat, name, reason }: Seat): void {
+  const view = keptView(process.env);
+  const headline = view && !caveat ? view.accounts.find(({ id }) => id === accountId)?.headline : undefined;
   if (caveat) note(caveat);
-  note(`Using ${name}: ${reason}`);
+  note(`Using ${name}${headline ? ` (${headlineWords(headline, Date.now())})` : ''}: ${reason}`);
 }
 
 /** One conversation in this terminal, through as many runs of the harness as its moves take. */

@@ -24,28 +24,46 @@ const usageOf = (profiles) => localUsage(profiles, { machine: 'laptop', nowMs })
 const render = (profiles, columns = 80) => usageView(plainCopy(usageOf(profiles)), { columns, nowMs });
 const weekLine = (profiles) => render(profiles).find((line) => line.startsWith('    week '));
 
-it('shows each account by rank, with its bar, reset, reading age and reason, and then the next hire', () => {
+it('shows each account by rank, with what its pace means and each figure once, and then the next hire', () => {
   const profiles = [
     profile('work', [week(84, 113.7146)], { plan: 'max_20x', ageHours: 0 }),
     profile('personal', [week(1, 103.698)]),
   ];
   const lines = render(profiles);
 
-  expect(lines.filter((line) => /^ \d|^ {4}week |^Next/.test(line))).toEqual([
-    ' 1  personal  Max 5x · laptop                    read 2 min ago  +0.23 spare/day',
-    '    week        █░░░░░░░░░░░░░░░    1%  resets in 4.3 days',
-    ' 2  work  Max 20x · laptop                          read 0s ago  -1.35 spare/day',
-    '    week        █████████████░░░   84%  resets in 4.7 days · empty in 10.3 h',
+  expect(lines.slice(1).map((line) => line.replace(/ on \w+day +/, ' on DAY  '))).toEqual([
+    ' 1  personal  about 95% will expire unused on DAY  read 2 min ago',
+    '    week        █░░░░░░░░░░░░░░░    1%  resets in 4.3 days · using 0.4% a day',
+    '    +0.23 spare/day at weight 1 · Max 5x · laptop',
+    '',
+    ' 2  work  runs out in 10.3 h                                         read 0s ago',
+    '    week        █████████████░░░   84%  resets in 4.7 days · using 37% a day',
+    '    -1.35 spare/day at weight 4 · Max 20x · laptop',
+    '',
     'Next Claude hire: personal',
   ]);
-  for (const { reason } of usageOf(profiles).accounts) expect(lines.join(' ').replace(/ +/g, ' ')).toContain(reason);
+});
+
+it('ranks for one model, whose own limit may be reached', () => {
+  const opus = (used) => week(used, 50, { id: 'week:opus', model: 'opus' });
+  const profiles = [
+    profile('roomy', [week(1, 100), opus(100)]),
+    profile('busy', [week(30, 100), opus(5)]),
+    profile('other', [week(1, 100)], { harness: 'codex' }),
+  ];
+  const text = usageView(localUsage(profiles, { machine: 'laptop', nowMs, model: 'opus' }), {
+    columns: 80,
+    nowMs,
+  }).join('\n');
+  expect(text).toMatch(/ 1 {2}busy [^]* - {2}roomy {2}used up, back in 2.1 days[^]*Next Claude hire: busy$/);
+  expect(text).not.toContain('other');
 });
 
 it('never shows unknown or assumed usage as a percentage or as an empty bar', () => {
   expect(weekLine([profile('a', [week(0, 100)])])).toMatch(/░{16} +0%/);
   expect(weekLine([profile('a', [week(null, 100)])])).toMatch(/·{16} +\? {2}unknown/);
   expect(weekLine([profile('a', [week(90, -1)], { ageHours: 2 })])).toMatch(/·{16} +\? {2}has reset, assumed fresh/);
-  expect(render([profile('a', null)])[1]).toMatch(/never read {2}spare unknown$/);
+  expect(render([profile('a', null)])[1]).toMatch(/a {2}usage unknown +never read$/);
 });
 
 it('marks a stale reading without relying on colour', () => {
@@ -61,7 +79,7 @@ it('fills the bar only when the window is used up', () => {
 
 it('says why there is no next hire', () => {
   const lines = render([profile('a', null, { usable: false, reason: 'Signed out.' })]);
-  expect(lines[1]).toMatch(/^ - {2}a .*not usable$/);
+  expect(lines[1]).toMatch(/^ - {2}a {2}not usable /);
   expect(lines.join('\n')).toContain('Next Claude hire: none.');
 });
 

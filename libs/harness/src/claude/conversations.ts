@@ -88,12 +88,9 @@ export class ClaudeConversations implements Conversations {
     const args = argumentsOf(request);
     if (request.line.kind === 'command') return { ...launch, args };
     const given = claudeWords(args).find('--settings');
-    const ours = [
-      ...(request.readable ? ['--add-dir', request.readable] : []),
-      ...['--mcp-config', JSON.stringify({ mcpServers: { leeway: serverEntry(request.registration) } })],
-      // Last, since the two before it would take a prompt for one more of their values.
-      ...['--settings', await writeTerminalSettings(request, given?.value)],
-    ];
+    const servers = JSON.stringify({ mcpServers: { leeway: serverEntry(request.registration) } });
+    // In this order, since `--mcp-config` would take a prompt for one more of its values.
+    const ours = ['--mcp-config', servers, '--settings', await writeTerminalSettings(request, given?.value)];
     const theirs = given ? args.toSpliced(args.lastIndexOf(given.words[0] ?? ''), given.words.length) : args;
     return { ...launch, args: [...ours, ...theirs] };
   }

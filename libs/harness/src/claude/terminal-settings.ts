@@ -36,17 +36,19 @@ function hasStatusLine({ profile, cwd }: TerminalRequest): boolean {
  * theirs may hold secrets. It is named after its content and stays, since Claude Code quotes its path as it exits.
  */
 export async function writeTerminalSettings(request: TerminalRequest, given: string | undefined): Promise<string> {
-  const { registration, scratchFolder } = request;
+  const { registration, scratchFolder, readable } = request;
   const theirs = settingsGiven(given, process.cwd());
   const hooks = { ...theirs.hooks };
   const add = (event: string, hook: object): void => void (hooks[event] = [...(hooks[event] ?? []), { hooks: [hook] }]);
   add('SessionStart', { type: 'command', command: NOTE_HOOK });
   for (const event of HOOK_EVENTS) add(event, hookEntry(registration));
+  // Two slashes begin an absolute path.
+  const rules = [TOOLS_RULE, ...(readable ? [`Read(/${readable}/**)`] : [])];
   const settings = {
     ...(!hasStatusLine(request) && { statusLine: statusLineEntry(registration) }),
     ...theirs,
     hooks,
-    permissions: { ...theirs.permissions, allow: [...(theirs.permissions?.allow ?? []), TOOLS_RULE] },
+    permissions: { ...theirs.permissions, allow: [...(theirs.permissions?.allow ?? []), ...rules] },
   };
   const file = join(scratchFolder, `claude-${hash('sha256', JSON.stringify(settings)).slice(0, 8)}.json`);
   await writePrivateJson(file, settings);
