@@ -53,12 +53,12 @@ export class AccountsService {
 
   /** Finds and reads a profile that has just been made. */
   lookAgain(): Promise<void> {
-    return this.watch.look();
+    return this.monitor.look();
   }
 
   /** Ahead of its turn, unless its last read failed: a vendor that has refused is left alone. */
   async readAgain(profile: Profile): Promise<void> {
-    if (!this.known.reportOf(profile)?.reason) await this.watch.pollerOf(profile)?.readNow();
+    if (!this.known.reportOf(profile)?.reason) await this.monitor.pollerOf(profile)?.readNow();
   }
 
   /** Who would pay for a run that starts now. */

@@ -81,9 +81,9 @@ export class MachinesService {
     return { machines: rows, nextCursor };
   }
 
-  async change(idOrName: string, patch: MachinePatch, caller: Caller): Promise<Machine> {
+  async change(idOrName: string, patch: MachinePatch, caller?: Caller): Promise<Machine> {
     const { id } = this.directory.named(idOrName);
-    if (caller.kind === 'machine' && caller.machineId !== id) {
+    if (caller?.kind === 'machine' && caller.machineId !== id) {
       throw new Refusal('forbidden', `A machine may drain only itself. ${HOW_TO_LOG_IN}`);
     }
     await this.database.machine.update({ where: { id }, data: patch });

@@ -58,6 +58,7 @@ describe('setup claude', () => {
     expect(JSON.parse(read('settings.json').trim())).toEqual({
       hooks: { Stop: [theirs, ours], SessionStart: [ours], StopFailure: [ours] },
       permissions: { allow: ['Read', 'mcp__leeway'] },
+      statusLine: expect.objectContaining({ command: expect.stringContaining('/new/leeway.js statusline') }),
       model: 'opus',
     });
     expect(Object.keys(JSON.parse(read('.claude.json').trim()).mcpServers)).toEqual(['other', 'leeway']);
