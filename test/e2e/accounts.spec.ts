@@ -108,7 +108,7 @@ describe('launch', () => {
       account: 'work',
       env: { CLAUDE_CONFIG_DIR: laptop.profileFolder('claude', 'work') },
     });
-    expect(lastLaunch().args.slice(0, 2)).toEqual(['--model', 'opus']);
+    expect(lastLaunch().args.slice(-3, -1)).toEqual(['--model', 'opus']);
     expect(await seats()).toEqual([]);
   });
 });

@@ -53,7 +53,7 @@ export class AccountsService {
 
   /** Finds and reads a profile that has just been made. */
   lookAgain(): Promise<void> {
-    return this.monitor.look();
+    return this.monitor.poll();
   }
 
   /** Ahead of its turn, unless its last read failed: a vendor that has refused is left alone. */
