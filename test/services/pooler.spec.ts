@@ -31,7 +31,7 @@ it.each(['session', 'transaction'])('works through PgBouncer in %s mode, with a 
       const { createdAt } = leads.find((lead) => lead.id === id);
       expect(Math.abs(Date.parse(createdAt) - Date.now())).toBeLessThan(3600_000);
     }
-    await fleet.addMachine('laptop');
+    await fleet.addMachine('pooled');
     const task = await hub.client.submitTask({ cwd: fleet.workFolder, command: ['true'] });
     expect(await hub.client.task(task.id, { waitSeconds: 50 })).toMatchObject({ status: 'done' });
     await hub.output(['backup', join(fleet.folder, 'backup.gz')]);

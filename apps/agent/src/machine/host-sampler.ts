@@ -7,16 +7,16 @@ import { Cgroup, type ProcessorQuota } from './cgroup.js';
 import { kernelFile, MIB } from './kernel-files.js';
 import { macMemory } from './mac-memory.js';
 
-export type Vitals = Omit<Sample, 'takenAtMs'>;
+export type MachineReading = Omit<Sample, 'takenAtMs'>;
 
 /** The whole computer, before any cgroup's limits. */
-export type HostVitals = Omit<Vitals, 'stallPercent'>;
+export type WholeComputer = Omit<MachineReading, 'stallPercent'>;
 
 const mem = process.platform === 'darwin' ? macMemory : linuxMem;
 
 let hostProcessors: number | undefined;
 
-async function readHost(): Promise<HostVitals> {
+async function readHost(): Promise<WholeComputer> {
   const { total, available } = await mem();
   // The load average counts every processor, even those that this process may not use.
   hostProcessors ??= cpus().length || availableParallelism();
@@ -41,7 +41,7 @@ export class HostSampler {
     this.cgroup = new Cgroup(root);
   }
 
-  async read(nowMs: number): Promise<Vitals> {
+  async read(nowMs: number): Promise<MachineReading> {
     const host = await this.host();
     const limits = this.cgroup.memoryLimits(host.memoryMiB);
     const quota = this.cgroup.processorQuota();

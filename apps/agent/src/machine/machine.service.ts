@@ -18,7 +18,7 @@ import { oneAtATime } from '../platform/one-at-a-time.js';
 import { Problems } from '../platform/problems.js';
 import { messageOf } from '../platform/sentence.js';
 import { SleepDetector } from '../platform/sleep-detector.js';
-import { HostSampler, type Vitals } from './host-sampler.js';
+import { HostSampler, type MachineReading } from './host-sampler.js';
 import { readSampleFile } from './sample-file.js';
 import { TaskMeter } from './task-meter.js';
 
@@ -111,13 +111,13 @@ export class MachineService implements OnModuleInit, OnModuleDestroy {
     this.problems.set('sample', `No task can start: ${cause}. Raise limits.memoryMiB, or the container's limit.`);
   }
 
-  private readVitals(): Promise<Vitals> | Vitals {
+  private readVitals(): Promise<MachineReading> | MachineReading {
     if (this.options.sample) return this.options.sample();
     const file = this.options.env.LEEWAY_SAMPLE_FILE || this.config.current.sampleFile;
     return file ? readSampleFile(file) : (this.host ??= new HostSampler()).read(this.clock.now());
   }
 
-  private withinCaps(vitals: Vitals): Vitals {
+  private withinCaps(vitals: MachineReading): MachineReading {
     const { processors = Infinity, memoryMiB: capMiB = Infinity } = this.config.current.limits;
     const memoryMiB = Math.min(vitals.memoryMiB, capMiB);
     const leftUnderCapMiB = Math.max(0, capMiB - this.meter.totalMemoryMiB);

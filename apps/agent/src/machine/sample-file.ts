@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { messageOf } from '../platform/sentence.js';
-import type { Vitals } from './host-sampler.js';
+import type { MachineReading } from './host-sampler.js';
 
 /** What a file leaves out is that of a calm workstation, so `{}` is enough. */
 const sampleFileSchema = z.strictObject({
@@ -13,7 +13,7 @@ const sampleFileSchema = z.strictObject({
 });
 
 /** A made-up machine, so that a demo or a test does not depend on how busy the real one is. */
-export async function readSampleFile(file: string): Promise<Vitals> {
+export async function readSampleFile(file: string): Promise<MachineReading> {
   try {
     return sampleFileSchema.parse(JSON.parse(new TextDecoder().decode(await readFile(file))));
   } catch (cause) {

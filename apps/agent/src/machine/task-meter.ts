@@ -3,7 +3,7 @@ import type { Measurement } from '@leeway/scheduler';
 import { Injectable } from '@nestjs/common';
 import { ProcessTable } from './process-table.js';
 import { RememberedPeaks, type WorkDescription } from './remembered-peaks.js';
-import { TaskGauge } from './task-gauge.js';
+import { TaskUsage } from './task-usage.js';
 
 export interface WatchedTask {
   /** The root of its process tree. */
@@ -16,7 +16,7 @@ export interface WatchedTask {
 /** Measures each running task's whole process tree, with every sample. With none running it reads nothing. */
 @Injectable()
 export class TaskMeter {
-  private readonly watched = new Map<string, { gauge: TaskGauge; assignment: WorkDescription }>();
+  private readonly watched = new Map<string, { usage: TaskUsage; assignment: WorkDescription }>();
 
   constructor(
     private readonly table: ProcessTable,
@@ -24,27 +24,27 @@ export class TaskMeter {
   ) {}
 
   get totalMemoryMiB(): number {
-    return [...this.watched.values()].reduce((sum, { gauge }) => sum + (gauge.measurement.measured?.memoryMiB ?? 0), 0);
+    return [...this.watched.values()].reduce((sum, { usage }) => sum + (usage.measurement.measured?.memoryMiB ?? 0), 0);
   }
 
   watch(attemptId: string, { pid, assignment, expected }: WatchedTask): void {
-    this.watched.set(attemptId, { gauge: new TaskGauge(pid, expected), assignment });
+    this.watched.set(attemptId, { usage: new TaskUsage(pid, expected), assignment });
   }
 
   measurement(attemptId: string): Measurement {
-    return this.watched.get(attemptId)?.gauge.measurement ?? {};
+    return this.watched.get(attemptId)?.usage.measurement ?? {};
   }
 
   peak(attemptId: string): Cost | undefined {
-    return this.watched.get(attemptId)?.gauge.peak;
+    return this.watched.get(attemptId)?.usage.peak;
   }
 
   /** Its final peak, unless it ended before any sample. */
   finish(attemptId: string): Cost | undefined {
     const task = this.watched.get(attemptId);
     this.watched.delete(attemptId);
-    if (task?.gauge.typical) this.peaks.remember(task.assignment, task.gauge.typical);
-    return task?.gauge.peak;
+    if (task?.usage.typical) this.peaks.remember(task.assignment, task.usage.typical);
+    return task?.usage.peak;
   }
 
   rememberedPeak(description: WorkDescription): Cost | undefined {
@@ -54,6 +54,6 @@ export class TaskMeter {
   measure(nowMs: number): void {
     if (this.watched.size === 0) return;
     const table = this.table.read();
-    for (const { gauge } of this.watched.values()) gauge.read(table, nowMs);
+    for (const { usage } of this.watched.values()) usage.read(table, nowMs);
   }
 }

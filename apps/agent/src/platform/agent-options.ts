@@ -1,6 +1,6 @@
 import type { LinkStatus } from '@leeway/protocol';
 import type { Logger } from 'pino';
-import type { Vitals } from '../machine/host-sampler.js';
+import type { MachineReading } from '../machine/host-sampler.js';
 import type { Clock } from './clock.js';
 
 /** What an agent is started with. A class, so that it can be injected. */
@@ -16,5 +16,5 @@ export abstract class AgentOptions {
   abstract readonly onLinkChange?: (status: LinkStatus) => void;
   abstract readonly clock?: Clock;
   /** Read in place of this machine's own processors and memory. */
-  abstract readonly sample?: () => Vitals | Promise<Vitals>;
+  abstract readonly sample?: () => MachineReading | Promise<MachineReading>;
 }

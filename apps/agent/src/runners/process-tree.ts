@@ -1,4 +1,5 @@
 import { readlinkSync } from 'node:fs';
+import { isAlive } from '@leeway/home/processes';
 import { kernelFile } from '../machine/kernel-files.js';
 import { type ProcessRow, readProcessTable, treeOf } from '../machine/process-table.js';
 
@@ -27,7 +28,7 @@ export class ProcessTree {
 
   /** Whether any member that can be signalled is left. */
   get alive(): boolean {
-    return this.members().some(({ pid }) => canSignal(pid));
+    return this.members().some(({ pid }) => isAlive(pid));
   }
 
   private members(): ProcessRow[] {
@@ -38,14 +39,6 @@ export class ProcessTree {
     const members = known[0] ? treeOf(known[0].pid, new Set(known.map(({ group }) => group)), table) : [];
     for (const { identity } of members) this.seen.add(identity);
     return members;
-  }
-}
-
-function canSignal(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
   }
 }
 

@@ -1,5 +1,5 @@
 import { shellLine } from '@leeway/home/shell-line';
-import { hasFeature, type Machine, type Offer } from '@leeway/protocol';
+import { HARNESS_NAMES, hasFeature, type Machine, type Offer } from '@leeway/protocol';
 import { posix } from 'node:path';
 import type { Need, Requirements } from './need.js';
 
@@ -79,7 +79,10 @@ function hasEndpoint({ endpoint }: Requirements, { name }: Machine, { endpoints 
 
 function hasHarness({ kind, harness }: Requirements, { name }: Machine, { harnesses }: Offer): ReturnType<Rule> {
   if (kind !== 'harness' || harnesses.some((each) => each === (harness ?? each))) return false;
-  return { words: `${name} does not have ${harness ?? 'claude or codex'}`, fix: `Install it on ${name}, and sign in` };
+  return {
+    words: `${name} does not have ${harness ?? HARNESS_NAMES.join(' or ')}`,
+    fix: `Install it on ${name}, and sign in`,
+  };
 }
 
 function isNewEnough({ features = [] }: Requirements, { name }: Machine, offer: Offer): ReturnType<Rule> {

@@ -4,7 +4,7 @@ import { isSwollen, larger, type Measurement, SWELLING } from '@leeway/scheduler
 import { type ProcessRow, treeOf } from './process-table.js';
 
 /** The readings of one task's process tree. */
-export class TaskGauge {
+export class TaskUsage {
   measurement: Measurement = {};
   peak: Cost | undefined;
   private groups = new Set<number>();
