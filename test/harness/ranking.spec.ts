@@ -53,7 +53,7 @@ it('ranks four accounts on two machines, one of them on both, the same over REST
     [0.65, 0.045, -1.35, 0.725].map((spare) => expect.closeTo(spare, 1)),
   );
   expect(summary((await laptop.json(['usage'])).accounts)).toEqual(RANKING);
-  expect(await laptop.output(['usage'])).toMatch(/default.*side.*work.*team/s);
+  expect(await laptop.output(['usage'])).toMatch(/home.*side.*work.*team/s);
   expect(vendors.model.requests).toEqual([]);
 });
 

@@ -40,3 +40,15 @@ it('keeps an account aside while nothing can be learnt of it', async () => {
   expect(await stillRefused(answering(null), profile, refusal)).toBe(true);
   expect(await stillRefused(answering({ kind: 'slowed' }), profile, refusal)).toBe(true);
 });
+
+it('sets aside a profile that slows every run, and then asks for the same model', async () => {
+  const slowed = { kind: 'slowed', reason: '429' } as const;
+  const third = { profile, model: 'opus', slowedInARow: 3 };
+
+  expect(await diagnose(answering(slowed), { ...third, slowedInARow: 2 }, slowed)).toEqual({ outcome: slowed });
+  expect(await diagnose(answering({ kind: 'done' }), third, slowed)).toEqual({ outcome: slowed });
+  expect(await diagnose(answering(slowed), third, slowed)).toEqual({
+    outcome: { ...slowed, setAside: 'profile' },
+    refusal: { scope: 'profile', reason: '429', model: 'opus' },
+  });
+});

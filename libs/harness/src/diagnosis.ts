@@ -2,12 +2,15 @@ import type { Outcome } from '@leeway/protocol';
 import type { Harness, Profile } from './harness.js';
 import { modelScope } from './windows.js';
 
+/** A slow-down is the provider's pace. So many runs in a row may be something else. */
+const MOST_SLOWED_IN_A_ROW = 2;
+
 /** Why no work gets through a profile. */
 export interface Refusal {
   scope: 'account' | 'profile';
   reason: string;
-  /** What was asked for when it was refused: the default model if null, and the small one if unset. */
-  model?: null;
+  /** What to probe with: the default model if null, and the small one if unset. */
+  model?: string | null;
 }
 
 type Prober = Pick<Harness, 'probe'>;
@@ -18,15 +21,16 @@ type Prober = Pick<Harness, 'probe'>;
  */
 export async function diagnose(
   harness: Prober,
-  { profile, model }: { profile: Profile; model: string | null },
+  { profile, model, slowedInARow = 0 }: { profile: Profile; model: string | null; slowedInARow?: number },
   suspected: Outcome,
 ): Promise<{ outcome: Outcome; refusal?: Refusal }> {
   const { setAside: suspicion, ...outcome } = suspected;
   const meetsIt = async (asking: string | null | undefined): Promise<boolean> =>
     isSameTrouble(await harness.probe(profile, asking), suspected);
-  if (!isUnexplained(suspected) || !(await meetsIt(model))) return { outcome };
+  const isSuspect = isUnexplained(suspected) || slowedInARow > MOST_SLOWED_IN_A_ROW;
+  if (!isSuspect || !(await meetsIt(model))) return { outcome };
 
-  // A vendor that is out of reach is so for every model.
+  // A vendor's bad hour is no reason to fail a task, as a refused model is.
   if (model !== null && outcome.kind !== 'slowed' && !(await meetsIt(undefined))) {
     return { outcome: { ...outcome, kind: 'failed', setAside: 'model', limit: { model: modelScope(model) } } };
   }
@@ -36,14 +40,19 @@ export async function diagnose(
   const kind = outcome.kind === 'slowed' ? 'slowed' : 'signed-out';
   return {
     outcome: { ...outcome, kind, limit: undefined, setAside: scope },
-    refusal: { scope, reason: outcome.reason ?? 'No reason was given.', ...(model === null && { model }) },
+    refusal: {
+      scope,
+      reason: outcome.reason ?? 'No reason was given.',
+      ...((model === null || kind === 'slowed') && { model }),
+    },
   };
 }
 
 /** A different error ends the refusal too: if it is also not the task's, the next run finds that out. */
 export async function stillRefused(harness: Prober, profile: Profile, { reason, model }: Refusal): Promise<boolean> {
   const probe = await harness.probe(profile, model);
-  return !probe || probe.kind === 'slowed' || probe.setAside !== undefined || isSameTrouble(probe, { reason });
+  if (probe?.kind === 'done') return false;
+  return !probe || probe.kind === 'slowed' || probe.setAside !== undefined || gist(probe.reason) === gist(reason);
 }
 
 function isUnexplained({ kind, limit, setAside, exitCode }: Outcome): boolean {
@@ -52,8 +61,9 @@ function isUnexplained({ kind, limit, setAside, exitCode }: Outcome): boolean {
   return kind === 'signed-out' || setAside !== undefined || (kind === 'failed' && exitCode !== 0);
 }
 
-function isSameTrouble(probe: Outcome | null, { reason, setAside }: Pick<Outcome, 'reason' | 'setAside'>): boolean {
+function isSameTrouble(probe: Outcome | null, { kind, reason, setAside }: Outcome): boolean {
   if (!probe || probe.kind === 'done') return false;
+  if (kind === 'slowed') return probe.kind === 'slowed';
   return (setAside !== undefined && probe.setAside === setAside) || gist(probe.reason) === gist(reason);
 }
 

@@ -3,7 +3,7 @@ import type { HarnessName, Outcome, Reading } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
 import { realFolder } from '../platform/allowed-folders.js';
 import { Log } from '../platform/log.js';
-import { type KnownProfile, KnownProfiles } from './known-profiles.js';
+import { keyOf, type KnownProfile, KnownProfiles } from './known-profiles.js';
 import { MachineHarnesses } from './machine-harnesses.js';
 import { ProfileMonitor } from './profile-monitor.js';
 
@@ -26,6 +26,8 @@ export class AccountsService {
   /** Until then, only the profiles from before the last restart are known. */
   readonly firstRead: Promise<void>;
   readonly onSwitch: KnownProfiles['onSwitch'];
+  /** By profile, how many of its latest runs ended slowed. */
+  private readonly slowedRuns = new Map<string, number>();
 
   constructor(
     private readonly known: KnownProfiles,
@@ -79,7 +81,9 @@ export class AccountsService {
     this.log.failuresOf('Reading an account after a task', this.learnFrom(use, ended));
     // A probe would go to whoever is signed in now.
     if (this.hasSwitched(use)) return { ...ended, setAside: undefined };
-    const { outcome, refusal } = await diagnose(this.harnesses[profile.harness], use, ended);
+    const slowedInARow = ended.kind === 'slowed' ? (this.slowedRuns.get(keyOf(profile)) ?? 0) + 1 : 0;
+    this.slowedRuns.set(keyOf(profile), slowedInARow);
+    const { outcome, refusal } = await diagnose(this.harnesses[profile.harness], { ...use, slowedInARow }, ended);
     if (refusal) {
       // First, so that a profile that is plainly signed out is reported as that.
       if (!this.known.refusalOf(profile)) await poller?.readNow();

@@ -14,7 +14,7 @@ import { afterRead, isNews, newerOf, sameAccount, topUp } from './merging.js';
 const refusalSchema = z.object({
   scope: z.enum(['account', 'profile']),
   reason: z.string(),
-  model: z.null().optional(),
+  model: z.string().nullish(),
 }) satisfies z.ZodType<Refusal>;
 
 const storedSchema = z.object({

@@ -132,6 +132,18 @@ describe('a harness task', () => {
     await agent.advanceUntil(() => expect(reported()).toMatchObject({ usable: true }));
   });
 
+  it('on an account that slows every run is excused from the third', async () => {
+    agent.vendor.change('work', { fault: 'slowed' });
+    await agent.start();
+    const scopes = [];
+    for (const name of ['a', 'b', 'c']) {
+      agent.offer(name, { work: prompt('work', 'Fix it') });
+      await agent.advanceUntil(() => expect(agent.hub.state(name)?.state).toMatch(/running|ended/));
+      scopes.push((await agent.reaches(name, 'ended')).outcome.setAside);
+    }
+    expect(scopes).toEqual([undefined, undefined, 'profile']);
+  });
+
   it('is given back when another account has signed in to its profile', async () => {
     await agent.start();
     await agent.run('first', { work: prompt('work', 'Fix it') });

@@ -1,4 +1,5 @@
 import { diskFinding } from './disk-checks.js';
+import { versionFinding } from './harness-checks.js';
 import { clockFinding } from './link-checks.js';
 
 it.each([
@@ -15,4 +16,12 @@ it.each([
   [20, 'problem'],
 ])('judges %d MiB of free disk', (freeMiB, level) => {
   expect(diskFinding('/home/dev', freeMiB).level).toBe(level);
+});
+
+it.each([
+  ['2.1.99', 'warning'],
+  ['2.1.309', 'ok'],
+  ['2.10.0', 'ok'],
+])('judges version %s of a harness', (version, level) => {
+  expect(versionFinding({ name: 'claude', oldestVersion: '2.1.309', advice: {} }, version).level).toBe(level);
 });

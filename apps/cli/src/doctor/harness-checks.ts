@@ -14,7 +14,7 @@ async function checkProfile(harness: Harness, profile: Profile): Promise<Finding
   return ok(name, dotted(`Profile ${label}`, email, plan));
 }
 
-function versionFinding({ name, oldestVersion, advice }: Harness, version: string): Finding {
+export function versionFinding({ name, oldestVersion, advice }: Harness, version: string): Finding {
   if (version.localeCompare(oldestVersion, 'en', { numeric: true }) >= 0) return ok(name, `Version ${version}`);
   const words = `Version ${version} is older than ${oldestVersion}, the oldest that is known to work.`;
   return warning(name, words, `Run "${advice.install}".`);

@@ -61,7 +61,7 @@ export function roundView(round: Round, screen: Screen): string[] {
     ),
     ...section(
       'Finished',
-      tasks(round.finished, totals.finished, () => null),
+      tasks(round.finished, totals.finished, ({ reason }) => reason),
     ),
   ];
 }
