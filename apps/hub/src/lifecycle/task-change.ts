@@ -64,6 +64,7 @@ export class TaskChange {
   /** Each task that was touched: as it was committed, as it was last written, and as it is. */
   private readonly rows = new Map<string, { committed?: TaskRow; written?: TaskRow; latest: TaskRow }>();
   private readonly large = new Map<string, Record<string, unknown>>();
+  private readonly ended = new Map<string, number>();
   private readonly changedAt: Date;
 
   constructor(
@@ -100,6 +101,13 @@ export class TaskChange {
   /** A live task from memory, or an ended one from the database. */
   async find(id: string): Promise<TaskRow | undefined> {
     return this.rows.get(id)?.latest ?? this.live.get(id) ?? (await this.load({ id }))[0];
+  }
+
+  /** How many of a chain had ended before this change. The rest are in `tasks`. */
+  async endedIn(chainId: string): Promise<number> {
+    const count = this.ended.get(chainId) ?? (await this.tx.task.count({ where: { chainId, endedAt: { not: null } } }));
+    this.ended.set(chainId, count);
+    return count;
   }
 
   /** Puts a task at the end of the line. */

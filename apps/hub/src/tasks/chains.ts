@@ -30,11 +30,11 @@ export async function joinChain(change: TaskChange, task: TaskRow): Promise<void
   const prerequisites = await prerequisitesOf(change, task);
   const chainIds = [...new Set(prerequisites.map(({ id, chainId }) => chainId ?? id))];
   const [chainId, ...merged] = chainIds;
-  await change.write();
-  await refuseIfTooLong(change, chainIds, task.after);
+  await refuseIfTooLong(change, prerequisites);
   refuseIfApart(change, task, prerequisites);
 
-  const others = merged.length > 0 ? await change.load({ chainId: { in: merged } }) : [];
+  const stored = merged.length > 0 ? await change.load({ chainId: { in: merged } }) : [];
+  const others = [...stored, ...merged.flatMap((id) => change.tasks.by('chain', id))];
   for (const member of [...prerequisites, ...others, task]) change.apply(member, { type: 'amend', facts: { chainId } });
   const chainMachineId = prerequisites
     .map((each) => (hasEnded(each.status) && ranOn(each)?.machineId) || each.chainMachineId)
@@ -45,8 +45,11 @@ export async function joinChain(change: TaskChange, task: TaskRow): Promise<void
   }
 }
 
-async function refuseIfTooLong({ tx }: TaskChange, chainIds: string[], after: string[]): Promise<void> {
-  const members = await tx.task.count({ where: { OR: [{ chainId: { in: chainIds } }, { id: { in: after } }] } });
+async function refuseIfTooLong(change: TaskChange, prerequisites: TaskRow[]): Promise<void> {
+  let members = prerequisites.filter(({ chainId }) => chainId === null).length;
+  for (const chainId of new Set(prerequisites.map((each) => each.chainId))) {
+    if (chainId !== null) members += change.tasks.by('chain', chainId).length + (await change.endedIn(chainId));
+  }
   if (members < LIMITS.tasksPerChain) return;
   const fix = 'Wait for the prerequisites, then submit this one without after.';
   throw new Refusal('cannot_run', `At most ${LIMITS.tasksPerChain} tasks may be joined by after. ${fix}`);

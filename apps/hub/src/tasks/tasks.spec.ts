@@ -254,8 +254,8 @@ describe('after', () => {
     const { command } = await oneMachine();
     const first = await command();
     await hub.get(Database).$executeRaw`
-      INSERT INTO public."Task" (id, "batchId", "chainId", title, spec, estimate, permission, status, "createdAt")
-      SELECT 'link' || n, 'links', ${first.id}, '', '{}', '{}', 'edit', 'done', now()
+      INSERT INTO public."Task" (id, "batchId", "chainId", title, spec, estimate, permission, status, "createdAt", "endedAt")
+      SELECT 'link' || n, 'links', ${first.id}, '', '{}', '{}', 'edit', 'done', now(), now()
       FROM generate_series(3, ${LIMITS.tasksPerChain}::int) n`;
     await command({ after: [first.id] });
     expect((await refusalOf(command({ after: [first.id] }))).detail).toMatch(/^At most 1000 tasks may be joined/);
