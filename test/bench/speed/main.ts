@@ -7,6 +7,7 @@ import { longChain, longLine, shortCommands } from './line.js';
 import { missing } from './peers.js';
 import { rankingRate } from './ranking-rate.js';
 import { Rig, type Row } from './row.js';
+import { statusLineTime } from './status-line.js';
 import { taskStart } from './task-start.js';
 import { usageTime } from './usage-time.js';
 import { worktreeTrip } from './worktree-trip.js';
@@ -18,6 +19,7 @@ const ROWS: Record<string, Row> = {
   chain: longChain,
   accounts: rankingRate,
   usage: usageTime,
+  statusline: statusLineTime,
   worktree: worktreeTrip,
   idle: idleAgent,
   fleet: thousandMachines,
