@@ -129,19 +129,20 @@ export class Providers {
 
   /** After a hand-on or a reply, a session continues its own transcript where the CLI allows. */
   private async opening(
-    { handOn }: Assignment,
+    { handOn, work }: Assignment,
     prompt: string,
     briefing: Briefing | undefined,
     profile: Profile,
   ): Promise<Pick<Job, 'input' | 'notes'> & { resume?: string }> {
     if (!handOn || !briefing) return { input: prompt, notes: [] };
     const { sessionId } = handOn;
+    const account = work.kind === 'harness' ? work.accountLabel : profile.label;
     const from = handOn.harness === profile.harness && (await this.profileOf(handOn));
     if (sessionId && from && (await this.accounts.harnesses[from.harness].carryTranscript(sessionId, from, profile))) {
-      const notes = [`Continuing the same session on ${profile.label}.`];
+      const notes = [`Continuing the same session on ${account}.`];
       return { resume: sessionId, input: briefing.resumed, notes };
     }
-    const notes = [`Continuing on ${profile.label}, in a fresh session that is told what was done.`];
+    const notes = [`Continuing on ${account}, in a fresh session that is told what was done.`];
     const [before, now] = [handOn, profile].map(({ harness }) => HARNESSES[harness].title);
     if (before !== now) notes.push(`That is another vendor: the work goes from ${before} to ${now}.`);
     return { input: briefing.fresh, notes };

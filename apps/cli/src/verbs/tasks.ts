@@ -1,4 +1,5 @@
 import type { HubClient } from '@leeway/client';
+import { isRunByModel } from '@leeway/client/find-hub';
 import { everyPage } from '@leeway/client/paging';
 import type { TaskList, TaskQuery } from '@leeway/protocol';
 import { type Command, Option } from 'commander';
@@ -6,7 +7,7 @@ import { connect } from '../connect.js';
 import { jsonOption, PRIORITIES } from '../options.js';
 import { PatientHub } from '../patient-hub.js';
 import { currentScreen } from '../terminal/layout.js';
-import { type JsonOption, show } from '../terminal/output.js';
+import { type JsonOption, note, show } from '../terminal/output.js';
 import { plainCopy } from '../terminal/plain.js';
 import { watch } from '../terminal/watch.js';
 import { tasksView } from '../views/tasks.js';
@@ -60,6 +61,13 @@ async function listWithLine(hub: HubClient, filter: Filter, all: boolean): Promi
   return { ...list, line: line.map(({ id }) => id) };
 }
 
+async function sayIfPartial(hub: HubClient): Promise<void> {
+  if (isRunByModel(process.env) || process.env.LEEWAY_TOKEN || (await hub.whoAmI()).kind !== 'lead') return;
+  note(
+    "These are only the tasks submitted from this machine's terminals. To see those of its sessions too: leeway login",
+  );
+}
+
 export function define(command: Command): void {
   command
     .addOption(new Option('--status <status>', 'only these').choices(STATUSES))
@@ -83,7 +91,9 @@ export function define(command: Command): void {
         const hub = new PatientHub();
         await watch(() => hub.ask(async (client) => plainCopy(await listWithLine(client, filter, all))), view);
       } else {
-        show(await (json ? listTasks : listWithLine)(await connect(), filter, all), { json }, view);
+        const hub = await connect();
+        show(await (json ? listTasks : listWithLine)(hub, filter, all), { json }, view);
+        if (!json) await sayIfPartial(hub);
       }
     });
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { accountSchema, nameSchema, recommendationSchema } from '@leeway/protocol';
+import { accountSchema, headlineWords, nameSchema, recommendationSchema } from '@leeway/protocol';
 import { defineTool, LOOKS } from '../tool.js';
 
 const rankedAccountSchema = accountSchema.pick({
@@ -22,6 +22,13 @@ export const workerAccounts = defineTool({
   description: 'Every account, ranked by spare capacity with the reason, and where the next hires should go.',
   annotations: LOOKS,
   input: z.strictObject({ machine: nameSchema.optional().describe("Only this machine's accounts") }),
-  output: z.object({ recommendations: z.array(recommendationSchema), accounts: z.array(rankedAccountSchema) }),
-  answer: (query, { hub }) => hub.workerAccounts(query),
+  output: z.object({
+    recommendations: z.array(recommendationSchema),
+    accounts: z.array(rankedAccountSchema.extend({ headline: z.string() })),
+  }),
+  async answer(query, { hub }) {
+    const { recommendations, accounts } = await hub.workerAccounts(query);
+    const worded = accounts.map((account) => ({ ...account, headline: headlineWords(account.headline, Date.now()) }));
+    return { recommendations, accounts: worded };
+  },
 });
