@@ -102,6 +102,11 @@ export class Lifecycle implements OnModuleInit {
     return this.hasOtherWriters ? this.change(({ tasks }) => look(tasks)) : this.inTurn(() => look(this.live));
   }
 
+  /** A hint only: it may be ahead of the database, or behind another hub. */
+  get hasLine(): boolean {
+    return this.live.count.inLine > 0;
+  }
+
   /** The embedded database has one hub, whose memory is never behind. */
   private get hasOtherWriters(): boolean {
     return this.config.redisUrl !== null;
@@ -121,6 +126,6 @@ export class Lifecycle implements OnModuleInit {
       this.signals.emit(TASK_NEWS, { taskId: task.id, changed: true });
     }
     this.wakes.deliver(wakes);
-    if (change.lineMayMove && this.live.count.inLine > 0) this.signals.emit(LINE_MAY_MOVE, null);
+    if (change.lineMayMove && this.hasLine) this.signals.emit(LINE_MAY_MOVE, null);
   }
 }

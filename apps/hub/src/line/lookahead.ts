@@ -15,7 +15,8 @@ const LOOKAHEAD_FOR_EACH_PLACE = 0.5;
 
 const HEAVINESS: Record<Weight, number> = { light: 0, medium: 1, heavy: 2 };
 
-interface Placed {
+/** A task, with the attempt of it that a machine has. */
+export interface Placed {
   task: TaskRow;
   attempt: AttemptRow;
 }

@@ -5,7 +5,7 @@ import { placesOn } from '../placement/room.js';
 import { tieOf } from '../placement/task-need.js';
 import { Refusal } from '../platform/refusal.js';
 import { decideFor } from './judge.js';
-import { MachineQueue } from './lookahead.js';
+import { MachineQueue, type Placed } from './lookahead.js';
 import { chained, needContext, type Snapshot, type Step } from './snapshot.js';
 import { hasLapsed } from './spare-work.js';
 
@@ -45,9 +45,7 @@ export function* rebalance(snapshot: Snapshot, circumstances: Circumstances): Ge
   }
 }
 
-interface Placed {
-  task: TaskRow;
-  attempt: AttemptRow;
+interface PlacedOn extends Placed {
   machine: Machine;
 }
 
@@ -73,7 +71,7 @@ function* endOnRemoved(task: TaskRow, { id, name }: Machine): Generator<Step> {
 
 /** An agent that is cut off goes on with what it has, so even a queued task may be running there. */
 function onUnheard(
-  { task, attempt, machine }: Placed,
+  { task, attempt, machine }: PlacedOn,
   { now }: Snapshot,
   { hubStartedAtMs }: Circumstances,
 ): TaskEvent | null {
@@ -86,7 +84,7 @@ function onUnheard(
 }
 
 function onConnected(
-  placed: Placed,
+  placed: PlacedOn,
   snapshot: Snapshot,
   circumstances: Circumstances,
   arriving: string[] | null,
@@ -102,7 +100,7 @@ function onConnected(
 }
 
 /** If so, it adds that machine to `arriving`. */
-function findsRoomElsewhere({ task, attempt }: Placed, snapshot: Snapshot, arriving: string[]): boolean {
+function findsRoomElsewhere({ task, attempt }: PlacedOn, snapshot: Snapshot, arriving: string[]): boolean {
   const moves = task.attempts.filter(({ outcome }) => outcome === 'withdrawn').length;
   const isDue = snapshot.now.getTime() - attempt.offeredAt.getTime() >= FIRST_MOVE_AFTER_MS * 2 ** moves;
   if (!isDue || task.chainId !== null || !task.waiting || !WAITS_FOR_ITS_MACHINE.includes(task.waiting.reason))

@@ -1,7 +1,8 @@
 import { SECOND_MS } from '@leeway/protocol';
 import { Injectable, Logger, type OnModuleDestroy } from '@nestjs/common';
 import { ACCOUNTS_CHANGED } from '../accounts/account-signals.js';
-import { MACHINE_CHANGED } from '../machines/machine-signals.js';
+import { Lifecycle } from '../lifecycle/lifecycle.js';
+import { MACHINE_CHANGED, type MachinePart } from '../machines/machine-signals.js';
 import { Signals, SIGNALS_MISSED } from '../platform/signals.js';
 import { SETTINGS_CHANGED } from '../settings/settings.service.js';
 import { LineReview } from './line-review.js';
@@ -25,6 +26,7 @@ export class ReviewTriggers implements OnModuleDestroy {
 
   constructor(
     private readonly review: LineReview,
+    lifecycle: Lifecycle,
     signals: Signals,
   ) {
     const ask = (): void => this.ask();
@@ -33,7 +35,10 @@ export class ReviewTriggers implements OnModuleDestroy {
     signals.on(SETTINGS_CHANGED, ask);
     signals.on(SIGNALS_MISSED, ask);
     signals.on(MACHINE_CHANGED, ({ parts }) => {
-      if (parts.some((part) => part !== 'load' && part !== 'info')) ask();
+      // Capacity changes with every start and end, and only the line cannot wait for the sweep.
+      const matters = (part: MachinePart): boolean =>
+        part === 'capacity' ? lifecycle.hasLine : part !== 'load' && part !== 'info';
+      if (parts.some(matters)) ask();
     });
     // Not a job: those are written to the database each time, and stop while Redis is away.
     this.sweep = setInterval(ask, SWEEP_MS).unref();
