@@ -54,6 +54,8 @@ it('follows a hub to a new address, with its work', async () => {
   await hub.kill('SIGTERM');
   hub.credentials.url = `http://127.0.0.1:${await freePort()}`;
   await hub.start();
+  const asNew = await laptop.cli(['join', hub.url, (await hub.client.createJoinKey()).key]);
+  expect(asNew).toMatchObject({ code: 1, stderr: expect.stringContaining('pass --moved') });
   expect(await laptop.output(['join', hub.url, '--moved'])).toContain(`Linked to ${hub.url} as laptop`);
   work.finish('moving');
   await work.doneOnce('moving');

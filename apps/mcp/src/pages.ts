@@ -1,4 +1,4 @@
-import { excerpt } from '@leeway/protocol/excerpt';
+import { excerpt } from '@leeway/protocol/text';
 
 /** Of results in one answer. Claude Code shows the model only a preview of 50,000 characters or more, and Codex cuts sooner. */
 export const RESULT_BYTES = 28_000;

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
 import { type CallMeta, type Confinement, createHarnesses, type McpHost } from '@leeway/harness';
 import { HARNESSES, LIMITS, type SessionRequest } from '@leeway/protocol';
-import { excerpt } from '@leeway/protocol/excerpt';
+import { excerpt } from '@leeway/protocol/text';
 
 export interface Session {
   request: SessionRequest;

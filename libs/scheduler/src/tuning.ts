@@ -55,7 +55,7 @@ export const ADMISSION = {
   capacityRisesAfterMs: 15 * SECOND_MS,
 } as const;
 
-export const SWELLING = { factor: 2, leastExcessMiB: 512, growth: 1.1, holdMs: MINUTE_MS } as const;
+export const SWELLING = { factor: 2, leastExcessMiB: 512, growth: 1.1, lastsMs: MINUTE_MS } as const;
 
 export const PLANNER = {
   timeoutMs: 8 * SECOND_MS,

@@ -10,7 +10,7 @@ import { BoundedWaits } from './bounded-waits.js';
 /** Admits managed commands by the pace's slots. A slot is free again once all who hold it have hung up. */
 @Injectable()
 export class CommandSlots {
-  private readonly holdersBySlot = new Map<string, number>();
+  private readonly usersBySlot = new Map<string, number>();
   private readonly waits: BoundedWaits;
 
   constructor(
@@ -18,7 +18,7 @@ export class CommandSlots {
     clock: Clock,
     private readonly machine: MachineService,
   ) {
-    this.waits = new BoundedWaits(clock, () => this.holdersBySlot.size < machine.room().commandSlots);
+    this.waits = new BoundedWaits(clock, () => this.usersBySlot.size < machine.room().commandSlots);
     machine.onChange(() => this.waits.admit());
     local.lease('POST /commands', ({ body, gone }) => this.acquire(slotRequestSchema.parse(body), gone));
   }
@@ -26,7 +26,7 @@ export class CommandSlots {
   async acquire({ inside, held, waitSeconds }: SlotRequest, gone: AbortSignal): Promise<SlotAnswer> {
     if (held !== undefined && !gone.aborted) return { slot: this.hold(held, gone) };
     // A command that queued behind the command it runs inside would wait for ever.
-    const shares = inside !== undefined && this.holdersBySlot.has(inside) && !gone.aborted;
+    const shares = inside !== undefined && this.usersBySlot.has(inside) && !gone.aborted;
     const slot = shares
       ? this.hold(inside, gone)
       : await this.waits.wait(waitSeconds, gone, () => this.hold(randomUUID(), gone));
@@ -34,21 +34,21 @@ export class CommandSlots {
   }
 
   private hold(slot: string, gone: AbortSignal): string {
-    gone.addEventListener('abort', () => this.countHolder(slot, -1));
-    this.countHolder(slot, 1);
+    gone.addEventListener('abort', () => this.countUser(slot, -1));
+    this.countUser(slot, 1);
     return slot;
   }
 
-  private countHolder(slot: string, change: 1 | -1): void {
-    const holders = (this.holdersBySlot.get(slot) ?? 0) + change;
-    if (holders > 0) this.holdersBySlot.set(slot, holders);
-    else this.holdersBySlot.delete(slot);
-    this.machine.setCommandsRunning(this.holdersBySlot.size);
+  private countUser(slot: string, change: 1 | -1): void {
+    const users = (this.usersBySlot.get(slot) ?? 0) + change;
+    if (users > 0) this.usersBySlot.set(slot, users);
+    else this.usersBySlot.delete(slot);
+    this.machine.setCommandsRunning(this.usersBySlot.size);
   }
 
   private whyNoSlot(): string {
     const { heldBy } = this.machine.room();
-    const running = `Waiting for the processor: ${counted(this.holdersBySlot.size, 'command')} running`;
+    const running = `Waiting for the processor: ${counted(this.usersBySlot.size, 'command')} running`;
     return heldBy ? HELD_WORDS[heldBy] : running;
   }
 }

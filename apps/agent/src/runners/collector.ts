@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { type Assignment, type Check, LIMITS, narrowerPermission, type Outcome, storable } from '@leeway/protocol';
-import { excerpt } from '@leeway/protocol/excerpt';
+import { excerpt } from '@leeway/protocol/text';
 import { Injectable } from '@nestjs/common';
 import type { Running } from '../journal/entry.js';
 import type { Upload } from '../journal/step.js';

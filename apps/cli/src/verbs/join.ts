@@ -1,5 +1,6 @@
+import { HubRefusal } from '@leeway/client';
 import { Unreachable } from '@leeway/client/connection-errors';
-import { type MachineLink, readCredentials } from '@leeway/home/credentials';
+import { type MachineLink, readCredentials, readMachineLink } from '@leeway/home/credentials';
 import { type HomePaths, homePaths } from '@leeway/home/paths';
 import { UserError } from '@leeway/home/user-error';
 import { type Command, Option } from 'commander';
@@ -36,7 +37,14 @@ async function join(url: string, key: string | undefined, { name, moved }: JoinO
   const paths = homePaths(process.env);
   if (moved) return followHub(url, key, paths);
   if (!key) throw new UserError('Add the key from leeway link, or --moved if this is the same hub at a new address.');
-  return joinHub(await verifiedAddress(url, key), key, name ?? machineName(), paths);
+  return joinHub(await verifiedAddress(url, key), key, name ?? machineName(), paths).catch((cause: unknown) => {
+    const mayBeThisOne =
+      cause instanceof HubRefusal && cause.problem.code === 'name_taken' && readMachineLink(paths.link);
+    if (!mayBeThisOne) throw cause;
+    throw new UserError(`${cause.problem.detail} If it is this machine and the hub has moved, pass --moved.`, {
+      cause,
+    });
+  });
 }
 
 export function define(command: Command): void {

@@ -2,7 +2,7 @@ import { Module } from '@nestjs/common';
 import { AccountsModule } from '../accounts/accounts.module.js';
 import { MachinesModule } from '../machines/machines.module.js';
 import { SettingsModule } from '../settings/settings.module.js';
-import { BookingDesk } from './booking-desk.js';
+import { BookingTransactions } from './booking-transactions.js';
 import { HiresController } from './hires.controller.js';
 import { HiresService } from './hires.service.js';
 import { SeatsService } from './seats.service.js';
@@ -10,7 +10,7 @@ import { SeatsService } from './seats.service.js';
 @Module({
   imports: [AccountsModule, MachinesModule, SettingsModule],
   controllers: [HiresController],
-  providers: [BookingDesk, HiresService, SeatsService],
-  exports: [BookingDesk, SeatsService],
+  providers: [BookingTransactions, HiresService, SeatsService],
+  exports: [BookingTransactions, SeatsService],
 })
 export class HiresModule {}

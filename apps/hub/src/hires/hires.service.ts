@@ -19,7 +19,7 @@ import { MachineDirectory } from '../machines/machine-directory.js';
 import { newId } from '../platform/ids.js';
 import { pageOf } from '../platform/paging.js';
 import { Refusal } from '../platform/refusal.js';
-import { BookingDesk } from './booking-desk.js';
+import { BookingTransactions } from './booking-transactions.js';
 import type { Bookings } from './bookings.js';
 import type { Choices, SeatWant } from './seat-choices.js';
 import { renewSeat } from './seats.js';
@@ -28,7 +28,7 @@ import { SeatsService } from './seats.service.js';
 @Injectable()
 export class HiresService {
   constructor(
-    private readonly desk: BookingDesk,
+    private readonly transactions: BookingTransactions,
     private readonly ledger: AccountLedger,
     private readonly seats: SeatsService,
     private readonly directory: MachineDirectory,
@@ -36,7 +36,7 @@ export class HiresService {
 
   hire({ machine, attended, ...asked }: HireRequest, { leadId }: Caller, remember: Remember<Hire>): Promise<Hire> {
     const machineId = machine === undefined ? undefined : this.directory.named(machine, 'no_eligible_account').id;
-    return this.desk.transact(async (bookings, draft) => {
+    return this.transactions.run(async (bookings, draft) => {
       if (attended) await refuseIfTask(bookings.tx, leadId);
       const sites = attended && machineId ? [{ machineId }] : undefined;
       const want = { ...asked, machineId, sites, bestOnly: true };
@@ -74,7 +74,7 @@ export class HiresService {
   }
 
   end(id: string, caller: Caller): Promise<void> {
-    return this.desk.transact((bookings, draft) => {
+    return this.transactions.run((bookings, draft) => {
       if (!leaseOf(draft, id, caller))
         throw new Refusal('not_found', `No live seat is called ${id}. It may have ended.`);
       bookings.end(id);

@@ -6,7 +6,7 @@ import { startTestHub } from '../hub.fixture.js';
 import { Clock } from '../platform/clock.js';
 import { HubConfig } from '../platform/hub-config.js';
 import { Signals } from '../platform/signals.js';
-import { BookingDesk } from './booking-desk.js';
+import { BookingTransactions } from './booking-transactions.js';
 import { SeatsService } from './seats.service.js';
 
 const hub = await startTestHub();
@@ -19,7 +19,7 @@ afterEach(async () => {
 afterAll(() => hub.stop());
 
 const hired = async (request = {}) => (await hub.owner.hire(request)).accountChoice;
-const desk = () => hub.get(BookingDesk);
+const desk = () => hub.get(BookingTransactions);
 
 describe('a hire', () => {
   it('is refused with 409 on a machine that is not linked', async () => {

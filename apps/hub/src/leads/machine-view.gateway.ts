@@ -5,7 +5,7 @@ import { MessageBody } from '@nestjs/websockets';
 import { AccountLedger } from '../accounts/account-ledger.js';
 import { RankingService } from '../accounts/ranking.service.js';
 import { profileKey } from '../accounts/records.js';
-import { BookingDesk } from '../hires/booking-desk.js';
+import { BookingTransactions } from '../hires/booking-transactions.js';
 import { MachineDirectory } from '../machines/machine-directory.js';
 import { SettingsService } from '../settings/settings.service.js';
 import { AgentGateway, AgentRequest, MachineId } from '../sockets/agent-requests.js';
@@ -17,7 +17,7 @@ export class MachineViewGateway {
     private readonly database: Database,
     private readonly ledger: AccountLedger,
     private readonly ranking: RankingService,
-    private readonly desk: BookingDesk,
+    private readonly transactions: BookingTransactions,
     private readonly directory: MachineDirectory,
     private readonly settings: SettingsService,
   ) {}
@@ -44,7 +44,7 @@ export class MachineViewGateway {
     @MachineId() machineId: string,
     @MessageBody({ schema: sessionLimitSchema }) { limit, isDefaultModel, ...named }: SessionLimit,
   ): Promise<void> {
-    return this.desk.transact((bookings, draft) => {
+    return this.transactions.run((bookings, draft) => {
       const profile = draft.profilesOn(machineId).find((each) => profileKey(each) === profileKey(named));
       if (profile) bookings.bench(profile.accountId, limit, isDefaultModel);
     });

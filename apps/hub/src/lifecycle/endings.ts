@@ -1,5 +1,5 @@
 import type { Outcome, OutcomeKind } from '@leeway/protocol';
-import { excerpt } from '@leeway/protocol/excerpt';
+import { excerpt } from '@leeway/protocol/text';
 import type { Effect, Rules, TaskEvent, Transition } from './task-events.js';
 import { type AttemptRow, runsOf } from './task-row.js';
 import { type FinalStatus, type InLine, NO_END, type OnMachine, type TaskEnd, type TaskState } from './task-state.js';

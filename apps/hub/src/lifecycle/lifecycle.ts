@@ -1,7 +1,7 @@
 import { Database, type Transaction } from '@leeway/database';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import pLimit from 'p-limit';
-import { BookingDesk } from '../hires/booking-desk.js';
+import { BookingTransactions } from '../hires/booking-transactions.js';
 import { Agents } from '../machines/agents.gateway.js';
 import { MachineDirectory } from '../machines/machine-directory.js';
 import { Clock } from '../platform/clock.js';
@@ -37,7 +37,7 @@ export class Lifecycle implements OnModuleInit {
 
   constructor(
     private readonly database: Database,
-    private readonly bookingDesk: BookingDesk,
+    private readonly transactions: BookingTransactions,
     private readonly machines: MachineDirectory,
     private readonly settings: SettingsService,
     private readonly config: HubConfig,
@@ -60,7 +60,7 @@ export class Lifecycle implements OnModuleInit {
     return this.inTurn(async () => {
       const begun: TaskChange[] = [];
       try {
-        const { answer, change, wakes, changedAt } = await this.bookingDesk.transact(async (bookings) => {
+        const { answer, change, wakes, changedAt } = await this.transactions.run(async (bookings) => {
           if (this.hasOtherWriters) await this.catchUp(bookings.tx);
           const { machines, lastChangedAt: last } = this;
           const now = this.clock.now();

@@ -1,6 +1,6 @@
 import { type AccountChoice, HARNESSES } from '@leeway/protocol';
 import { accountNameOf } from '@leeway/protocol/account-words';
-import { excerpt } from '@leeway/protocol/excerpt';
+import { excerpt } from '@leeway/protocol/text';
 import { quoted } from '../wakes/quoted.js';
 import type { WakeDraft } from '../wakes/wakes.service.js';
 import type { AttemptRow, TaskRow } from './task-row.js';

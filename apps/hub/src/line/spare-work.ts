@@ -11,7 +11,7 @@ const GIVES_WAY_WITHIN_MS = 5 * HOUR_MS;
 /** Each costs a ranking. */
 const MOST_LANES_ASKED = 5;
 /** After this, what was spare when it was offered may not be. */
-const OFFER_HOLDS_MS = 15 * MINUTE_MS;
+const OFFER_LASTS_MS = 15 * MINUTE_MS;
 
 export const isSpare = ({ priority }: TaskRow): boolean => priority === 'spare';
 
@@ -46,5 +46,5 @@ export function hasSparePlace(machine: Machine, workload: Workload, there: reado
 
 /** For an attempt that has not started. Given back, it is judged afresh. */
 export function hasLapsed(task: TaskRow, { offeredAt, accountChoice }: AttemptRow, now: Date): boolean {
-  return isSpare(task) && accountChoice !== null && now.getTime() - offeredAt.getTime() > OFFER_HOLDS_MS;
+  return isSpare(task) && accountChoice !== null && now.getTime() - offeredAt.getTime() > OFFER_LASTS_MS;
 }

@@ -71,6 +71,29 @@ describe('a link', () => {
     expect((await agent(machine, starts, journal)).connected).toBe(true);
   });
 
+  it('does not offer a new journal what the old one may have started', async () => {
+    const machine = await hub.link('wiped');
+    const offer = {
+      folders: ['/work'],
+      projects: [],
+      commands: true,
+      harnesses: [],
+      endpoints: [],
+      maxPermission: 'edit',
+    };
+    await machine.client.report({ offer });
+    const first = await agent(machine, 'a');
+    const { id } = await hub.owner.submitTask({ cwd: '/work', command: ['true'] });
+    const offered = async (socket) => (await socket.emitWithAck('orders', { known: [] })).answer.assignments;
+    expect(await offered(first)).toHaveLength(1);
+    first.close();
+    const restarted = await agent(machine, 'ab');
+    expect(await offered(restarted)).toHaveLength(1);
+    restarted.close();
+    expect(await offered(await agent(machine, 'x', { id: 'new' }))).toEqual([]);
+    expect(await hub.owner.task(id)).toMatchObject({ status: 'lost' });
+  });
+
   it('takes a late disconnect for no copy', async () => {
     const machine = await hub.link('late');
     await agent(machine, 'a');

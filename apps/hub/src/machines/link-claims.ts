@@ -5,7 +5,7 @@ import { Clock } from '../platform/clock.js';
 import { Refusal } from '../platform/refusal.js';
 import { Signals } from '../platform/signals.js';
 import { MachineDirectory } from './machine-directory.js';
-import { COPY_REFUSED } from './machine-signals.js';
+import { COPY_REFUSED, JOURNAL_REPLACED } from './machine-signals.js';
 import { copyWords } from './machine-state.js';
 
 /** A journal as it was when its agent last connected. */
@@ -51,12 +51,14 @@ export class LinkClaims {
     // An agent that only reconnects needs no write, so it gets in while the hub's disk is full.
     const seen = (await this.database.machine.findUniqueOrThrow(row)).journal as Claim | null;
     if (seen?.start === next.start) return true;
-    return this.database.$transaction(async (tx) => {
+    const isRecorded = await this.database.$transaction(async (tx) => {
       await takeLock(tx, `link:${id}`);
       if (hasParted(journal, (await tx.machine.findUniqueOrThrow(row)).journal as Claim | null)) return false;
       await tx.machine.update({ ...row, data: { journal: next } });
       return true;
     });
+    if (isRecorded && seen && seen.id !== next.id) this.signals.emit(JOURNAL_REPLACED, { machineId: id });
+    return isRecorded;
   }
 
   private async refuse(machineId: string, agentId: string | null): Promise<never> {

@@ -15,3 +15,6 @@ export const MACHINE_REMOVED = new Signal<{ machineId: string }>('machine.remove
 
 /** An agent was turned away, because its home is a copy of this machine's. */
 export const COPY_REFUSED = new Signal<{ machineId: string; agentId: string | null }>('machine.copy-refused');
+
+/** Its agent has come with a new journal. What was offered to the old one may have started there. */
+export const JOURNAL_REPLACED = new Signal<{ machineId: string }>('machine.journal-replaced');

@@ -3,12 +3,15 @@ import { Database } from '@leeway/database';
 import { type Assignment, LIMITS, type Orders } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
 import { AccountLedger } from '../accounts/account-ledger.js';
+import { lostEvent } from '../lifecycle/endings.js';
 import { Lifecycle } from '../lifecycle/lifecycle.js';
 import type { TaskLookup } from '../lifecycle/live-tasks.js';
 import type { AttemptRow } from '../lifecycle/task-row.js';
 import { advanceLine } from '../line/advance.js';
 import { MachineDirectory } from '../machines/machine-directory.js';
+import { JOURNAL_REPLACED } from '../machines/machine-signals.js';
 import { Clock } from '../platform/clock.js';
+import { Signals } from '../platform/signals.js';
 import { SettingsService } from '../settings/settings.service.js';
 import { assignmentOf } from './assignment.js';
 import { mayPlan, withFences } from './fenced-orders.js';
@@ -37,7 +40,10 @@ export class OrdersService {
     private readonly machines: MachineDirectory,
     private readonly settings: SettingsService,
     private readonly clock: Clock,
-  ) {}
+    signals: Signals,
+  ) {
+    signals.on(JOURNAL_REPLACED, ({ machineId }) => this.giveUpOffers(machineId));
+  }
 
   async for(machineId: string, known: ReadonlySet<string>): Promise<Orders> {
     const { unsent, inDoubt, ...lists } = await this.lifecycle.read((tasks) => compare(machineId, known, tasks));
@@ -70,6 +76,15 @@ export class OrdersService {
       assignments.map((assignment) => withFences(assignment, fences)),
       unsent.length,
     );
+  }
+
+  /** An attempt is offered to one journal alone. */
+  private giveUpOffers(machineId: string): Promise<void> {
+    return this.lifecycle.change((change) => {
+      for (const { task, attempt } of openAttemptsOn(machineId, change.tasks)) {
+        if (attempt.state === 'offered') change.apply(task, lostEvent(attempt));
+      }
+    });
   }
 
   private doubt(inDoubt: OpenAttempt[], known: ReadonlySet<string>): Promise<void> {

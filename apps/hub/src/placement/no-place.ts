@@ -1,6 +1,6 @@
 import type { Shortfall } from '@leeway/allocation';
 import { LIMITS, type ProblemCode, type Waiting } from '@leeway/protocol';
-import { excerpt } from '@leeway/protocol/excerpt';
+import { excerpt } from '@leeway/protocol/text';
 import type { Need } from './need.js';
 import type { Site } from './sites.js';
 

@@ -1,5 +1,5 @@
 import type { ReplyRequest, TaskRequest } from '@leeway/protocol';
-import { excerpt } from '@leeway/protocol/excerpt';
+import { excerpt } from '@leeway/protocol/text';
 import type { Caller } from '../access/caller.js';
 import type { TaskChange } from '../lifecycle/task-change.js';
 import { runsOf, type TaskRow, type TaskSpec } from '../lifecycle/task-row.js';

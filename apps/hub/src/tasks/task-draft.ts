@@ -1,5 +1,5 @@
 import type { BatchPart, Permission } from '@leeway/protocol';
-import { excerpt } from '@leeway/protocol/excerpt';
+import { excerpt } from '@leeway/protocol/text';
 import { DEFAULT_PERMISSION, narrowerPermission } from '@leeway/protocol/permissions';
 import { estimateTask } from '@leeway/scheduler';
 import { posix } from 'node:path';

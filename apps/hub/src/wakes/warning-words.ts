@@ -1,7 +1,7 @@
 import { clockWords, windowName } from '@leeway/allocation';
 import { HARNESSES } from '@leeway/protocol';
 import { durationWords } from '@leeway/protocol/durations';
-import { excerpt } from '@leeway/protocol/excerpt';
+import { excerpt } from '@leeway/protocol/text';
 import type { StoredCycle } from '../history/cycle-row.js';
 import { quoted } from './quoted.js';
 import type { Named, Risk } from './risk.js';

@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { z } from 'zod';
 import type { HubClient } from '@leeway/client';
 import { idSchema, type Task } from '@leeway/protocol';
-import { excerpt } from '@leeway/protocol/excerpt';
+import { excerpt } from '@leeway/protocol/text';
 import { hasEnded } from '@leeway/protocol/task-status';
 import { pageOf } from '../pages.js';
 import { summarise, taskSummarySchema } from '../task-summary.js';

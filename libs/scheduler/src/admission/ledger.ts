@@ -59,7 +59,7 @@ export class Ledger {
       const inReading = { processors: 0, memoryMiB: task.measured?.memoryMiB ?? 0 };
       if (nowMs - task.startedAtMs < ADMISSION.warmUpMs) warming = plus(warming, minus(cost, inReading));
     }
-    const swelling = working.find(({ swelledAtMs = -Infinity }) => nowMs - swelledAtMs < SWELLING.holdMs);
+    const swelling = working.find(({ swelledAtMs = -Infinity }) => nowMs - swelledAtMs < SWELLING.lastsMs);
     return new Ledger(input, limitsOf(input.machine), places, committed, warming, swelling);
   }
 

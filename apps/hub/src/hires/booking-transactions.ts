@@ -9,7 +9,7 @@ import { type Choices, choicesFor, type SeatWant } from './seat-choices.js';
 
 /** The one way to book quota. */
 @Injectable()
-export class BookingDesk {
+export class BookingTransactions {
   constructor(
     private readonly ledger: AccountLedger,
     private readonly directory: MachineDirectory,
@@ -18,7 +18,7 @@ export class BookingDesk {
   ) {}
 
   /** One transaction under the fleet-wide lock. Never call it from inside another. */
-  transact<Answer>(work: (bookings: Bookings, draft: Draft) => Answer | Promise<Answer>): Promise<Answer> {
+  run<Answer>(work: (bookings: Bookings, draft: Draft) => Answer | Promise<Answer>): Promise<Answer> {
     const { directory, settings } = this;
     return this.ledger.write((draft) => work(new Bookings(draft, { directory, settings: settings.current }), draft));
   }
