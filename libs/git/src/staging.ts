@@ -2,6 +2,7 @@ import { cp, mkdtemp, rm } from 'node:fs/promises';
 import { existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { UserError } from '@leeway/home/user-error';
 import type { Repository } from './repository.js';
 
 /** A file's name is bytes, which need not be UTF-8. In Latin-1 any bytes make a string, and come back the same. */
@@ -65,6 +66,8 @@ export async function snapshot(repository: Repository, leftOut: readonly string[
     // Git tells by the index's own time which files to read again.
     if (existsSync(index)) await cp(index, copy, { preserveTimestamps: true });
     return await stageAll(repository.withIndex(copy), leftOut);
+  } catch (cause) {
+    throw new UserError(`The uncommitted changes cannot be read: ${(cause as Error).message}.`, { cause });
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { Config } from '@leeway/home/config';
 import { shellLine } from '@leeway/home/shell-line';
 import type { Assignment } from '@leeway/protocol';
@@ -7,7 +8,7 @@ import type { WorktreeRecords } from '../workspaces/worktree-records.js';
 
 /** Why this machine's own config or a fence forbids the work, or null. The hub has checked too, but is not trusted to. */
 export function refusalOf(
-  { cwd, work, fences = [] }: Pick<Assignment, 'cwd' | 'work' | 'fences'>,
+  { cwd, work, fences = [], worktreeOrder }: Pick<Assignment, 'cwd' | 'work' | 'fences' | 'worktreeOrder'>,
   config: Config,
   worktrees: WorktreeRecords,
 ): string | null {
@@ -26,7 +27,7 @@ export function refusalOf(
     return `This machine's config has no endpoint named ${work.endpoint}.`;
   }
   if (work.kind === 'command') return null;
-  const fence = fenceHere(fences, work, source, config);
+  const fence = fenceHere(fences, work, join(source, worktreeOrder?.subfolder ?? ''), config);
   const viewer = work.kind === 'harness' ? work.accountLabel : work.endpoint;
   return fence && `${named} is closed to ${viewer} (${fence}).`;
 }

@@ -8,6 +8,7 @@ import { realFolder } from '../platform/allowed-folders.js';
 import { messageOf } from '../platform/sentence.js';
 import type { OpenRepository, Submodule } from './worktree-records.js';
 
+const NAMED_PATHS = 8;
 const NO_BUNDLES = { bundles: [], download: () => Promise.reject(new Error('there are none')) };
 
 /** Git reads every worktree's files as it adds one, and fails on those that another has half written. */
@@ -24,8 +25,13 @@ export async function checkOut(repository: Repository, top: string, commit: stri
   return worktree;
 }
 
+export interface EarlierWork {
+  id: string;
+  commit: string;
+}
+
 /** Merges the work of the tasks that this one comes after, and answers with the commit that it starts from. */
-export async function mergeIn(worktree: Repository, earlier: { id: string; commit: string }[]): Promise<string> {
+export async function mergeIn(worktree: Repository, earlier: EarlierWork[]): Promise<string> {
   for (const { id, commit } of earlier) {
     const plainly = ['--quiet', '--ff', '--no-edit', '--no-gpg-sign', '--no-verify-signatures'];
     await worktree
@@ -70,6 +76,15 @@ async function checkOutSubmodule(own: string, top: string, commit: string, open:
   const repository = await open(own);
   await obtain(repository, [commit], NO_BUNDLES);
   return checkOut(repository, top, commit);
+}
+
+/** For a project with no rules, whose owner may not have thought of `.env` or `node_modules`. */
+export async function ignoredIn(source: Repository): Promise<string[]> {
+  const listed = await source.text(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']);
+  const paths = (listed.match(/[^\0]+/g) ?? []).sort((one, other) => one.split('/').length - other.split('/').length);
+  const some = `${paths.slice(0, NAMED_PATHS).join(', ')}${paths.length > NAMED_PATHS ? ' and more' : ''}`;
+  const fix = "A project's --copy and --setup, in leeway allow, bring such things in.";
+  return paths.length > 0 ? [`It lacks what git ignores in ${source.top}: ${some}. ${fix}`] : [];
 }
 
 /** What else it lacks of the owner's own checkout, or has only as git stores it. */

@@ -8,7 +8,7 @@ import { Injectable } from '@nestjs/common';
 import { fileNameOf } from '../journal/entry-files.js';
 import { messageOf } from '../platform/sentence.js';
 import { ArtifactTransfers } from './artifact-transfers.js';
-import { checkOut, checkOutSubmodules, mergeIn, shortcomingsOf } from './checkout.js';
+import { checkOut, checkOutSubmodules, type EarlierWork, ignoredIn, mergeIn, shortcomingsOf } from './checkout.js';
 import { collect, isThere } from './collect.js';
 import { copyIn } from './copying.js';
 import type { ProjectRules } from './project-rules.js';
@@ -66,7 +66,11 @@ export class WorktreeMaker {
     if (order.changes) {
       const { base, commit, bundles } = order.changes;
       await this.fetch(making, commit, bundles ?? []);
-      return { origin: order.base?.commit ?? base, base, commit };
+      return {
+        origin: order.base?.commit ?? base,
+        base,
+        commit: await withOwnCommits(making.source, order.id, commit),
+      };
     }
     if (order.base) await this.fetch(making, order.base.commit, order.base.bundle ? [order.base.bundle] : []);
     const origin = order.base?.commit ?? (await asked.commitOf('HEAD'));
@@ -74,10 +78,9 @@ export class WorktreeMaker {
     return { origin, commit: origin };
   }
 
-  /** Work may have gone on elsewhere since this machine's last attempt, or on the branch by the owner's own hand. */
+  /** Work may have gone on elsewhere since this machine's last attempt. */
   private async latestOf(making: Making, found: WorktreeRecord, lastCollected: string): Promise<string> {
     const { source, order } = making;
-    const branch = await findBranch(source, branchOf(found.id));
     let { commit } = found;
     if (order.changes) {
       const theirs = order.changes.commit;
@@ -87,50 +90,30 @@ export class WorktreeMaker {
         commit = theirs;
       }
     }
-    return branch && (await source.contains(branch.tip, commit)) ? branch.tip : commit;
+    return withOwnCommits(source, found.id, commit);
   }
 
   private async make(making: Making, start: Start): Promise<WorktreeRecord> {
-    const { order, source, rules, open } = making;
-    const { id } = order;
+    const { id } = making.order;
     const top = this.records.pathsOf(id).folder;
     if (existsSync(top) && !this.records.get(id) && !this.records.isDisposable(id)) {
       throw new OutOfReach(`${top} is in the way, and this agent did not make it.`);
     }
     const earlier = start.base === undefined ? await this.earlierWork(making) : [];
     await this.records.markDisposable(id);
-    await rm(top, { recursive: true, force: true });
-
-    const worktree = await checkOut(source, top, start.commit);
-    const commit = earlier.length > 0 ? await mergeIn(worktree, earlier) : start.commit;
-    const [{ submodules, notes }, shortcomings] = await Promise.all([
-      checkOutSubmodules(worktree, source.top, open),
-      shortcomingsOf(worktree),
-      settleHead(worktree, branchOf(id), commit),
-    ]);
-    const { copied, notes: uncopied } = await copyIn(
-      source.top,
-      top,
-      rules.copy.map((path) => join(rules.within, path)),
-    );
-    return this.records.put({
-      id,
-      source: source.top,
-      checkout: worktree.checkout,
-      origin: start.origin,
-      base: start.base ?? commit,
-      commit,
-      ready: rules.setup === undefined,
-      copied,
-      madeBySetup: [],
-      submodules,
-      uncarried: [],
-      notes: [...notes, ...shortcomings, ...uncopied],
+    const discard = (): Promise<void> => rm(top, { recursive: true, force: true });
+    await discard();
+    const record = await furnish(making, top, start, earlier).catch(async (error: unknown) => {
+      await discard();
+      throw error;
     });
+    await this.records.put(record);
+    await settleHead(making.source.in(record.checkout), branchOf(id), record.commit);
+    return record;
   }
 
   /** A chain goes on while the hub is away, so what the hub has not heard of is taken from this machine's own records. */
-  private async earlierWork(making: Making): Promise<{ id: string; commit: string }[]> {
+  private async earlierWork(making: Making): Promise<EarlierWork[]> {
     const earlier = [];
     for (const { id, changes } of making.order.after) {
       const here = changes ? undefined : this.records.get(fileNameOf(id));
@@ -152,4 +135,42 @@ export class WorktreeMaker {
       throw new OutOfReach(`The commit that it starts from could not be brought here: ${messageOf(cause)}`, { cause });
     });
   }
+}
+
+/** The owner may have committed on the branch by hand. */
+async function withOwnCommits(source: Repository, id: string, commit: string): Promise<string> {
+  const branch = await findBranch(source, branchOf(id));
+  return branch && (await source.contains(branch.tip, commit)) ? branch.tip : commit;
+}
+
+async function furnish(
+  { order, source, rules, open }: Making,
+  top: string,
+  start: Start,
+  earlier: EarlierWork[],
+): Promise<WorktreeRecord> {
+  const worktree = await checkOut(source, top, start.commit);
+  const commit = earlier.length > 0 ? await mergeIn(worktree, earlier) : start.commit;
+  const hasRules = rules.copy.length > 0 || rules.setup !== undefined;
+  const [{ submodules, notes }, shortcomings, ignored] = await Promise.all([
+    checkOutSubmodules(worktree, source.top, open),
+    shortcomingsOf(worktree),
+    hasRules ? [] : ignoredIn(source),
+  ]);
+  const paths = rules.copy.map((path) => join(rules.within, path));
+  const { copied, notes: uncopied } = await copyIn(source.top, top, paths);
+  return {
+    id: order.id,
+    source: source.top,
+    checkout: worktree.checkout,
+    origin: start.origin,
+    base: start.base ?? commit,
+    commit,
+    ready: rules.setup === undefined,
+    copied,
+    madeBySetup: [],
+    submodules,
+    uncarried: [],
+    notes: [...notes, ...shortcomings, ...ignored, ...uncopied],
+  };
 }

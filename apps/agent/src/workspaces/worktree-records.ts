@@ -90,11 +90,7 @@ export class WorktreeRecords {
   /** The worktree that a real folder is in. */
   around(folder: string): WorktreeRecord | undefined {
     const [id = ''] = relative(this.root, folder).split(sep);
-    try {
-      return id === '' || id === '..' ? undefined : this.get(id);
-    } catch {
-      return undefined; // With its record damaged, it is a folder like any other, and so not allowed.
-    }
+    return id === '' || id === '..' ? undefined : this.get(id);
   }
 
   /** The same place in the owner's checkout, for a folder that is in a worktree. */

@@ -150,9 +150,12 @@ describe('a worktree', () => {
     origin.commit({ '.gitattributes': '*.psd filter=lfs\n', 'logo.psd': 'pointer' });
     shop = origin.clone(join(agent.work, 'shallow'), '--depth=1');
     shop.git('submodule', 'update', '--init', '-q', 'filled');
+    shop.write({ 'node_modules/a': '' });
     const outcome = await run('a', 'cat filled/README.md >copy && echo edit >>filled/README.md && touch absent/new');
     expect(outcome).toMatchObject({ kind: 'done', worktree: { changes: { files: [{ path: 'copy', added: 1 }] } } });
-    expect(outcome.worktree!.notes.join()).toMatch(/submodule absent.*shallow clone.*LFS files, such as logo.psd/);
+    expect(outcome.worktree!.notes.join()).toMatch(
+      /submodule absent.*shallow clone.*LFS files, such as logo.psd.*ignores in .*: node_modules\//,
+    );
     expect(outcome.reason).toContain(`absent/, filled/, which stays in ${folderOf()}`);
     expect(await remove({ stored: [outcome.worktree!.changes!.commit] })).toBe('It has uncommitted work.');
   });

@@ -14,6 +14,8 @@ import { type ProjectRules, rulesFor } from './project-rules.js';
 import { WorktreeMaker } from './worktree-maker.js';
 import { type OpenRepository, type WorktreeRecord, WorktreeRecords } from './worktree-records.js';
 
+/** As git and Node word it. */
+const NO_SPACE = /no space left on device|quota exceeded|unable to write/i;
 /** So that a report always fits a message. */
 const LISTED_PATH_CHARACTERS = 300;
 
@@ -64,7 +66,8 @@ export class Worktrees {
         if (cause instanceof OutOfReach) throw cause;
         if (cause instanceof NotARepository && order.base) throw new OutOfReach(cause.message, { cause });
         const why = messageOf(cause).replace(/\.$/, '');
-        throw new UserError(`No git worktree could be made from ${folder}: ${why}.`, { cause });
+        const Failure = NO_SPACE.test(why) ? OutOfReach : UserError;
+        throw new Failure(`No git worktree could be made from ${folder}: ${why}.`, { cause });
       });
   }
 

@@ -8,15 +8,7 @@ export interface TaskSpec
     Requirements,
     Pick<
       Api.TaskRequest,
-      | 'model'
-      | 'account'
-      | 'role'
-      | 'worktree'
-      | 'base'
-      | 'subfolder'
-      | 'timeoutSeconds'
-      | 'memoryLimitMiB'
-      | 'repeatable'
+      'model' | 'account' | 'role' | 'worktree' | 'base' | 'timeoutSeconds' | 'memoryLimitMiB' | 'repeatable'
     > {
   private: boolean;
   /** The folder that its parent was given, whose fences hold for it too. */

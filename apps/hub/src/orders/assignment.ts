@@ -21,7 +21,8 @@ export function assignmentOf(
     title: task.title,
     lead: task.leadId === null ? null : { id: task.leadId, private: spec.private },
     private: spec.private,
-    cwd: attempt.cwd,
+    // The machine's own checkout may be on a commit that lacks the subfolder.
+    cwd: spec.subfolder ? attempt.cwd.slice(0, -spec.subfolder.length - 1) : attempt.cwd,
     work: workOf(task, attempt),
     estimate: task.estimate,
     after,

@@ -5,6 +5,7 @@ export interface Requirements {
   kind: 'command' | 'endpoint' | 'harness';
   cwd?: string;
   project?: string;
+  subfolder?: string;
   harness?: HarnessName;
   endpoint?: string;
   /** The machine that the task named. */

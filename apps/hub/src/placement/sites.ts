@@ -49,8 +49,9 @@ export function unmetBy(machine: Machine, need: Requirements): Objection | null 
   return null;
 }
 
-function folderOn(offer: Offer | null, { cwd, project }: Requirements): string | undefined {
-  return cwd ?? offer?.projects.find(({ name }) => name === project)?.folder;
+function folderOn(offer: Offer | null, { cwd, project, subfolder = '' }: Requirements): string | undefined {
+  const folder = offer?.projects.find(({ name }) => name === project)?.folder;
+  return cwd ?? (folder && posix.join(folder, subfolder));
 }
 
 function hasFolder(need: Requirements, { name }: Machine, offer: Offer): ReturnType<Rule> {

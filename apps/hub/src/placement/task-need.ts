@@ -50,10 +50,10 @@ export function needOf({ task, chain }: Chained, context: NeedContext): Need {
 
 /** A model or a role may name the harness as surely as `harness` does. */
 function requirementsOf(spec: TaskSpec, { roles }: Settings): Requirements {
-  const { kind, cwd, project, endpoint, machineId, features, role = '' } = spec;
+  const { kind, cwd, project, subfolder, endpoint, machineId, features, role = '' } = spec;
   const meantFor = (layer: HireDefaults = {}): Requirements['harness'] => layer.harness ?? harnessOfModel(layer.model);
   const harness = meantFor(spec) ?? (spec.account === undefined ? meantFor(roles[role]) : undefined);
-  return { kind, cwd, project, endpoint, machineId, features, harness };
+  return { kind, cwd, project, subfolder, endpoint, machineId, features, harness };
 }
 
 const specKeys = new WeakMap<TaskSpec, string>();

@@ -165,6 +165,21 @@ describe('a task', () => {
     expect(await read(task)).toMatchObject({ status: 'failed', reason: 'Nor here.' });
   });
 
+  it("in a project's subfolder is fenced as that folder is, and its machine is given the project's", async () => {
+    const { machine, named, cwd } = workshop(hub);
+    const offer = { projects: [{ name: named('mono'), folder: cwd }] };
+    const agent = await machine('laptop', { accounts: { roomy: 0, client: 50 }, offer });
+    await hub.owner.changePolicy(named('client'), { folders: [`${cwd}/client`], exclusive: true });
+    const task = await hub.owner.submitTask({
+      ...inWorktree,
+      project: named('mono'),
+      subfolder: 'client/web',
+      prompt: 'Go',
+    });
+    expect(task).toMatchObject({ cwd: `${cwd}/client/web`, accountChoice: { account: named('client') } });
+    expect((await agent.orders()).assignments).toMatchObject([{ cwd, worktreeOrder: { subfolder: 'client/web' } }]);
+  });
+
   it.each([
     ['stays where it has begun to edit a plain folder', {}, { result: 'Editing.' }, false],
     ['moves if it was turned away before it did anything', {}, {}, true],
