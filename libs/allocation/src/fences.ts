@@ -14,9 +14,9 @@ export function isWithin(path: string, folder: string): boolean {
   return `${path}/`.startsWith(folder.replace(/\/?$/, '/'));
 }
 
-export function fencesOf(accounts: readonly { id: string; policy: AccountPolicy }[]): Fence[] {
-  return accounts.flatMap(({ id, policy: { folders, exclusive } }) =>
-    folders.length > 0 ? { accountId: id, folders, exclusive } : [],
+export function fencesOf(accounts: readonly { id: string; name: string; policy: AccountPolicy }[]): Fence[] {
+  return accounts.flatMap(({ id, name, policy: { folders, exclusive } }) =>
+    folders.length > 0 ? { accountId: id, accountName: name, folders, exclusive } : [],
   );
 }
 
@@ -33,8 +33,12 @@ export function fenceAgainst(fences: readonly Fence[], accountId: string | null,
     places.some(
       (place) => isWithin(place, closed) && !own.some((mine) => isWithin(mine, closed) && isWithin(place, mine)),
     );
-  const closed = fences.flatMap(({ folders, exclusive }) => (exclusive ? folders : [])).find(shutsOut);
-  return closed === undefined ? null : { kind: 'fenced', words: `work in ${closed} is only for accounts fenced to it` };
+  for (const { accountName, folders, exclusive } of fences) {
+    const closed = exclusive && folders.find(shutsOut);
+    if (closed)
+      return { kind: 'fenced', words: `work in ${closed} is only for accounts fenced to it, such as ${accountName}` };
+  }
+  return null;
 }
 
 /** All that a machine needs to judge one attempt. */

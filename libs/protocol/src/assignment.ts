@@ -21,7 +21,12 @@ const workSchema = z.discriminatedUnion('kind', [
 export type Work = z.infer<typeof workSchema>;
 
 /** The part of an account's policy that says which work it may see. */
-const fenceSchema = z.object({ accountId: z.string(), folders: z.array(z.string()), exclusive: z.boolean() });
+const fenceSchema = z.object({
+  accountId: z.string(),
+  accountName: z.string(),
+  folders: z.array(z.string()),
+  exclusive: z.boolean(),
+});
 export type Fence = z.infer<typeof fenceSchema>;
 
 /** What an attempt is told of the session that it continues. */

@@ -155,7 +155,7 @@ it.each([
 ])('with the planner on %s, work in an exclusive folder is shown to %j', async (endpoint, shownTo) => {
   await start({ endpoint });
   await plan([prompt('employer', 'Fix it')], {
-    fences: [{ accountId: 'account-employer', folders: [agent.work], exclusive: true }],
+    fences: [{ accountId: 'account-employer', accountName: 'employer', folders: [agent.work], exclusive: true }],
   });
   expect(asked.map(({ endpoint }) => endpoint)).toEqual(shownTo);
 });

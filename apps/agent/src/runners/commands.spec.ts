@@ -86,7 +86,7 @@ describe("the machine's own rules", () => {
     for (const folder of [employers, own]) mkdirSync(folder);
     symlinkSync(own, join(employers, 'out'));
     symlinkSync(employers, join(own, 'in'));
-    const fences = [{ accountId: 'account-employer', folders: [employers], exclusive: true }];
+    const fences = [{ accountId: 'account-employer', accountName: 'employer', folders: [employers], exclusive: true }];
     const run = (account, cwd) => agent.run(account, { cwd, fences, work: prompt(account, 'Look around') });
     expect(await run('employer', join(employers, 'out'))).toEqual({
       kind: 'refused',

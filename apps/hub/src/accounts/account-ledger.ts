@@ -57,7 +57,8 @@ export class AccountLedger extends AccountIndex implements OnModuleInit {
 
   /** An account that some machine has, or a refusal. */
   find(idOrName: string): AccountRecord {
-    const present = this.all().filter(({ profiles }) => profiles.length > 0);
+    // An exclusive fence outlasts its account's last profile, so the owner must still be able to lift it.
+    const present = this.all().filter(({ profiles, policy }) => profiles.length > 0 || policy.exclusive);
     const found = accountsCalled(present, idOrName);
     if (found.length > 1) throw new Refusal('ambiguous_account', ambiguity(idOrName, found).detail);
     if (found[0]) return found[0];

@@ -52,7 +52,9 @@ export class AccountsService {
     });
     // A fence must hold on a machine that loses the hub a moment from now.
     this.agents.hintAll('view.changed');
-    const account = withoutPace(await this.ranking.usage()).accounts.find(({ id }) => id === changedId);
+    const record = this.ledger.get(changedId);
+    const usage = record?.profiles.length === 0 ? this.ranking.absent(record) : await this.ranking.usage();
+    const account = withoutPace(usage).accounts.find(({ id }) => id === changedId);
     if (!account) throw new Refusal('not_found', `No linked machine has ${idOrName} any more.`);
     return account;
   }

@@ -6,6 +6,7 @@ import { Clock } from '../platform/clock.js';
 import { SettingsService } from '../settings/settings.service.js';
 import { AccountLedger } from './account-ledger.js';
 import { placesOf, stateOf } from './account-states.js';
+import type { AccountRecord } from './records.js';
 import { type TaggedJson, taggedJson } from './tagged-json.js';
 
 /** Leaves a tenth of the promised second for the answer to travel. */
@@ -41,6 +42,12 @@ export class RankingService {
     await this.ledger.fresh();
     const nowMs = this.clock.nowMs();
     return usageOf(this.states(machineId, nowMs), this.settings.current, nowMs, model);
+  }
+
+  /** An account that no machine has, and that is therefore in no ranking. */
+  absent(account: AccountRecord): Usage {
+    const nowMs = this.clock.nowMs();
+    return usageOf([stateOf(account, [], nowMs)], this.settings.current, nowMs);
   }
 
   async json(body: BodyName, machine?: string): Promise<TaggedJson> {

@@ -133,7 +133,7 @@ describe('a hire', () => {
     const codex = profile('personal', [week(1)], { harness: 'codex' });
     const desk = await machineWith('desk', profile('employer', [week(50)]), codex);
     await expect(hub.owner.changePolicy('employer', { exclusive: true })).rejects.toThrow('needs at least one folder');
-    const { id } = await hub.owner.changePolicy('employer', { folders: ['/srv/employer'], exclusive: true });
+    await hub.owner.changePolicy('employer', { folders: ['/srv/employer'], exclusive: true });
     const cwd = '/srv/employer/api';
     expect(await hired({ cwd })).toMatchObject({ account: 'employer' });
     expect(await hired({ cwd: '/srv/own' })).toMatchObject({ account: 'personal' });
@@ -146,10 +146,9 @@ describe('a hire', () => {
     await desk.post(profile('employer', [week(100)]), codex);
     await expect(hired({ cwd })).rejects.toThrow("Starts when employer's week resets");
     await desk.post(codex);
-    await expect(hired({ cwd })).rejects.toThrow('only for accounts fenced to it');
+    await expect(hired({ cwd })).rejects.toThrow('only for accounts fenced to it, such as employer');
 
-    await desk.post(profile('employer', [week(100)]), codex);
-    expect((await hub.owner.changePolicy(id, { folders: [] })).policy.exclusive).toBe(false);
+    expect((await hub.owner.changePolicy('employer', { folders: [] })).policy.exclusive).toBe(false);
     expect(await hired({ cwd })).toMatchObject({ account: 'personal' });
   });
 

@@ -21,7 +21,12 @@ it("keeps an exclusive folder's task waiting at its account's limit", async () =
   const task = await prompt();
   await laptop.start(task);
   expect(laptop.assigned(task)).toMatchObject({ work: { accountId } });
-  expect(laptop.assigned(task).fences).toContainEqual({ accountId, folders: [cwd], exclusive: true });
+  expect(laptop.assigned(task).fences).toContainEqual({
+    accountId,
+    accountName: named('employer'),
+    folders: [cwd],
+    exclusive: true,
+  });
   await laptop.end(task, 'limit', { limit: { resetsAt: hub.clock.in(3600_000) } });
   await review();
   expect(await hub.owner.task(task.id)).toMatchObject({

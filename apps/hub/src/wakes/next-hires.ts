@@ -21,7 +21,9 @@ export interface Alternatives {
 }
 
 /** Where work should go instead of the account at risk. */
-export function nextHiresWords({ account: { harness }, cycle }: Risk, alternatives: Alternatives): string {
+export function nextHiresWords({ account: { harness, policy }, cycle }: Risk, alternatives: Alternatives): string {
+  if (policy.exclusive)
+    return 'Its folders are exclusive, so their work goes only to accounts that are fenced to them.';
   const bounds = (model: string | null | undefined): boolean => model == null || model === cycle.model;
   const isRunningOut = ({ id, usage }: PacedAccount): boolean =>
     usage?.windows.some(({ model, pace }) => bounds(model) && pace.runsOutAt !== null) === true ||

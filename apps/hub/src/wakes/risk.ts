@@ -4,9 +4,17 @@ import type { StoredCycle } from '../history/cycle-row.js';
 
 export type Named = Pick<Account, 'harness' | 'name' | 'label'>;
 
-export type Risk = { account: Named; cycle: StoredCycle } & ({ kind: 'run-out'; runOut: RunOut } | { kind: 'ran-out' });
+type RiskAccount = Named & Pick<Account, 'policy'>;
 
-export function riskOf(account: Named & { trends: Trends }, cycle: StoredCycle, settings: UsageSettings): Risk | null {
+export type Risk = { account: RiskAccount; cycle: StoredCycle } & (
+  { kind: 'run-out'; runOut: RunOut } | { kind: 'ran-out' }
+);
+
+export function riskOf(
+  account: RiskAccount & { trends: Trends },
+  cycle: StoredCycle,
+  settings: UsageSettings,
+): Risk | null {
   // A full window stops work whether or not a second reading has confirmed it.
   if ((cycle.doubted ?? cycle.latest).usedPercent >= 100) return { kind: 'ran-out', account, cycle };
   const runOut = runOutToWarnOf(cycle, cycle.windowMinutes, settings, account.trends[cycle.windowId]?.rhythm);
