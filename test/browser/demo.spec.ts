@@ -33,14 +33,20 @@ const SCREENS: Record<string, () => Promise<unknown>> = {
   Round: () => tab.goTo('Round'),
   Accounts: () => tab.goTo('Accounts'),
   'an account': async () => {
-    const [{ label }] = (await hub.workerAccounts()).accounts;
-    await tab.page.getByRole('link', { name: label, exact: true }).first().click();
+    const [{ name }] = (await hub.workerAccounts()).accounts;
+    await tab.page.getByRole('link', { name, exact: true }).first().click();
     await tab.page.locator('canvas').waitFor();
   },
   Tasks: () => tab.goTo('Tasks'),
+  'the line, with a selection': async () => {
+    await tab.page.getByRole('radio', { name: 'Waiting' }).check();
+    await tab.page.getByRole('list', { name: 'The line' }).getByRole('checkbox').first().check();
+  },
   'a task': async () => {
-    await tab.page.locator('article a').first().click();
-    await tab.page.getByRole('region', { name: 'Log' }).locator('pre').waitFor();
+    await tab.command('Open Round totals to the penny');
+    await tab.page.getByRole('region', { name: 'Result' }).getByRole('table').waitFor();
+    await tab.page.getByRole('region', { name: 'Changes' }).getByText('src/basket.js').waitFor();
+    await tab.loaded();
   },
   Machines: () => tab.goTo('Machines'),
   'the link dialog': () => tab.command('Link a machine').then(() => tab.button('Copy').waitFor()),

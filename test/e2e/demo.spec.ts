@@ -17,11 +17,19 @@ it('shows a lively simulated fleet, and leaves nothing behind', async () => {
   await eventually(async () => {
     const { waiting, atRisk, totals } = await hub.glance();
     expect(waiting.map((task) => task.waiting?.reason)).toEqual(
-      expect.arrayContaining(['after', 'conflict', 'room', 'memory', 'quota']),
+      expect.arrayContaining(['after', 'conflict', 'room', 'memory', 'quota', 'spare']),
     );
     expect(atRisk).toContainEqual(expect.objectContaining({ account: 'work', kind: 'run-out' }));
-    expect(totals).toMatchObject({ handedOn: 1, failed: 1 });
+    expect(totals).toMatchObject({ handedOn: 1, failed: 2 });
   });
+  const { tasks } = await hub.tasks({ backlog: 'night' });
+  expect(tasks.map(({ title, check }) => [title, check.passed]).sort()).toEqual([
+    ['Also add a test', true],
+    ['Refuse coupons that have expired', false],
+    ['Round totals to the penny', true],
+    ['Write a guide to the checkout', true],
+  ]);
+  expect(await hub.diff(tasks[0].id)).toContain("+test('rounds to the penny'");
 
   expect(fleet.strays()).not.toEqual([]);
   await demo.kill('SIGINT');

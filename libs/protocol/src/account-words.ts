@@ -1,4 +1,4 @@
-import type { Headline } from './accounts.js';
+import type { Account, Headline } from './accounts.js';
 import { DAY_MS, durationWords } from './durations.js';
 
 /** The name of the account that a choice, recommendation or risk is about. A record from 0.1.0 has only its label. */
@@ -34,6 +34,16 @@ export function headlineWords(headline: Headline, nowMs: number): string {
     case 'unknown':
       return 'usage unknown';
   }
+}
+
+/** Its pace says nothing while something other than its own use keeps an account from working. */
+export function isSetAside({ eligible, condition, headline }: Account): boolean {
+  return !eligible && !(condition.state === 'used-up' && headline.kind === 'used-up');
+}
+
+/** The one line that every client shows for an account. */
+export function accountHeadline(account: Account, nowMs: number): string {
+  return isSetAside(account) ? account.condition.label.toLowerCase() : headlineWords(account.headline, nowMs);
 }
 
 /** "+0.75", "-0.20", "0.00": spare capacity a day. */

@@ -1,3 +1,4 @@
+import type { AccountPolicyPatch, MachineInfo } from '@leeway/protocol';
 import { type SimulatedAccount, type SimulatedSample, simulatedWindow as window } from '@leeway/simulation';
 
 export const PROJECT = 'shop';
@@ -29,9 +30,16 @@ export const MACHINES: DemoMachine[] = [
   },
 ];
 
+/** It only posts reports, and says that it is behind the hub. */
+export const OLD_MACHINE: { name: string; info: MachineInfo } = {
+  name: 'attic',
+  info: { version: '0.0.1', platform: 'linux-arm64', searched: [], problems: [] },
+};
+
 export interface DemoAccount extends Pick<SimulatedAccount, 'name' | 'harness' | 'plan' | 'windows'> {
   /** How full each week was when it last reset. */
   lastWeekPercent: number;
+  policy?: AccountPolicyPatch;
 }
 
 /** `work` is on pace to run out, and `side` is the small plan on which a task will meet its limit. */
@@ -58,6 +66,7 @@ export function demoAccounts(): DemoAccount[] {
       name: 'personal',
       plan: 'max_5x',
       lastWeekPercent: 34,
+      policy: { keepBackPercent: 20 },
       windows: [window('session', 8, 3.1), window('week', 17, 76)],
     },
     {
@@ -79,6 +88,7 @@ export function demoAccounts(): DemoAccount[] {
       name: 'hobby',
       plan: 'plus',
       lastWeekPercent: 45,
+      policy: { folders: ['/srv/hobby'] },
       windows: [window('session', 3, 3.9), window('week', 63, 31)],
     },
   ];

@@ -45,7 +45,7 @@ export async function demo({ port, json }: DemoFlags, lifetime: Lifetime): Promi
   const startAgent = async (name: string, env: NodeJS.ProcessEnv): Promise<void> =>
     firstReport(lifetime.keep(await runAgent({}, createLogger(name, 'error'), env)), env, lifetime.signal);
   const stage = { folder, url, owner, bundleFolder: bundleFolder(), startAgent };
-  await withProgress('Linking three simulated machines', () => setStage(stage, lifetime), 0);
+  await withProgress('Linking the simulated machines', () => setStage(stage, lifetime), 0);
   await withProgress('Giving them work', () => play(url, owner, lifetime), 0);
   const { link } = await consoleLink(owner, url);
   if (json) {
@@ -58,6 +58,7 @@ export async function demo({ port, json }: DemoFlags, lifetime: Lifetime): Promi
   print(
     welcomeLines(link, [
       ['Watch the tasks, and why some wait', ownCommand(['tasks', '--watch'], home)],
+      ['See what came back', ownCommand(['digest'], home)],
       ['See the fleet at a glance', ownCommand(['round'], home)],
       ['Submit a task', ownCommand(['run', '--follow', '--project', PROJECT, 'Fix the login bug'], home)],
     ]),

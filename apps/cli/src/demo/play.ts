@@ -1,15 +1,14 @@
 import type { HubClient } from '@leeway/client';
 import type { Task } from '@leeway/protocol';
-import { hasEnded } from '@leeway/protocol/task-status';
 import { clientFor } from '../connect.js';
 import type { Lifetime } from '../serving/lifetime.js';
 import { until } from '../serving/until.js';
-import { ERRANDS, LEADS, OPENING, PROLOGUE, type Scene } from './scenes.js';
+import { ERRANDS, LEADS, NIGHT, OPENING, PROLOGUE, REPLY, type Scene, SOMEDAY } from './scenes.js';
 
 const PROLOGUE_MS = 60_000;
 const CURTAIN_MS = 10_000;
 const ERRAND_EVERY_MS = 30_000;
-const MOST_UNFINISHED = 16;
+const MOST_UNFINISHED = 20;
 
 async function unfinished(owner: HubClient): Promise<Task[]> {
   return (await owner.tasks({ status: 'unfinished' })).tasks;
@@ -28,12 +27,18 @@ export async function play(url: string, owner: HubClient, { keep, signal }: Life
   const submit = async ({ lead, parts }: Scene): Promise<void> => {
     await leads.get(lead)?.submitBatch({ parts });
   };
+  const allEnded = (): Promise<unknown> =>
+    until(async () => (await unfinished(owner)).length === 0, PROLOGUE_MS, signal);
   keep({ stop: () => stopEveryTask(owner).catch(() => undefined) });
 
   await owner.runRound();
   for (const scene of PROLOGUE) await submit(scene);
-  await until(async () => (await owner.tasks()).tasks.every(({ status }) => hasEnded(status)), PROLOGUE_MS, signal);
+  const [first] = (await owner.submitBacklog(NIGHT)).items;
+  await allEnded();
+  if (first?.taskId) await owner.replyToTask(first.taskId, { prompt: REPLY });
+  await allEnded();
   for (const scene of OPENING) await submit(scene);
+  await owner.submitBacklog(SOMEDAY);
   await until(
     async () => (await unfinished(owner)).every(({ status, waiting }) => status === 'running' || waiting),
     PROLOGUE_MS,

@@ -1,6 +1,7 @@
-import type { BatchPart } from '@leeway/protocol';
+import type { BacklogRequest, BatchPart } from '@leeway/protocol';
 import { type Script, scripted } from '@leeway/simulation';
 import { PROJECT } from './cast.js';
+import type { HANDIWORK } from './shop.js';
 
 export const LEADS = ['checkout-rewrite', 'release-4.2', 'docs-refresh'] as const;
 
@@ -38,13 +39,36 @@ export const PROLOGUE: Scene[] = [
   },
 ];
 
+function chore(title: string, does: keyof typeof HANDIWORK): BatchPart {
+  return part(title, { seconds: 0, does }, { ...studio, account: 'research', worktree: true });
+}
+
+/** Last night's backlog, to review. Its first task gets `REPLY`. */
+export const NIGHT: BacklogRequest = {
+  name: 'night',
+  items: [
+    chore('Round totals to the penny', 'rounding'),
+    chore('Refuse coupons that have expired', 'coupons'),
+    chore('Write a guide to the checkout', 'guide'),
+  ],
+};
+export const REPLY = 'Also add a test';
+
+/** It waits for quota that would otherwise expire. */
+export const SOMEDAY: BacklogRequest = {
+  name: 'someday',
+  items: ['Add type comments', 'Look for dead code', 'Proofread the docs', 'Translate the README'].map((title) =>
+    part(title, { seconds: 600 }, { worktree: true, priority: 'spare', account: 'personal' }),
+  ),
+};
+
 /** Long enough to look around in. Between them they wait for a task, a file, room, memory and quota. */
 export const OPENING: Scene[] = [
   {
     lead: 'checkout-rewrite',
     parts: [
-      part('Fix the rounding of totals in src/basket.ts', { seconds: 420 }, { ...studio, account: 'work' }),
-      part('Add gift cards to src/basket.ts', { seconds: 300 }, studio),
+      part('Add delivery charges to src/basket.js', { seconds: 420 }, { ...studio, account: 'work' }),
+      part('Add gift cards to src/basket.js', { seconds: 300 }, studio),
       part('Describe the new totals in docs/checkout.md', { seconds: 120 }, { ...studio, after: [0] }),
     ],
   },
@@ -76,7 +100,7 @@ export const ERRANDS: Scene[] = [
   {
     lead: 'checkout-rewrite',
     parts: [
-      part('Rename the coupon fields in src/coupons.ts', { seconds: 35 }),
+      part('Rename the coupon fields in src/coupons.js', { seconds: 35 }),
       part('Update docs/coupons.md to match', { seconds: 20 }, { after: [0] }),
     ],
   },

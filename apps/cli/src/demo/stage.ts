@@ -1,13 +1,14 @@
 import type { HubClient } from '@leeway/client';
 import { homePaths } from '@leeway/home/paths';
 import { SimulatedMachine, Vendor } from '@leeway/simulation';
-import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { clientFor } from '../connect.js';
 import { joinHub } from '../joining.js';
 import type { Lifetime } from '../serving/lifetime.js';
-import { demoAccounts, type DemoMachine, MACHINES, PROJECT } from './cast.js';
+import { demoAccounts, type DemoMachine, MACHINES, OLD_MACHINE, PROJECT } from './cast.js';
 import { pastReports } from './past.js';
+import { cloneShop, createShop } from './repository.js';
+import { HANDIWORK, SHOP_CHECK } from './shop.js';
 
 const DRIFT_EVERY_MS = 5000;
 const UNSCRIPTED_RUN_SECONDS = 20;
@@ -29,9 +30,14 @@ function buildMachine(
 ): SimulatedMachine {
   const machine = new SimulatedMachine(join(folder, name), vendor, join(bundleFolder, 'simulator.mjs'));
   const project = join(machine.folder, PROJECT);
-  mkdirSync(project);
+  cloneShop(join(folder, PROJECT), project);
   for (const account of accounts) machine.signIn(account);
-  machine.configure({ allowedFolders: [project], projects: { [PROJECT]: project }, limits });
+  machine.configure({
+    allowedFolders: [project],
+    projects: { [PROJECT]: project },
+    worktrees: { [PROJECT]: { check: SHOP_CHECK } },
+    limits,
+  });
   machine.setSample(sample);
   return machine;
 }
@@ -41,8 +47,9 @@ export async function setStage(stage: Stage, { keep }: Lifetime): Promise<void> 
   const { folder, url, owner, startAgent } = stage;
   const vendor = new Vendor(join(folder, 'vendor'));
   const accounts = demoAccounts();
-  vendor.settings = { runSeconds: UNSCRIPTED_RUN_SECONDS };
-  for (const account of accounts) vendor.add(account);
+  vendor.settings = { runSeconds: UNSCRIPTED_RUN_SECONDS, handiwork: HANDIWORK };
+  createShop(join(folder, PROJECT));
+  for (const { policy, ...account } of accounts) vendor.add(account);
   const machines = MACHINES.map((plan) => ({ plan, machine: buildMachine(plan, stage, vendor) }));
 
   for (const { plan, machine } of machines) {
@@ -57,7 +64,14 @@ export async function setStage(stage: Stage, { keep }: Lifetime): Promise<void> 
   await Promise.allSettled(started);
   await Promise.all(started);
 
+  for (const { name, policy } of accounts) if (policy) await owner.changePolicy(name, policy);
+  const { token } = await owner.join({ key: (await owner.createJoinKey()).key, name: OLD_MACHINE.name });
+  const reportOldMachine = (): Promise<unknown> => clientFor({ url, token }).report({ info: OLD_MACHINE.info });
+  await reportOldMachine();
+
   const drift = setInterval(() => {
+    // The hub may be restarting.
+    reportOldMachine().catch(() => undefined);
     for (const { plan, machine } of machines) {
       const { load, availableMiB } = plan.sample;
       machine.setSample({

@@ -1,5 +1,5 @@
 import type { Account } from '@leeway/protocol';
-import { headlineWords } from '@leeway/protocol/account-words';
+import { accountHeadline } from '@leeway/protocol/account-words';
 import { HARNESSES } from '@leeway/protocol/harnesses';
 import { type Screen, table } from '../terminal/layout.js';
 import { counted, dotted } from '../terminal/words.js';
@@ -14,12 +14,10 @@ export function machineWords({ machines }: Account): string {
   return machines.length > MOST_MACHINES_NAMED ? counted(machines.length, 'machine') : machines.join(', ');
 }
 
-/** What its pace means, unless something keeps it from working at all. */
-export function meaningOf({ eligible, condition, headline, sparePerDay }: Account, nowMs: number): string {
-  if (!eligible && !(condition.state === 'used-up' && headline.kind === 'used-up'))
-    return condition.label.toLowerCase();
+export function meaningOf(account: Account, nowMs: number): string {
   // A 0.1.0 hub gives figures and no headline.
-  return headline.kind === 'unknown' && sparePerDay !== null ? '' : headlineWords(headline, nowMs);
+  const isUnsaid = account.eligible && account.headline.kind === 'unknown' && account.sparePerDay !== null;
+  return isUnsaid ? '' : accountHeadline(account, nowMs);
 }
 
 export function accountsView(accounts: Account[], screen: Screen): string[] {

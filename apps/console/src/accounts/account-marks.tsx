@@ -1,5 +1,5 @@
 import type { Account, AccountCondition } from '@leeway/protocol';
-import { headlineWords } from '@leeway/protocol/account-words';
+import { accountHeadline } from '@leeway/protocol/account-words';
 import {
   ArrowRight,
   Ban,
@@ -39,8 +39,8 @@ export function AccountMarks({ account: { nextHire, condition, usage } }: { acco
   );
 }
 
-export function Headline({ account: { headline } }: { account: Pick<Account, 'headline'> }): ReactNode {
-  return useTimedWords((nowMs) => capitalised(headlineWords(headline, nowMs)));
+export function Headline({ account }: { account: Account }): ReactNode {
+  return useTimedWords((nowMs) => capitalised(accountHeadline(account, nowMs)));
 }
 
 /** The parts of its policy that are not the default. */

@@ -82,7 +82,7 @@ function Outlook({ account }: { account: PacedAccount }): ReactNode {
   const concerns = useQuery(attentionQuery).data?.filter(({ accountId }) => accountId === account.id);
   return (
     <div className="account-outlook">
-      <strong className="account-headline">
+      <strong>
         <Headline account={account} />
       </strong>
       {concerns?.map(({ tone, words }) => (

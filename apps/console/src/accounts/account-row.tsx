@@ -1,4 +1,5 @@
 import type { PacedAccount } from '@leeway/protocol';
+import { isSetAside } from '@leeway/protocol/account-words';
 import { memo, type ReactNode } from 'react';
 import { Link } from 'wouter';
 import { accountPath } from '../shell/destinations.js';
@@ -7,7 +8,7 @@ import { Ago } from '../ui/time.js';
 import { count, facts, planWords } from '../words.js';
 import { accountName, holdOrRelease } from './account-actions.js';
 import { AccountMarks, Headline, PolicyMarks } from './account-marks.js';
-import { machineWords } from './account-words.js';
+import { machineWords, remarkWords } from './account-words.js';
 import { WindowBars } from './window-bars.js';
 
 export const AccountRow = memo(function AccountRow({ account }: { account: PacedAccount }): ReactNode {
@@ -40,11 +41,9 @@ export const AccountRow = memo(function AccountRow({ account }: { account: Paced
         <ActionButton action={holdOrRelease(account)} />
       </div>
       <div className="account-reason">
-        <strong className="account-headline">
-          <Headline account={account} />
-        </strong>
+        <strong>{!isSetAside(account) && <Headline account={account} />}</strong>
         <PolicyMarks policy={policy} />
-        <small>{account.reason}</small>
+        <small>{account.eligible ? remarkWords(account) : account.reason}</small>
       </div>
     </article>
   );

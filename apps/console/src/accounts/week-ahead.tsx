@@ -8,8 +8,9 @@ import { accountPath } from '../shell/destinations.js';
 import { Loaded, Section } from '../ui/page.js';
 import { ShortList } from '../ui/short-list.js';
 import { weekdayWords } from '../ui/time.js';
-import { count, facts, percentWords } from '../words.js';
+import { count, facts } from '../words.js';
 import { accountName } from './account-actions.js';
+import { Headline } from './account-marks.js';
 import { across, type Corner, midnightsAfter, weekShapes } from './week-shapes.js';
 
 const DAY = new Intl.DateTimeFormat(undefined, { weekday: 'short' });
@@ -29,15 +30,16 @@ export function WeekAheadSection({ shown }: { shown: Account[] }): ReactNode {
   const query = useQuery({ queryKey: ['accounts', 'week-ahead'], queryFn: () => hub.weekAhead() });
   return (
     <Section title="The week ahead" aside={KEY}>
-      <Loaded query={query}>{(week) => <Week week={week} ids={new Set(shown.map(({ id }) => id))} />}</Loaded>
+      <Loaded query={query}>{(week) => <Week week={week} shown={shown} />}</Loaded>
     </Section>
   );
 }
 
-function Week({ week, ids }: { week: WeekAhead; ids: ReadonlySet<string> }): ReactNode {
+function Week({ week, shown }: { week: WeekAhead; shown: Account[] }): ReactNode {
+  const byId = new Map(shown.map((account) => [account.id, account]));
   const fromMs = Date.parse(week.observedAt);
   const soonestFirst = week.accounts
-    .filter(({ accountId }) => ids.has(accountId))
+    .filter(({ accountId }) => byId.has(accountId))
     .sort((one, other) => Date.parse(one.resetsAt ?? '9999') - Date.parse(other.resetsAt ?? '9999'));
   const days = midnightsAfter(fromMs).filter((atMs) => across(atMs, fromMs) < 100 - ROOM_FOR_A_NAME);
   return (
@@ -52,7 +54,9 @@ function Week({ week, ids }: { week: WeekAhead; ids: ReadonlySet<string> }): Rea
         </div>
       </div>
       <ShortList items={soonestFirst} first={8}>
-        {(account) => <WeekRow key={account.accountId} account={account} fromMs={fromMs} />}
+        {(account) => (
+          <WeekRow key={account.accountId} account={account} ranked={byId.get(account.accountId)} fromMs={fromMs} />
+        )}
       </ShortList>
       <p className="week-verdict">
         {week.harnesses.map(({ harness, lasts, words }) => (
@@ -61,25 +65,25 @@ function Week({ week, ids }: { week: WeekAhead; ids: ReadonlySet<string> }): Rea
           </small>
         ))}
         <small>
-          {week.spareWaiting > 0 ? `${count(week.spareWaiting, 'spare task')} waiting.` : 'No spare work is waiting.'}
+          {week.spareWaiting > 0 ? `${count(week.spareWaiting, 'spare task')} waiting` : 'No spare work is waiting'}
         </small>
       </p>
     </div>
   );
 }
 
-function outlookWords({ usedPercent, runsOutAt, expiresPercent }: AccountAhead): string {
-  if (usedPercent === null) return 'Usage unknown';
-  if (usedPercent >= 100) return 'Used up';
-  if (runsOutAt) return `Runs out ${weekdayWords(runsOutAt)}`;
-  return expiresPercent === null ? 'Too early to tell' : `About ${percentWords(expiresPercent)} would expire`;
-}
-
 const polygon = (corners: Corner[]): string => corners.map(([x, left]) => `${x},${100 - left}`).join(' ');
 
-const WeekRow = memo(function WeekRow({ account, fromMs }: { account: AccountAhead; fromMs: number }): ReactNode {
+interface WeekRowProps {
+  account: AccountAhead;
+  ranked: Account | undefined;
+  fromMs: number;
+}
+
+const WeekRow = memo(function WeekRow({ account, ranked, fromMs }: WeekRowProps): ReactNode {
   const { accountId, usedPercent, resetsAt, runsOutAt, basis, spare } = account;
   const shapes = weekShapes(account, fromMs);
+  const spareStart = spare && Date.parse(spare.startsAt) > fromMs ? weekdayWords(spare.startsAt) : 'now';
   const reset = resetsAt && across(resetsAt, fromMs);
   const emptyFrom = (usedPercent ?? 0) >= 100 ? 0 : runsOutAt && across(runsOutAt, fromMs);
   return (
@@ -99,10 +103,8 @@ const WeekRow = memo(function WeekRow({ account, fromMs }: { account: AccountAhe
         {resetsAt && <path data-part="reset" d={`M${reset ?? 0} 0v100`} />}
       </svg>
       <small className="week-words">
-        {facts(outlookWords(account), resetsAt && `resets ${weekdayWords(resetsAt)}`)}
-        {spare && (
-          <span>{`Spare work may use ${percentWords(spare.percent)}, from ${weekdayWords(spare.startsAt)}`}</span>
-        )}
+        {ranked && <Headline account={ranked} />}
+        <span>{facts(resetsAt && `Resets ${weekdayWords(resetsAt)}`, spare && `spare work from ${spareStart}`)}</span>
       </small>
     </li>
   );

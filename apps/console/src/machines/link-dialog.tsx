@@ -22,7 +22,7 @@ interface Offered extends JoinKey {
 }
 
 async function newKey(): Promise<Offered> {
-  const machines = await queryClient.fetchQuery(machinesQuery);
+  const machines = await queryClient.query(machinesQuery);
   const linkedBefore = machines.filter(({ status }) => status !== 'revoked').map(({ id }) => id);
   return { ...(await askingOnce().createJoinKey()), linkedBefore };
 }

@@ -27,12 +27,13 @@ export function BranchSection({ task: { id, worktree, changes, endedAt } }: { ta
   return (
     <Section title="Branch">
       <div className="card padded review-card">
-        {changes ? (
+        {changes && (
           <p>
             <code>{changes.branch}</code> on <code>{changes.base.slice(0, 8)}</code>
           </p>
-        ) : (
-          <p className="muted">{endedAt ? 'No changes came back.' : 'Its changes come back when an attempt ends.'}</p>
+        )}
+        {!changes && !worktree.stranded && (
+          <p className="muted">{endedAt ? 'It changed nothing.' : 'Its changes come back when an attempt ends.'}</p>
         )}
         {changes?.bundles && <Copyable text={`leeway pull ${id}`} />}
         {[worktree.stranded, ...worktree.notes].map((note) => note && <Caution key={note}>{note}</Caution>)}

@@ -43,7 +43,7 @@ function TaskRow({ task, mark, words, children }: TaskRowProps): ReactNode {
 
 function EndedRow({ task, children }: { task: DigestTask; children?: ReactNode }): ReactNode {
   const { condition, changes, machine } = task;
-  const words = facts(condition.label, condition.words, changes && changesWords(changes), machine);
+  const words = facts(condition.label, condition.words?.replace(/\.$/, ''), changes && changesWords(changes), machine);
   return <TaskRow {...{ task, words, children }} mark={markOf(condition)} />;
 }
 

@@ -44,14 +44,18 @@ function NextHire({ recommendation, account }: { recommendation: Recommendation;
         {account && <small>{facts(account.plan && planWords(account.plan), machineWords(account.machines))}</small>}
       </header>
       {account && <WindowBars usage={account.usage} />}
-      <p>
-        {account && (
-          <strong className="account-headline">
-            <Headline account={account} />
-          </strong>
-        )}
+      {account ? (
+        <details>
+          <summary>
+            <strong>
+              <Headline account={account} />
+            </strong>
+          </summary>
+          <small>{reason}</small>
+        </details>
+      ) : (
         <small>{reason}</small>
-      </p>
+      )}
     </article>
   );
 }

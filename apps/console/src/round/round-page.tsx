@@ -1,6 +1,6 @@
 import './round.css';
 import type { Digest, Round } from '@leeway/protocol';
-import { digestWords } from '@leeway/protocol/digest-words';
+import { digestWords, quotaWords } from '@leeway/protocol/digest-words';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useEffect } from 'react';
 import { hub } from '../hub/client.js';
@@ -15,6 +15,9 @@ import { markAsSeen, shownUntil, useLastLook } from './last-look.js';
 import { LeadsSection } from './leads-section.js';
 import { NextHires } from './next-hires.js';
 import { RUN_ROUND } from './round-actions.js';
+
+/** `leeway digest` has every account's. */
+const QUOTA_LINES = 3;
 
 export function RoundPage(): ReactNode {
   const since = useLastLook();
@@ -53,7 +56,7 @@ function Sections({ digest, round }: { digest: Digest; round: Round }): ReactNod
 }
 
 function DigestSummary({ digest }: { digest: Digest }): ReactNode {
-  const { since, until, keptSince, ended, undecided, moves } = digest;
+  const { since, until, keptSince, ended, undecided, moves, quota } = digest;
   const action = markAsSeen(until);
   useEffect(() => {
     shownUntil.set(until);
@@ -67,6 +70,9 @@ function DigestSummary({ digest }: { digest: Digest }): ReactNode {
           {keptSince && `. Tasks that ended before ${momentWords(keptSince)} have been deleted`}
         </small>
         <strong>{digestWords(digest)}</strong>
+        {quota.slice(0, QUOTA_LINES).map((use) => (
+          <small key={use.name}>{quotaWords(use)}.</small>
+        ))}
       </p>
       {ended.length + undecided.length + moves.length > 0 && (
         <Button icon={action.icon} onClick={() => void perform(action)}>

@@ -21,3 +21,13 @@ it.each([
   const part = { machine: 'laptop', waiting: { reason } };
   expect(capacityLines({ tasks: [part, part] }, () => ({ words: '4 at once' }))).toEqual(lines);
 });
+
+it('shows a backlog a dozen items at a time', () => {
+  const tasks = Array.from({ length: 13 }, (_, sequence) => ({
+    id: sequence,
+    batchId: sequence,
+    backlog: 'night',
+    sequence,
+  }));
+  expect(groupIntoBatches(tasks).map((batch) => batch.tasks.length)).toEqual([12, 1]);
+});

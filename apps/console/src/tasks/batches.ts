@@ -6,20 +6,27 @@ export interface KnownBatch {
   tasks: [Task, ...Task[]];
 }
 
+/** The list draws a card whole. */
+const MOST_IN_A_CARD = 12;
 const WAITS_FOR_ROOM: readonly (WaitingReason | undefined)[] = ['room', 'cpu', 'memory'];
 
 const waitsForRoom = ({ waiting }: Task): boolean => WAITS_FOR_ROOM.includes(waiting?.reason);
 const oldestFirst = (one: Task, other: Task): number => one.sequence - other.sequence;
 
-/** In the order that the tasks came in. */
+/** In the order that the tasks came in. A backlog's items are shown as batches too. */
 export function groupIntoBatches(tasks: Iterable<Task>): KnownBatch[] {
-  const byId = new Map<string, KnownBatch>();
+  const batches: KnownBatch[] = [];
+  const filling = new Map<string, KnownBatch>();
   for (const task of tasks) {
-    const batch = byId.get(task.batchId);
-    if (batch) batch.tasks.push(task);
-    else byId.set(task.batchId, { id: task.batchId, tasks: [task] });
+    const key = task.backlog ?? task.batchId;
+    const batch = filling.get(key);
+    if (batch && batch.tasks.length < MOST_IN_A_CARD) batch.tasks.push(task);
+    else {
+      const begun: KnownBatch = { id: task.id, tasks: [task] };
+      filling.set(key, begun);
+      batches.push(begun);
+    }
   }
-  const batches = [...byId.values()];
   for (const batch of batches) batch.tasks.sort(oldestFirst);
   return batches;
 }
