@@ -27,6 +27,8 @@ beforeAll(async () => {
   machine = await addRealMachine(fleet, vendors, 'laptop', profiles);
   const [CLAUDE_CONFIG_DIR, CODEX_HOME] = harnesses.map((harness) => machine.profileFolder(harness, 'own'));
   place = { cwd: fleet.workFolder, env: { ...machine.env, CLAUDE_CONFIG_DIR, CODEX_HOME } };
+  const statusLine = { type: 'command', command: 'echo own-status' };
+  writeFileSync(join(CLAUDE_CONFIG_DIR, 'settings.json'), JSON.stringify({ statusLine }));
   for (const harness of harnesses) {
     trustFolder(harness, machine.profileFolder(harness, 'own'), fleet.workFolder);
     await machine.output(['setup', harness, '--profile', 'own']);
@@ -58,20 +60,23 @@ async function expectHeadlessToWork() {
 
 async function expectInteractiveToWork() {
   // With no model named, Codex first offers a newer one.
-  const converse = async (command: string[], prompt: RegExp) => {
-    const terminal = new Terminal(command, place);
+  const converse = async (command: string[], ready: RegExp) => {
+    const terminal = new Terminal(place.env, place.cwd);
     try {
-      await terminal.shows(prompt);
-      await terminal.type('own-question');
-      await terminal.shows(/[●•] own-answer/);
+      terminal.run(...command);
+      await terminal.shows(ready);
+      await terminal.say('own-question', () => /[●•] own-answer/.test(terminal.screen));
       expect(terminal.screen).not.toMatch(/hook (failed|error|feedback)/i);
-      await terminal.type('/exit');
-      await terminal.shows('ended with 0');
+      await terminal.say('/exit', () => /ended 1: \d/.test(terminal.screen));
+      expect(await terminal.endsSanely()).toBe(0);
     } finally {
       terminal.close();
     }
   };
-  await Promise.all([converse(['claude'], /❯/), converse(['codex', '--model', 'gpt-6-sol'], /gpt-6-sol/i)]);
+  await Promise.all([
+    converse(['claude'], /own-status/),
+    converse(['codex', '--model', 'gpt-6-sol'], /gpt-6-sol.* · /i),
+  ]);
 }
 
 /** Changes what setup wrote for the length of a check. */

@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { shellLine } from '@leeway/home/shell-line';
 import { eventually } from '../support/eventually.js';
@@ -21,9 +22,13 @@ export class Terminal {
     return this.tmux('capture-pane', '-p', '-J');
   }
 
-  /** The shell prints the line settings before and after it, as checksums, and then its exit status. */
   leeway(...args: string[]): void {
-    const line = shellLine([process.execPath, LEEWAY, ...args]);
+    this.run(process.execPath, LEEWAY, ...args);
+  }
+
+  /** The shell prints the line settings before and after it, as checksums, and then its exit status. */
+  run(...command: string[]): void {
+    const line = shellLine(command);
     const ended = `echo "ended ${++this.commands}: $status, $([ "$(stty -g)" = "$before" ] && echo sane || echo garbled)"`;
     this.tmux('send-keys', '-l', `clear; before=$(stty -g); ${line}; status=$?; ${ended}\n`);
   }
@@ -79,4 +84,15 @@ export class Terminal {
 
 export function childOf(pid: number): number {
   return parseInt(execFileSync('ps', ['-o', 'pid=', '--ppid', String(pid)], { encoding: 'utf8' }));
+}
+
+/** Answers beforehand the question that a profile asks on first working in a folder. */
+export function trustFolder(harness: string, profileFolder: string, folder: string): void {
+  if (harness === 'codex') {
+    appendFileSync(join(profileFolder, 'config.toml'), `\n[projects."${folder}"]\ntrust_level = "trusted"\n`);
+    return;
+  }
+  const file = join(profileFolder, '.claude.json');
+  const projects = { [folder]: { hasTrustDialogAccepted: true } };
+  writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, 'utf8')), projects }));
 }

@@ -23,8 +23,8 @@ beforeAll(async () => {
   const CLAUDE_CONFIG_DIR = machine.profileFolder('claude', 'lead');
   trustFolder('claude', CLAUDE_CONFIG_DIR, fleet.workFolder);
   expect(await machine.output(['setup', 'claude', '--profile', 'lead'])).toContain('need no approval');
-  const place = { cwd: fleet.workFolder, env: { ...machine.env, CLAUDE_CONFIG_DIR } };
-  terminal = new Terminal(['claude', '--permission-mode', 'default'], place);
+  terminal = new Terminal({ ...machine.env, CLAUDE_CONFIG_DIR }, fleet.workFolder);
+  terminal.run('claude', '--permission-mode', 'default');
   await terminal.shows('❯');
 });
 
@@ -35,6 +35,7 @@ afterAll(async () => {
 });
 
 const leeway = (tool: string, input: object) => ({ mcp: { server: 'leeway', tool, input } });
+const say = (text: string) => terminal.say(text, () => vendors.model.requestsWith(text).length > 0);
 const leadRequests = () => vendors.model.requests.filter((request) => request.account === account);
 
 /** The lead delegates a task, whose worker answers when `finish` is called. */
@@ -46,7 +47,7 @@ async function delegate(title: string, answer = 'ok') {
   // The lead's conversation quotes the prompt too, and the later script wins.
   vendors.model.script(prompt, () => finished.then(() => ({ say: answer })));
   vendors.model.script(`hand-out-${title}`, ...turn);
-  await terminal.type(`hand-out-${title}`);
+  await say(`hand-out-${title}`);
   await terminal.shows(`Delegated ${title}`);
   const { id, lead } = (await fleet.hub.client.tasks()).tasks.find((task) => task.title === title);
   const wake = async () => (await fleet.hub.client.wakes(lead.id)).wakes.find(({ taskId }) => taskId === id);
@@ -69,7 +70,7 @@ it('gives a long result in pages that Claude Code shows whole', async () => {
     return leeway('task_result', { id: task.id, offset });
   };
   vendors.model.script('read-the-result', nextPage);
-  await terminal.type('read-the-result');
+  await say('read-the-result');
   await terminal.shows('Read it all');
   expect(leadRequests().at(-1).body).not.toContain('persisted-output');
 });

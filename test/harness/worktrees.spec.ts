@@ -3,7 +3,6 @@ import { ScratchRepository } from '@leeway/git/scratch-repository.fixture';
 import { eventually } from '../support/eventually.js';
 import { Fleet } from '../support/fleet.js';
 import type { FleetMachine } from '../support/fleet-member.js';
-import { LEEWAY } from '../support/fleet-process.js';
 import type { ScriptedStep } from './mocks/model.js';
 import { startVendors, type Vendors } from './mocks/vendors.js';
 import { addRealMachine } from './real-fleet.fixture.js';
@@ -90,11 +89,9 @@ describe.each(['claude', 'codex'] as const)(
       for (const folder of harness === 'codex' ? [cwd!, shop.folder] : [cwd!])
         trustFolder(harness, accountChoice!.profile!, folder);
       const own = harness === 'codex' ? ['--', '--model', 'gpt-6-sol'] : [];
-      const terminal = new Terminal([process.execPath, LEEWAY, 'open', first, ...own], {
-        cwd: shop.folder,
-        env: laptop.env,
-      });
+      const terminal = new Terminal(laptop.env, shop.folder);
       try {
+        terminal.leeway('open', first, ...own);
         await terminal.shows(/Also add a test.*Added\./s);
         expect(await leeway('clean')).toContain('Someone has it open');
       } finally {
