@@ -16,8 +16,8 @@ import type {
   RunInterpreter,
 } from './harness.js';
 import { type Call, onCliFailure, VendorCli } from './process/vendor-cli.js';
-import { type Finding, reportOf, unusable } from './findings.js';
-import type { Vendor } from './vendor.js';
+import { type ProfileStatus, reportOf, unusable } from './profile-status.js';
+import type { CliFacts } from './cli-facts.js';
 
 /** A CLI can take 400 MB to answer. */
 const READS_AT_ONCE = 3;
@@ -28,7 +28,7 @@ const SIGN_IN_FRESH_MS = MINUTE_MS;
 /** The deadline outlasts Codex's retries when it has no network. */
 const PROBE: Question = { instructions: 'Answer with the word ok.', text: 'ok?', deadlineMs: 90 * SECOND_MS };
 
-/** The part of a `Harness` that follows from its `Vendor` alone. */
+/** The part of a `Harness` that follows from its `CliFacts` alone. */
 export abstract class CliHarness {
   readonly name: HarnessName;
   readonly folderVariable: string;
@@ -40,7 +40,7 @@ export abstract class CliHarness {
   private readonly lastTurnAtMs = new Map<string, number>();
 
   constructor(
-    private readonly vendor: Vendor,
+    private readonly vendor: CliFacts,
     private readonly setup: HarnessSetup,
   ) {
     this.name = vendor.name;
@@ -53,7 +53,7 @@ export abstract class CliHarness {
     this.cli = new VendorCli(vendor, setup);
   }
 
-  protected abstract examine(profile: Profile): Promise<Finding>;
+  protected abstract readStatus(profile: Profile): Promise<ProfileStatus>;
   /** The least that makes the CLI refresh an expired token. */
   protected abstract askWhoIsSignedIn(profile: Profile): Promise<unknown>;
   /** Starts the CLI with no tools, hooks or transcript. */
@@ -69,10 +69,10 @@ export abstract class CliHarness {
   }
 
   async read(profile: Profile): Promise<ProfileReport> {
-    const finding = isProfile(this.vendor, profile.folder, this.cli.home)
-      ? await this.inTurn(profile, () => this.examineWhenThereIsRoom(profile)).catch(onCliFailure(unusable))
+    const status = isProfile(this.vendor, profile.folder, this.cli.home)
+      ? await this.inTurn(profile, () => this.readWhenThereIsRoom(profile)).catch(onCliFailure(unusable))
       : unusable(`${profile.folder} holds no ${this.vendor.title} profile. Sign in there, or stop listing it.`);
-    return reportOf(profile, finding);
+    return reportOf(profile, status);
   }
 
   ask(profile: Profile, question: Question): Promise<Answer> {
@@ -152,13 +152,13 @@ export abstract class CliHarness {
     return turns;
   }
 
-  private async examineWhenThereIsRoom(profile: Profile): Promise<Finding> {
-    const { finding } = await this.places(async () => {
-      const finding = this.examine(profile);
-      await Promise.race([finding, sleep(PLACE_HELD_MS, null, { ref: false })]);
-      return { finding };
+  private async readWhenThereIsRoom(profile: Profile): Promise<ProfileStatus> {
+    const { status } = await this.places(async () => {
+      const status = this.readStatus(profile);
+      await Promise.race([status, sleep(PLACE_HELD_MS, null, { ref: false })]);
+      return { status };
     });
-    return finding;
+    return status;
   }
 }
 

@@ -4,20 +4,20 @@ import { basename, join, resolve } from 'node:path';
 import { homeOf } from './environment.js';
 import type { Discovery, HarnessSetup, Profile } from './harness.js';
 import { oneLine } from './text.js';
-import type { Vendor } from './vendor.js';
+import type { CliFacts } from './cli-facts.js';
 
 const LABEL_CHARACTERS = 60;
 
-export function defaultFolder(vendor: Vendor, home: string): string {
+export function defaultFolder(vendor: CliFacts, home: string): string {
   return join(home, `.${vendor.name}`);
 }
 
-export function isProfile(vendor: Vendor, folder: string, home: string): boolean {
+export function isProfile(vendor: CliFacts, folder: string, home: string): boolean {
   return vendor.markerFiles(folder, home).some((file) => existsSync(file));
 }
 
 /** A folder that the owner listed is kept even when it holds no profile, so that its report can say so. */
-export async function discover(vendor: Vendor, setup: HarnessSetup): Promise<Discovery> {
+export async function discover(vendor: CliFacts, setup: HarnessSetup): Promise<Discovery> {
   const home = homeOf(setup.env);
   const standard = defaultFolder(vendor, home);
   const listed = setup.profileFolders?.[vendor.name] ?? [];
@@ -49,7 +49,7 @@ async function siblingsOf(standard: string, home: string): Promise<string[]> {
     .sort();
 }
 
-function labelFor(vendor: Vendor, folder: string): string {
+function labelFor(vendor: CliFacts, folder: string): string {
   const bare = basename(folder).replace(new RegExp(`^\\.?(${vendor.name}-)?`), '');
   return oneLine(bare, LABEL_CHARACTERS) || vendor.name;
 }

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import type { EnvironmentHazard, HarnessSetup } from './harness.js';
-import type { Vendor } from './vendor.js';
+import type { CliFacts } from './cli-facts.js';
 
 type EnvironmentSetup = Pick<HarnessSetup, 'env' | 'passEnv'>;
 
@@ -31,11 +31,11 @@ export function allowedEnvironment({ env, passEnv = [] }: EnvironmentSetup): Rec
 }
 
 /** What a child in a person's own terminal may see. */
-export function terminalEnvironment(vendor: Vendor, { env, passEnv = [] }: EnvironmentSetup): Record<string, string> {
+export function terminalEnvironment(vendor: CliFacts, { env, passEnv = [] }: EnvironmentSetup): Record<string, string> {
   return pick(env, (name) => !vendor.payerVariables.includes(name) || passEnv.includes(name));
 }
 
-export function environmentHazards(vendor: Vendor, setup: EnvironmentSetup): EnvironmentHazard[] {
+export function environmentHazards(vendor: CliFacts, setup: EnvironmentSetup): EnvironmentHazard[] {
   const allowed = allowedEnvironment(setup);
   const isSet = (variable: string): boolean => Boolean(setup.env[variable]);
   const payers = vendor.payerVariables.filter(isSet).map((variable): EnvironmentHazard => {

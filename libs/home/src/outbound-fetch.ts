@@ -12,7 +12,8 @@ let dispatcher: Dispatcher | undefined;
  * give up on five minutes of silence, which a local model may need. Only the caller's signal ends it.
  */
 export async function outboundFetch(url: string | URL, init: RequestInit): Promise<Response> {
-  const { EnvHttpProxyAgent, fetch } = await import('undici');
+  // It is CommonJS, so in a bundle its chunk has only a default export.
+  const { EnvHttpProxyAgent, fetch } = (await import('undici')).default;
   const direct = process.env.no_proxy ?? process.env.NO_PROXY ?? '';
   dispatcher ??= new EnvHttpProxyAgent({
     noProxy: direct === '*' ? direct : `${direct},${LOOPBACK}`,

@@ -76,7 +76,7 @@ export class ProfilePoller {
     if (this.retired) return;
     known.noteRead(this.profile, report);
     const refusal = report.usable ? known.refusalOf(this.profile) : undefined;
-    if (refusal && !(await stillRefused(harness, this.profile, refusal)) && !this.retired) {
+    if (refusal && !(await stillRefused(harness, this.profile, refusal))) {
       known.noteRefusal(this.profile, undefined);
     }
     const shown = known.reportOf(this.profile) ?? report;

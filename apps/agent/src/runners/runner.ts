@@ -118,7 +118,8 @@ export class Runner implements OnModuleDestroy {
       const entry = this.running(attemptId);
       if (entry && !ending()) {
         await this.folders.ofStep(entry).start(job, () => this.poll(attemptId));
-        return this.follow(this.running(attemptId), 'spawned');
+        this.follow(this.running(attemptId), 'spawned');
+        return;
       }
     } catch (error) {
       if (!ending()) return this.goOn(attemptId, failureToStart(error));

@@ -1,7 +1,7 @@
 import type { Outcome } from '@leeway/protocol';
 import { CliHarness, modifiedAtMs } from '../cli-harness.js';
 import { allowedEnvironment } from '../environment.js';
-import type { Finding } from '../findings.js';
+import type { ProfileStatus } from '../profile-status.js';
 import type {
   Harness,
   HarnessSession,
@@ -35,7 +35,7 @@ export class ClaudeHarness extends CliHarness implements Harness {
     super(CLAUDE, setup);
   }
 
-  protected examine(profile: Profile): Promise<Finding> {
+  protected readStatus(profile: Profile): Promise<ProfileStatus> {
     return readClaudeProfile(this.cli, profile);
   }
 

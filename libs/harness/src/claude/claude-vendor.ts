@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { Vendor } from '../vendor.js';
+import type { CliFacts } from '../cli-facts.js';
 
 const STATE_FILE = '.claude.json';
 
@@ -33,7 +33,7 @@ export function credentialsFileOf(folder: string): string {
   return join(folder, '.credentials.json');
 }
 
-export const CLAUDE: Vendor = {
+export const CLAUDE: CliFacts = {
   name: 'claude',
   title: 'Claude Code',
   npmPackage: '@anthropic-ai/claude-code',

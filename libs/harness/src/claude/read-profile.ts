@@ -1,6 +1,6 @@
 import { MINUTE_MS, type Reading } from '@leeway/protocol';
 import { z } from 'zod';
-import { type Finding, notASubscription, signedOut, unusable } from '../findings.js';
+import { type ProfileStatus, notASubscription, signedOut, unusable } from '../profile-status.js';
 import type { Profile } from '../harness.js';
 import { CliFailure, onCliFailure, type VendorCli } from '../process/vendor-cli.js';
 import { exitWords } from '../run-record.js';
@@ -25,7 +25,7 @@ const usageReplySchema = z.object({ rate_limits: rateLimitsSchema.nullable() });
 
 type UsageCache = ClaudeState['cachedUsageUtilization'];
 
-export async function readClaudeProfile(cli: VendorCli, profile: Profile): Promise<Finding> {
+export async function readClaudeProfile(cli: VendorCli, profile: Profile): Promise<ProfileStatus> {
   const stateFile = stateFileOf(profile.folder, cli.home);
   // Checked first, because the CLI rewrites this file.
   if (!(await readState(stateFile))) {
@@ -47,7 +47,7 @@ export async function readClaudeProfile(cli: VendorCli, profile: Profile): Promi
     const reason = `First-run setup is unfinished. Finish it by running: ${cli.commandLine(profile.folder)}`;
     return { ...who, ...unusable(reason), usage };
   }
-  const readUsage = async (): Promise<Finding> => {
+  const readUsage = async (): Promise<ProfileStatus> => {
     const limits = await askUsage(cli, profile);
     if (limits) return { usable: true, ...dated(cli, limits, ownCache((await readState(stateFile)) ?? {})) };
     // A refused refresh looks like any other failed fetch, but the CLI then drops its tokens.
@@ -81,7 +81,7 @@ async function askUsage(cli: VendorCli, { folder }: Profile): Promise<RateLimits
 }
 
 /** The CLI serves numbers up to an hour old without saying so. Only fresh ones come with `limits`. */
-function dated(cli: VendorCli, limits: RateLimits, cache: UsageCache): Pick<Finding, 'usage' | 'reason'> {
+function dated(cli: VendorCli, limits: RateLimits, cache: UsageCache): Pick<ProfileStatus, 'usage' | 'reason'> {
   const cacheIsFresh = cache && Date.now() - Date.parse(cache.fetchedAt) < FRESH_MS;
   const fromOldCache = cache && !cacheIsFresh && !limits.limits;
   const usage = readingOf(limits, cacheIsFresh || fromOldCache ? cache.fetchedAt : new Date().toISOString());

@@ -1,6 +1,6 @@
 import type { Outcome, Reading } from '@leeway/protocol';
 import { CliHarness, modifiedAtMs } from '../cli-harness.js';
-import type { Finding } from '../findings.js';
+import type { ProfileStatus } from '../profile-status.js';
 import type {
   CallMeta,
   Harness,
@@ -40,7 +40,7 @@ export class CodexHarness extends CliHarness implements Harness {
     super(CODEX, setup);
   }
 
-  protected examine(profile: Profile): Promise<Finding> {
+  protected readStatus(profile: Profile): Promise<ProfileStatus> {
     return readCodexProfile(this.cli, profile);
   }
 

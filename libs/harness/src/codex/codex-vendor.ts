@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Vendor } from '../vendor.js';
+import type { CliFacts } from '../cli-facts.js';
 
 export function authFileOf(folder: string): string {
   return join(folder, 'auth.json');
@@ -9,7 +9,7 @@ export function configFileOf(folder: string): string {
   return join(folder, 'config.toml');
 }
 
-export const CODEX: Vendor = {
+export const CODEX: CliFacts = {
   name: 'codex',
   title: 'Codex',
   npmPackage: '@openai/codex',

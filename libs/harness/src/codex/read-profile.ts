@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { z } from 'zod';
-import { type Finding, notASubscription, signedOut } from '../findings.js';
+import { type ProfileStatus, notASubscription, signedOut } from '../profile-status.js';
 import type { Profile } from '../harness.js';
 import { onCliFailure, type VendorCli } from '../process/vendor-cli.js';
 import { AppServer } from './app-server.js';
@@ -20,16 +20,16 @@ export function askAccount(server: AppServer): Promise<z.infer<typeof accountSch
   return server.ask('account/read', { refreshToken: false }, accountSchema);
 }
 
-export async function readCodexProfile(cli: VendorCli, profile: Profile): Promise<Finding> {
-  const finding = await readOnce(cli, profile);
+export async function readCodexProfile(cli: VendorCli, profile: Profile): Promise<ProfileStatus> {
+  const status = await readOnce(cli, profile);
   // A process that loses a race to refresh the token reports no account, though the profile is fine.
-  return finding.signedOut && existsSync(authFileOf(profile.folder)) ? readOnce(cli, profile) : finding;
+  return status.signedOut && existsSync(authFileOf(profile.folder)) ? readOnce(cli, profile) : status;
 }
 
-async function readOnce(cli: VendorCli, profile: Profile): Promise<Finding> {
+async function readOnce(cli: VendorCli, profile: Profile): Promise<ProfileStatus> {
   // Once it is known who is signed in, a failure costs only the reading.
-  let known: Finding | undefined;
-  const talk = async (server: AppServer): Promise<Finding> => {
+  let known: ProfileStatus | undefined;
+  const talk = async (server: AppServer): Promise<ProfileStatus> => {
     const answer = await askAccount(server);
     const { account, userId, requiresOpenaiAuth, workspaceRouting } = answer;
     if (requiresOpenaiAuth === false) return notASubscription(cli, profile, 'another model provider');

@@ -6,7 +6,7 @@ import { allowedEnvironment, homeOf, terminalEnvironment } from '../environment.
 import type { HarnessSetup, Launch, RunExit } from '../harness.js';
 import { exitWords } from '../run-record.js';
 import { oneLine } from '../text.js';
-import type { Vendor } from '../vendor.js';
+import type { CliFacts } from '../cli-facts.js';
 import { CliProcess, NoAnswer } from './cli-process.js';
 
 const DEFAULT_DEADLINE_MS = 20 * SECOND_MS;
@@ -36,7 +36,7 @@ export class VendorCli {
   readonly home: string;
 
   constructor(
-    readonly vendor: Vendor,
+    readonly vendor: CliFacts,
     readonly setup: HarnessSetup,
   ) {
     this.home = homeOf(setup.env);

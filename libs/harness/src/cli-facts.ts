@@ -1,7 +1,7 @@
 import type { HarnessName } from '@leeway/protocol';
 
 /** The plain facts in which one vendor's CLI differs from another's. */
-export interface Vendor {
+export interface CliFacts {
   /** Also its program, its default folder (`~/.name`) and the prefix of the others (`~/.name-work`). */
   name: HarnessName;
   title: string;
