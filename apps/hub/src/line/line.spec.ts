@@ -225,7 +225,7 @@ describe('what a task shows', () => {
     const { machine, prompt, named } = workshop(hub);
     const here = await machine('here', { accounts: { first: 0, worst: 70 } });
     await machine('there', { accounts: { better: 30 } });
-    const task = await prompt();
+    const task = await prompt({ permission: 'read-only' });
     const tokens = { input: 10, cachedInput: 20, output: 30 };
     await here.end(task, 'limit', { tokens, limit: { resetsAt: hub.clock.in(HOUR_MS) } });
     await here.start(task);

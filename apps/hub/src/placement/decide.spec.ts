@@ -80,6 +80,15 @@ describe('decide', () => {
     expect(place(machines, workloads, need).placement.machine).toBe('b');
   });
 
+  it('names what decided', () => {
+    const decidedBy = (workloads, need) => place([a, b], workloads, need).placement.decidedBy;
+    expect(decidedBy({ a: { attempts: 2, minutes: 3 } }, {})).toBe('it could start soonest on b');
+    expect(decidedBy({}, { machineId: 'b' })).toBe('it named b');
+    expect(decidedBy({}, { tie: { machineId: 'b', why: 'Its edits so far are on b' } })).toBe(
+      'its edits so far are on b',
+    );
+  });
+
   it('refuses with the fix for the machine that came nearest', () => {
     const machines = [
       machine('a', { offer: { ...OFFER, folders: [] } }),

@@ -39,9 +39,12 @@ export function bestFirst(need: Need): (one: Compared, other: Compared) => numbe
   return (one, other) => order(one, other) || on(one).localeCompare(on(other));
 }
 
-/** The rule that put the chosen pairing ahead of its rival. */
+/** What kept the task to its machine, and the rule that put the chosen pairing ahead of its rival. */
 export function decidingRule(chosen: Compared, rival: Compared | undefined, need: Need): string {
-  if (!rival) return 'nowhere else could take it';
+  const tie = need.tie?.why.replace(/^./, (first) => first.toLowerCase());
+  const confined = need.machineId === undefined ? tie : `it named ${on(chosen)}`;
+  if (!rival) return confined ?? 'nowhere else could take it';
   const deciding = PREFERENCES.find((preference) => preference.key(chosen, need) !== preference.key(rival, need));
-  return deciding?.because(chosen) ?? 'it was the first of equals';
+  const rule = deciding?.because(chosen) ?? 'it was the first of equals';
+  return confined ? `${confined}, and ${rule}` : rule;
 }
