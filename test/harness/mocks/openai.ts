@@ -149,11 +149,9 @@ function quotaHeaders(account: Account): Headers {
 
 export const openAiErrors = {
   lapsed: refusal(429, { type: 'usage_not_included' }),
-  unpaid: { status: 402, json: { detail: { code: 'deactivated_workspace' } } },
   unlisted: refusal(400, { message: 'A refusal that nobody has listed.' }),
   noSuchModel: refusal(404, { code: 'model_not_found' }),
   tooLong: failedResponse({ code: 'context_length_exceeded', message: 'Too long.' }),
-  flagged: failedResponse({ code: 'cyber_policy', message: 'Flagged.' }),
 };
 
 function failedResponse(error: object): Reply {

@@ -42,6 +42,15 @@ it.each([
   expect(run([failed(reason)], { exitCode: 1 }).outcome).toMatchObject({ kind, reason });
 });
 
+it.each([
+  ['account', 'unexpected status 402 Payment Required: {"detail":{"code":"deactivated_workspace"}}'],
+  ['profile', 'stream disconnected before completion: error sending request'],
+  ['profile', 'We’re currently experiencing high demand, which may cause temporary errors.'],
+  [undefined, 'unexpected status 403 Forbidden'],
+])('suspects the %s after "%s"', (scope, reason) => {
+  expect(run([failed(reason)], { exitCode: 1 }).outcome.setAside).toBe(scope);
+});
+
 it('names the model when only that one is used up', () => {
   const { outcome } = run([failed('You’ve hit your usage limit for GPT-5.3-Codex-Spark. Switch to another model.')]);
 
