@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { GIT_ENV, ScratchRepository } from '@leeway/git/scratch-repository.fixture';
+import { GIT_ENV, ScratchRepository } from '../../../libs/git/src/scratch-repository.fixture.js';
 import type { Fleet } from '../../support/fleet.js';
 import { median, rounded } from './figures.js';
 import type { Row } from './row.js';
