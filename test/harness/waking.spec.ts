@@ -22,7 +22,10 @@ beforeAll(async () => {
   machine = await addRealMachine(fleet, vendors, 'laptop', profiles);
   const CLAUDE_CONFIG_DIR = machine.profileFolder('claude', 'lead');
   trustFolder('claude', CLAUDE_CONFIG_DIR, fleet.workFolder);
-  expect(await machine.output(['setup', 'claude', '--profile', 'lead'])).toContain('need no approval');
+  // A status line would tell the hub of the limit, and no task could then bring the newer reading.
+  expect(await machine.output(['setup', 'claude', '--profile', 'lead', '--no-statusline'])).toContain(
+    'need no approval',
+  );
   terminal = new Terminal({ ...machine.env, CLAUDE_CONFIG_DIR }, fleet.workFolder);
   terminal.run('claude', '--permission-mode', 'default');
   await terminal.shows('❯');
@@ -91,5 +94,6 @@ it('keeps wakes while turns fail at a limit, and hands them over once the accoun
   await machine.output(['run', '--account', 'lead', 'Bring a new reading']);
   await terminal.shows('Heard of both');
   const { body } = vendors.model.requestsWith(`(${late.id}) is done`).at(-1);
-  expect(body.slice(body.lastIndexOf('Stop'))).toContain(`(${early.id}) is done`);
+  const wakes = await Promise.all([early.wake(), late.wake()]);
+  expect(body).toContain(JSON.stringify(wakes.map(({ text }) => `Leeway: ${text}`).join('\n')).slice(1, -1));
 });
