@@ -16,6 +16,7 @@ const HARNESSES = {
   claude: {
     ready: /shift\+tab to cycle/,
     latest: ['--continue'],
+    decline: 's',
     transcripts: 'projects',
     refusal: { type: 'error', error: { type: 'invalid_request_error', message: 'Made-up foreign signature.' } },
     // As the owner would have answered, in the first profile alone.
@@ -28,6 +29,7 @@ const HARNESSES = {
   codex: {
     ready: /Ask Codex to do anything[^]*GPT-5.5/,
     latest: ['resume', '--last'],
+    decline: 'q',
     transcripts: 'sessions',
     refusal: { error: { code: 'invalid_encrypted_content', message: 'Made-up foreign signature.' } },
     prepare(folder, isFirst) {
@@ -62,7 +64,7 @@ afterAll(async () => {
 });
 
 describe.each(Object.keys(HARNESSES))('a launched %s session, in a profile that was never set up', (harness) => {
-  const { ready, latest, transcripts, refusal } = HARNESSES[harness];
+  const { ready, latest, decline, transcripts, refusal } = HARNESSES[harness];
   const [one, two, three] = ['one', 'two', 'three'].map((which) => `${harness}-${which}`);
   const sent = (name, text) => vendors.model.requestsWith(text).filter(({ account }) => account.name === name);
   const reaches = (name, text) =>
@@ -164,5 +166,24 @@ describe.each(Object.keys(HARNESSES))('a launched %s session, in a profile that 
     const started = childOf(terminal.pid);
     process.kill(harness === 'codex' ? childOf(started) : started, 'SIGKILL');
     expect(await terminal.endsSanely()).toBe(137);
+  });
+
+  it(`is picked from a list, and stays where it is when the offer is answered with ${decline}`, async () => {
+    await fleet.hub.client.changePolicy(`${harness}-fenced`, { folders: [] });
+    terminal.leeway('launch', harness, '--account', three, '--', latest[0] === 'resume' ? 'resume' : '--resume');
+    await terminal.shows(/1 .* in \S+-three: [^]*2 .* ago[^]*Resume which/);
+    terminal.press('2');
+    await terminal.shows('Then the figs');
+    accounts[three].sessionPercent = 100;
+    await say(three, 'Last the dates');
+    await terminal.shows(`Stay on ${three}`);
+
+    terminal.press(decline);
+    if (decline === 's') {
+      await terminal.shows(/Last the dates[^]*shift\+tab to cycle/);
+      await terminal.say('/exit', () => terminal.screen.includes('ended'));
+    }
+    expect(await terminal.endsSanely()).toBe(0);
+    expect(sent(`${harness}-fenced`, 'dates')).toEqual([]);
   });
 });

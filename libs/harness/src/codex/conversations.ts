@@ -2,7 +2,8 @@ import { readdir } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { isHeld } from '@leeway/home/lock';
 import type { Permission } from '@leeway/protocol';
-import { parse as parseToml } from 'smol-toml';
+import { parse as parseToml, stringify, type TomlTable } from 'smol-toml';
+import writeFileAtomic from 'write-file-atomic';
 import type { Conversation, Conversations, TerminalRequest } from '../conversations/conversations.js';
 import { copyTranscript } from '../conversations/copy.js';
 import { type Copy, newestCopies } from '../conversations/files.js';
@@ -13,7 +14,7 @@ import { onCliFailure, type VendorCli } from '../process/vendor-cli.js';
 import { readIfThere } from '../setup/registration.js';
 import { configFileOf } from './codex-vendor.js';
 import { parseCodexLine } from './command-line.js';
-import { overrides, type TomlValue } from './overrides.js';
+import { overrides } from './overrides.js';
 import { serverEntry } from './setup.js';
 import { describe, lastTurn, remarks } from './transcript.js';
 
@@ -36,15 +37,18 @@ function configOf({ folder }: Profile): Record<string, unknown> {
 }
 
 /** The owner has answered for this folder once. Asked again, a session that moved by itself would stand still. */
-function trustArguments({ resume, profile, cwd }: TerminalRequest): string[] {
-  if (!resume) return [];
-  const projectsOf = (each: Profile): Record<string, TomlValue> =>
-    (configOf(each).projects ?? {}) as Record<string, TomlValue>;
-  const known = projectsOf(profile);
-  const answered = Object.entries(projectsOf(resume.conversation.profile)).filter(
+async function carryTrust({ profile: from, cwd }: Conversation, to: Profile): Promise<void> {
+  const projectsOf = (profile: Profile): TomlTable => (configOf(profile).projects ?? {}) as TomlTable;
+  const known = projectsOf(to);
+  const answered = Object.entries(projectsOf(from)).filter(
     ([folder]) => `${cwd}/`.startsWith(`${folder}/`) && !(folder in known),
   );
-  return answered.length > 0 ? overrides({ projects: Object.fromEntries(answered) }) : [];
+  if (answered.length === 0) return;
+  // Codex's terminal takes trust from this file alone, and not from `-c`.
+  const file = configFileOf(to.folder);
+  const text = `${readIfThere(file)}\n${stringify({ projects: Object.fromEntries(answered) })}\n`;
+  parseToml(text.trimStart());
+  await writeFileAtomic(file, text);
 }
 
 function argumentsOf({ line, resume, verbatim }: TerminalRequest): string[] {
@@ -75,8 +79,11 @@ export class CodexConversations implements Conversations {
     return isHeld(join(folder, 'thread-writer-locks', `${id}.lock`));
   }
 
-  carry({ file, profile: from }: Conversation, to: Profile): Promise<void> {
-    return copyTranscript(file, join(to.folder, relative(from.folder, file)));
+  async carry(conversation: Conversation, to: Profile): Promise<void> {
+    const { file, profile: from } = conversation;
+    await copyTranscript(file, join(to.folder, relative(from.folder, file)));
+    // A config that cannot take one more table is left as it is, and Codex then asks.
+    await carryTrust(conversation, to).catch(() => undefined);
   }
 
   permissionSetUp(profile: Profile): Permission | undefined {
@@ -96,7 +103,7 @@ export class CodexConversations implements Conversations {
       line.kind === 'terminal' && !args.includes(NO_DAEMON) ? this.withoutDaemon(profile) : [],
     ]);
     const server = overrides({ 'mcp_servers.leeway': serverEntry(profile.folder, registration) });
-    return { ...launch, args: [...daemon, ...server, ...hook, ...trustArguments(request), ...args] };
+    return { ...launch, args: [...daemon, ...server, ...hook, ...args] };
   }
 
   /** An older Codex has no daemon, and refuses the option. */
