@@ -27,7 +27,7 @@ const HARNESSES = {
     },
   },
   codex: {
-    ready: /Ask Codex to do anything[^]*GPT-5.5/,
+    ready: /Ask Codex to do anything[^]*GPT-5.5/i,
     latest: ['resume', '--last'],
     decline: 'q',
     transcripts: 'sessions',

@@ -27,6 +27,12 @@ describe.each(RELEASES)('release %s', (version) => {
     }
   });
 
+  it('has each account given a name of its own', async () => {
+    const names = (await fleet.hub.client.workerAccounts()).accounts.map(({ name }) => name);
+    expect(names).not.toHaveLength(0);
+    expect(names).toEqual([...new Set(names)].filter(Boolean));
+  });
+
   it('has its embedded database opened by the same major version of PostgreSQL', () => {
     expect(readFileSync(join(fleet.hub.paths.hubFolder, 'database/PG_VERSION'), 'utf8').trim()).toBe('19');
   });

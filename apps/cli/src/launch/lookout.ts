@@ -87,10 +87,11 @@ export class Lookout {
     return undefined;
   }
 
-  async otherSeat({ limit }: LimitTurn, conversation: Conversation): Promise<Seat | null> {
+  /** On the best other account, or on the one given. */
+  async otherSeat({ limit }: LimitTurn, conversation: Conversation, account?: string): Promise<Seat | null> {
     const { seats, seat, cwd, spent } = this.orders;
     try {
-      const want = { model: seat.model ?? limit.model, insteadOf: seat.accountId };
+      const want = { account, model: seat.model ?? limit.model, insteadOf: seat.accountId };
       const other = await seats.take(want, [...new Set([conversation.cwd, cwd])]);
       // A hub that is old, or not there, may not know what this session has found out.
       if (other.accountId !== seat.accountId && (spent.get(other.accountId) ?? 0) <= Date.now()) {

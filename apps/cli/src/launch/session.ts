@@ -153,7 +153,7 @@ export class Session {
     let { target } = interruption;
     note(limitWords(this.seat, turn));
     if (!autoMove) {
-      // The question may stand for hours, so it books nothing, and the account is chosen again after it.
+      // The question may stand for hours, so it books nothing. If the account fills meanwhile, another is offered.
       await target.release();
       const answer = await offerMove(
         this.seat,
@@ -162,7 +162,7 @@ export class Session {
       );
       if (answer === 'quit') return null;
       if (answer === 'lifted') return goOn(GO_ON);
-      const chosen = answer === 'accept' ? await lookout.otherSeat(turn, conversation) : null;
+      const chosen = answer === 'accept' ? await lookout.otherSeat(turn, conversation, target.accountId) : null;
       if (!chosen) return { ...goOn(), quietUntilMs: answer === 'stay' ? liftsAtMs(turn) : 0 };
       target = chosen;
     }

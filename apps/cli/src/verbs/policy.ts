@@ -1,3 +1,4 @@
+import { accountsCalled } from '@leeway/allocation';
 import type { HubClient } from '@leeway/client';
 import { realFolder } from '@leeway/home/real-folder';
 import { UserError } from '@leeway/home/user-error';
@@ -34,11 +35,12 @@ function policyWords({ policy: { keepBackPercent, folders, exclusive, allowOvera
 }
 
 async function accountsNamed(hub: HubClient, name: string | undefined): Promise<Account[]> {
-  const accounts = (await hub.workerAccounts()).accounts.filter(
-    (account) => !name || [account.id, account.name, account.label].includes(name),
-  );
+  const all = (await hub.workerAccounts()).accounts;
+  const accounts = name ? accountsCalled(all, name) : all;
   if (accounts.length > 0) return accounts;
-  throw new UserError(`There is no account${name ? ` called ${name}` : ''}. leeway usage lists those that were found.`);
+  throw new UserError(
+    `There is no account${name ? ` called ${name}` : ''}. leeway accounts lists those that were found.`,
+  );
 }
 
 /** The hub cannot follow links, and work may name either end of one. */
