@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { eventually } from '../support/eventually.js';
 import { Fleet } from '../support/fleet.js';
 import { startVendors, type Vendors } from './mocks/vendors.js';
@@ -89,11 +90,14 @@ describe.each(Object.keys(HARNESSES))('a launched %s session, in a profile that 
     let finishTask;
     const finished = new Promise((resolve) => (finishTask = resolve));
     vendors.model.script('Count the pears', () => finished.then(() => ({ say: 'Nine pears' })));
-    // The task's prompt is in the lead's conversation too, and the latest script wins.
-    vendors.model.script(
-      `${harness} apples`,
-      { mcp: { server: 'leeway', tool: 'delegate', input: { parts } } },
-      { say: 'Seven apples' },
+    const delegated = async () =>
+      (await fleet.hub.client.tasks()).tasks.find(({ title }) => title === `For ${harness}`);
+    // The latest script wins, and the task's prompt is in the lead's conversation too.
+    // Codex takes a prompt before its MCP servers have started, so the model asks until the tool is there.
+    vendors.model.script(`${harness} apples`, async () =>
+      (await delegated())
+        ? { say: 'Seven apples' }
+        : sleep(300, { mcp: { server: 'leeway', tool: 'delegate', input: { parts } } }),
     );
 
     terminal.leeway('launch', harness);
@@ -120,7 +124,7 @@ describe.each(Object.keys(HARNESSES))('a launched %s session, in a profile that 
     expect(await seats()).toMatchObject([{ leadId, accountChoice: { accountName: two } }]);
 
     finishTask();
-    const task = (await fleet.hub.client.tasks()).tasks.find(({ title }) => title === `For ${harness}`);
+    const task = await delegated();
     expect(task.lead.id).toBe(leadId);
     await reaches(two, `(${task.id}) is done`);
     expect(transcriptIn(one)).toBe(original);
