@@ -29,6 +29,18 @@ it('signs in by the demo’s link, and says that the fleet is simulated', async 
   expect(await tab.page.getByRole('banner').textContent()).toContain('Simulated');
 });
 
+it('shows the week ahead of every account, and which machine is behind the hub', async () => {
+  await tab.goTo('Accounts');
+  const rows = tab.page.getByRole('region', { name: 'The week ahead' }).getByRole('listitem');
+  expect(await rows.count()).toBe(6);
+  expect(await rows.filter({ hasText: 'Claude work' }).locator('[data-part=empty]').count()).toBe(1);
+  expect(await rows.filter({ hasText: 'Codex team' }).textContent()).toMatch(/will expire unused.*spare work from/);
+
+  await tab.goTo('Machines');
+  const behind = tab.page.getByRole('article').filter({ hasText: 'Behind the hub' });
+  expect(await behind.getByRole('heading').allTextContents()).toEqual(['attic']);
+});
+
 const SCREENS: Record<string, () => Promise<unknown>> = {
   Round: () => tab.goTo('Round'),
   Accounts: () => tab.goTo('Accounts'),

@@ -74,7 +74,18 @@ describe('a form', () => {
     await hub.changePolicy('work', { folders: [], keepBackPercent: 0 });
   });
 
-  it('does the same for settings, names a refused field by its label, and keeps the focus', async () => {
+  it('renames an account, and says when the name is taken', async () => {
+    await tab.command('Rename Claude homework');
+    await dialog().getByLabel('Name').fill('work');
+    await page.keyboard.press('Enter');
+    await dialog().getByRole('alert').waitFor();
+    await dialog().getByLabel('Name').fill('study');
+    await page.keyboard.press('Enter');
+    await tab.article('Claude study').waitFor();
+    await hub.renameAccount('study', 'homework');
+  });
+
+  it('sends only the changed setting, names a refused field by its label, and keeps the focus', async () => {
     await tab.goTo('Settings');
     await page.getByLabel('Hours before reset').fill('2000');
     await hub.changeSettings({ rounds: { everyMinutes: 45 } });

@@ -1,4 +1,4 @@
-import { ScratchRepository } from '@leeway/git/scratch-repository.fixture';
+import { ScratchRepository } from '../../libs/git/src/scratch-repository.fixture.js';
 import { hasEnded } from '@leeway/protocol/task-status';
 import { scripted } from '@leeway/simulation';
 import { join } from 'node:path';

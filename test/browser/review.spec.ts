@@ -11,6 +11,7 @@ let browser;
 let tab: Tab;
 let page;
 let hub;
+let laptop;
 
 const region = (name) => page.getByRole('region', { name, exact: true });
 const run = (title, line, fields = {}) =>
@@ -20,7 +21,7 @@ const open = (task) => page.goto(`${fleet.hub.url}/tasks/${task.id}`);
 
 beforeAll(async () => {
   hub = (await fleet.addHub()).client;
-  [browser] = await Promise.all([launchChromium(), addShopMachine(fleet)]);
+  [browser, laptop] = await Promise.all([launchChromium(), addShopMachine(fleet)]);
   tab = await signedInTab(browser, fleet.hub, { timezoneId: 'Asia/Tokyo' });
   page = tab.page;
 });
@@ -147,7 +148,7 @@ it('counts and finds a failure that is far down the list, by its id too', async 
   await page.getByRole('link', { name: 'Unseen' }).waitFor();
 });
 
-it('names a machine’s tasks before removing it, and offers to drain it', async () => {
+it('names a machine’s tasks before removing it, offers to drain it, and stops saying Running once it is gone', async () => {
   const task = await run('Still at it', 'sleep 600');
   await open(task);
   await page.getByText('Running for').waitFor();
@@ -156,4 +157,8 @@ it('names a machine’s tasks before removing it, and offers to drain it', async
   await tab.button('Drain instead: laptop').click();
   await page.getByRole('dialog').waitFor({ state: 'detached' });
   expect((await hub.machines()).machines).toMatchObject([{ status: 'online', draining: true }]);
+
+  await laptop.kill();
+  await page.getByText('Unheard · laptop is not connected').waitFor();
+  expect(await page.getByRole('main').textContent()).not.toContain('Running');
 });

@@ -36,18 +36,23 @@ it.each(Object.entries(BROWSERS))('takes a night from submission to reply over T
     const tab = await Tab.open(browser, link, { ignoreHTTPSErrors: true });
     const { page } = tab;
     const region = (title) => page.getByRole('region', { name: title, exact: true });
+    // Key by key: in Firefox, the driver's `fill` does not reach React.
+    const type = async (label, text) => {
+      await page.getByLabel(label).press('Control+a');
+      await page.keyboard.type(text);
+    };
     await page.getByText('Live', { exact: true }).waitFor();
 
     await tab.command('New task');
-    await page.getByLabel('What to do').fill(fixPrompt());
-    await page.getByLabel('Title').fill(name);
+    await type('What to do', fixPrompt());
+    await type('Title', name);
     await page.getByLabel('Give it its own git worktree').check();
     await tab.button('Submit').click();
     await region('Result').getByRole('heading', { name: 'Fixed' }).waitFor();
     expect(await region('Changes').locator('ins').textContent()).toBe(MARKUP);
 
     await tab.button(`Reply: ${name}`).click();
-    await page.getByLabel('What to do next').fill('Also add a test');
+    await type('What to do next', 'Also add a test');
     await tab.button('Send').click();
     await region('Changes').getByText('page.test').waitFor();
     await tab.goTo('Round');
@@ -60,7 +65,7 @@ it.each(Object.entries(BROWSERS))('takes a night from submission to reply over T
     await tab.article('Claude work').getByText('Next hire').waitFor();
 
     await tab.goTo('Settings');
-    await page.getByLabel('Logs').fill(`${name.length}`);
+    await type('Logs', `${name.length}`);
     await page.keyboard.press('Enter');
     await eventually(async () => expect((await hub.settings()).retention.logDays).toBe(name.length));
     await tab.button('Sign out').click();
