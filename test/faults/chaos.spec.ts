@@ -48,9 +48,10 @@ describe.each(['embedded', 'servers'])(`after ${FAULTS} faults from seed ${SEED}
     tasks = new Map((await everyItem('tasks', (page) => owner.tasks(page))).map((task) => [task.id, task]));
     starts = readFileSync(join(chaos.fleet.workFolder, 'starts'), 'utf8').trim().split('\n');
     runs = chaos.fleet.vendor.calls('run');
+    const seconds = Object.fromEntries(Object.entries(chaos.seconds).map(([kind, all]) => [kind, Math.round(all)]));
     const lost = [...tasks.values()].filter(({ status }) => status === 'lost').length;
     process.stderr.write(
-      `${deployment}: ${JSON.stringify({ faults: chaos.counts, seconds: chaos.seconds, tasks: tasks.size, lost })}\n`,
+      `${deployment}: ${JSON.stringify({ faults: chaos.counts, seconds, tasks: tasks.size, lost })}\n`,
     );
   }, DEADLINE_MS);
   afterAll(() => chaos.stop());

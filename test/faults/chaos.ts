@@ -77,7 +77,7 @@ export class Chaos {
     await faults[name](() => work(lastsMs));
     await work(0);
     expect((await Promise.all(requests)).filter(Boolean)).toEqual([]);
-    this.seconds[name] = (this.seconds[name] ?? 0) + Math.round((performance.now() - beganAtMs) / 100) / 10;
+    this.seconds[name] = (this.seconds[name] ?? 0) + (performance.now() - beganAtMs) / 1000;
   }
 
   /** The one harm that outlasts its strike. */

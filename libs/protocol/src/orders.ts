@@ -2,8 +2,7 @@ import { z } from 'zod';
 import type { Assignment } from './assignment.js';
 import { LIMITS } from './limits.js';
 import { outcomeSchema } from './outcomes.js';
-import type { HarnessName } from './harnesses.js';
-import { idSchema, instantSchema, pathSchema, type Permission, textSchema } from './primitives.js';
+import { idSchema, instantSchema, pathSchema, textSchema } from './primitives.js';
 import { costSchema, estimateSchema, waitingSchema } from './scheduling.js';
 
 export const ordersRequestSchema = z.object({

@@ -85,7 +85,7 @@ describe('an agent that the hub turns away', () => {
       copy.configure({ allowedFolders: [agent.work] });
       copy.hub.refusal = { code: 'link_in_use', detail: '' };
       cpSync(agent.paths.agentFolder, copy.paths.agentFolder, { recursive: true });
-      for (const _ of ['start', 'restart']) {
+      for (let starts = 0; starts < 2; starts++) {
         copy.links.length = 0;
         await copy.start();
         await stands('copied', copy);

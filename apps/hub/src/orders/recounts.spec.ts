@@ -68,7 +68,7 @@ it('orders nothing of a machine, and doubts nothing, until it has told how its w
   const { agent, task, attemptId } = finished;
   await agent.connect();
   agent.known.clear();
-  for (const _ of [1, 2]) {
+  for (let asked = 0; asked < 2; asked++) {
     const { assignments, restored } = await agent.orders();
     expect({ assignments, awaited: restored.attemptIds }).toEqual({
       assignments: [],
