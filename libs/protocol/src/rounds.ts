@@ -52,6 +52,8 @@ export const roundSchema = z.object({
   handedOn: z.array(roundTaskSchema),
   totals: z.object({
     running: z.number().int(),
+    /** How many of those were last heard to run on a machine that is no longer connected. */
+    unheard: z.number().int(),
     waiting: z.number().int(),
     finished: z.number().int(),
     failed: z.number().int(),

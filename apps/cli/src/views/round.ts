@@ -22,12 +22,13 @@ export function roundView(round: Round, screen: Screen): string[] {
     }),
     ...andMore(total - items.length),
   ];
+  const unheard = totals.unheard > 0 ? ` (${totals.unheard} unheard)` : '';
   const since = round.since ? `since the round ${ago(round.since, screen.nowMs)}` : 'so far';
 
   return [
     ...paragraph(
       '',
-      `${totals.running} running and ${totals.waiting} waiting; ${totals.finished} finished and ${totals.failed} failed ${since}.`,
+      `${totals.running} running${unheard} and ${totals.waiting} waiting; ${totals.finished} finished and ${totals.failed} failed ${since}.`,
       screen,
     ),
     ...nextHireLines(round.recommendations, screen),

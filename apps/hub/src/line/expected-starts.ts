@@ -8,18 +8,23 @@ import { needOf } from '../placement/task-need.js';
 import { MachineQueue } from './lookahead.js';
 import { chained, type LineView, needContext, turnOf, workingIn } from './snapshot.js';
 
-/** Every queued task, in the order that they should start: those on machines, and then the line. */
+/** Every queued task as it should start: on machines, in the line for a place, kept by something else, and not yet due. */
 export function queuedInOrder({ tasks }: Pick<LineView, 'tasks'>): TaskRow[] {
   const queued = tasks.all().filter(({ status }) => status === 'queued');
+  const onMachines = queued.filter((task) => !isInLine(task));
+  const inLine = (test: (reason?: Waiting['reason']) => boolean): TaskRow[] =>
+    takingTurns(
+      queued.filter((task) => isInLine(task) && test(task.waiting?.reason)),
+      turnOf,
+      workingIn(tasks),
+    );
   const runningFor = (leadId: string | null): number =>
     tasks.by('working', leadId ?? '').filter(({ status }) => status === 'running').length;
   return [
-    ...takingTurns(
-      queued.filter((task) => !isInLine(task)),
-      turnOf,
-      runningFor,
-    ),
-    ...takingTurns(queued.filter(isInLine), turnOf, workingIn(tasks)),
+    ...takingTurns(onMachines, turnOf, runningFor),
+    ...inLine((reason) => reason === 'room'),
+    ...inLine((reason) => reason !== 'room' && reason !== 'time'),
+    ...inLine((reason) => reason === 'time').sort((one, other) => Number(one.notBefore) - Number(other.notBefore)),
   ];
 }
 

@@ -134,6 +134,16 @@ describe('a start time', () => {
     expect(await offeredTo(agent)).toEqual([task.id]);
   });
 
+  it('is listed behind what could start sooner, whatever its priority', async () => {
+    const { command, fill, named } = await onePlace();
+    await fill();
+    const title = named('timed');
+    const late = await command({ title, priority: 'high', notBefore: hub.clock.in(9 * HOUR_MS) });
+    const soon = await command({ title, notBefore: hub.clock.in(8 * HOUR_MS) });
+    const next = await command({ title });
+    expect(idsOf((await hub.owner.tasks({ order: 'line', search: title })).tasks)).toEqual(idsOf([next, soon, late]));
+  });
+
   it('does not put off a refusal', async () => {
     const { agent, prompt } = await onePlace();
     const refusal = await refusalOf(
@@ -196,6 +206,7 @@ describe('what a task shows', () => {
     hub.clock.advance(MINUTE_MS);
     await review();
     expect(await read(task)).toMatchObject({ status: 'running', condition: { state: 'unheard', since } });
+    expect((await hub.owner.glance()).totals.unheard).toBe(1);
     expect((await hub.owner.stopTask(task.id)).condition).toMatchObject({
       state: 'stopping',
       words: `Stops when ${agent.name} is heard from`,

@@ -2,7 +2,7 @@ import { Database, type Prisma } from '@leeway/database';
 import type { Round, RoundTask, Task } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
 import { Lifecycle } from '../lifecycle/lifecycle.js';
-import { asTaskRow, TASK_ROW } from '../lifecycle/task-row.js';
+import { asTaskRow, currentAttempt, TASK_ROW } from '../lifecycle/task-row.js';
 import { presentTask } from '../lifecycle/task-view.js';
 import { queuedInOrder } from '../line/expected-starts.js';
 import { TaskQueries } from '../tasks/task-queries.js';
@@ -39,8 +39,9 @@ export class RoundTasks {
     const stopped = await this.group({ status: 'stopped', endedAt }, leadId);
     const skipped = await this.group({ status: 'skipped', endedAt }, leadId);
     const handedOn = await this.group({ status: { not: 'failed' }, id: { in: await this.handedOnIn(span) } }, leadId);
-    const { queued, unfinished } = await this.lifecycle.read((tasks) => ({
+    const { queued, unfinished, unheard } = await this.lifecycle.read((tasks) => ({
       queued: queuedInOrder({ tasks }),
+      unheard: tasks.all().filter((task) => task.status === 'running' && currentAttempt(task)?.unheardSince).length,
       ...tasks.count,
     }));
     const waiting = await this.queries.present(
@@ -55,6 +56,7 @@ export class RoundTasks {
       handedOn: handedOn.tasks,
       totals: {
         running: unfinished - queued.length,
+        unheard,
         waiting: queued.length,
         finished: finished.total,
         failed: failed.total,

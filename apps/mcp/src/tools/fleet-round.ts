@@ -19,7 +19,7 @@ export const fleetRound = defineTool({
     atRisk: z.array(z.object({ account: z.string(), accountName: z.string().optional(), words: z.string() })),
     recommendations: z.array(recommendationSchema),
     leads: z.array(z.object({ name: z.string(), seats: z.array(z.string()) })),
-    totals: roundSchema.shape.totals.partial({ stopped: true, skipped: true }),
+    totals: roundSchema.shape.totals.partial({ unheard: true, stopped: true, skipped: true }),
     waiting: linesSchema,
     finished: linesSchema,
     failed: linesSchema,
