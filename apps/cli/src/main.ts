@@ -31,7 +31,10 @@ const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
 
 if (major > 20 || (major === 20 && minor >= 19)) {
   const words = process.argv.slice(2);
-  void loadProgram(words).then(({ runProgram }) => runProgram(words));
+  // Drawn after every message of a session, and with no options to parse.
+  if (words.join(' ') === 'statusline')
+    void import('./status-line/draw.js').then((line) => line.drawStatusLine(process.env));
+  else void loadProgram(words).then(({ runProgram }) => runProgram(words));
 } else {
   console.error(
     `Leeway needs Node 20.19 or newer and this is ${process.version}: install one from https://nodejs.org.`,

@@ -1,4 +1,4 @@
-import { fencesOf, isWithin } from '@leeway/allocation';
+import { fencesOf, isWithin } from '@leeway/allocation/fences';
 import { realFolder } from '@leeway/home/real-folder';
 import { sourceFolderOf } from '@leeway/home/worktree-paths';
 import type { Fence, Hire, HireRequest } from '@leeway/protocol';

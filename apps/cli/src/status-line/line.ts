@@ -1,4 +1,4 @@
-import { fenceAgainst } from '@leeway/allocation';
+import { fenceAgainst } from '@leeway/allocation/fences';
 import { asFenced } from '@leeway/client/hire-here';
 import { realFolder } from '@leeway/home/real-folder';
 import type { KeptView, Reading, UsageWindow, WorkUnderWay } from '@leeway/protocol';
