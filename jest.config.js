@@ -9,6 +9,7 @@ const SUITES = {
   remote: ['test/remote/**/*.spec.ts'],
   services: ['{apps/hub,test/services}/**/*.spec.ts'],
   upgrade: ['test/upgrade/**/*.spec.ts'],
+  week: ['test/week/**/*.spec.ts'],
   year: ['test/year/**/*.spec.ts'],
 };
 

@@ -1,6 +1,6 @@
 import { HOUR_MS } from '@leeway/protocol/durations';
 import type { AccountState } from './account-state.js';
-import { expectedLengthMs, intensity, percentPerHour } from './cost.js';
+import { costOf, expectedLengthMs, intensity, percentPerHour } from './cost.js';
 import { boundsModel } from './models.js';
 import { elapsedMs, type WindowNow } from './windows.js';
 
@@ -33,7 +33,8 @@ export function drawOn(
   { account, planWeight, nowMs }: { account: AccountState; planWeight: number; nowMs: number },
 ): Draw {
   if (!boundsModel(window.model, booking.model)) return { unread: 0, ahead: 0, beyond: 0 };
-  const { cost, reading, harness } = account;
+  const { reading, harness } = account;
+  const cost = costOf(account.cost, booking);
   const perMs = (percentPerHour(cost, window, { harness, planWeight }) * intensity(cost, booking.model)) / HOUR_MS;
   const ranMs = Math.max(0, nowMs - (booking.startedAtMs ?? nowMs));
   const lengthMs = expectedLengthMs(cost, booking.minutes);

@@ -44,8 +44,8 @@ export interface Run {
   toMs: number;
 }
 
-/** What one account's seats have been seen to cost. It is stored as it is. */
-export interface LearnedCost {
+/** What one kind of work has been seen to cost. */
+export interface Cost {
   /** Percent used per hour of work, by kind of window. */
   windows: ({ kind: string } & Tally)[];
   /** Weighted tokens per hour of work, by model. */
@@ -53,9 +53,26 @@ export interface LearnedCost {
   /** Hours worked per hour expected, for seats that stated their length and for those that did not. */
   statedLength: Tally;
   defaultLength: Tally;
+}
+
+/** What one account's seats have been seen to cost. It is stored as it is. */
+export interface LearnedCost extends Cost {
   /** Finished work that the next reading will show. */
   unread: Run[];
+  /** A backlog is work of its own kind, and must not change what other work is taken to need. */
+  ofSpareWork?: Cost;
   spareUsed?: SpareUsed;
+}
+
+/** Spare work starts from what other work has shown. */
+export function costOf(cost: LearnedCost, { isSpare }: { isSpare?: boolean }): Cost {
+  return (isSpare ? cost.ofSpareWork : undefined) ?? cost;
+}
+
+function amended(cost: LearnedCost, work: { isSpare?: boolean }, learned: Partial<Cost>): LearnedCost {
+  if (!work.isSpare) return { ...cost, ...learned };
+  const { windows, models, statedLength, defaultLength } = costOf(cost, work);
+  return { ...cost, ofSpareWork: { windows, models, statedLength, defaultLength, ...learned } };
 }
 
 /** What an account's starting costs follow from. */
@@ -84,19 +101,19 @@ function perHour(byDefault: number, { amount, hours }: Tally = NO_EVIDENCE): num
 }
 
 /** What an average seat uses of this window in an hour. */
-export function percentPerHour(cost: LearnedCost, window: WindowNow, { harness, planWeight }: PlanSize): number {
+export function percentPerHour(cost: Cost, window: WindowNow, { harness, planWeight }: PlanSize): number {
   const share = isWeekly(window) ? 1 : HARNESSES[harness].sessionShareOfWeek;
   const learned = cost.windows.find(({ kind }) => kind === window.kind);
   return perHour(DEFAULT_COST.weekPercentPerHour / planWeight / share, learned);
 }
 
 /** Whether readings have shown what work uses of this window. */
-export function isCostKnown(cost: LearnedCost, window: WindowNow): boolean {
+export function isCostKnown(cost: Cost, window: WindowNow): boolean {
   return cost.windows.some(({ kind, hours }) => kind === window.kind && hours >= DEFAULT_WORTH_HOURS);
 }
 
 /** How hard work on this model draws on the account, where its average seat is 1. */
-export function intensity({ models }: LearnedCost, model: string | null): number {
+export function intensity({ models }: Cost, model: string | null): number {
   const own = models.find((tally) => tally.model === model);
   if (!own) return 1;
   const total = (field: keyof Tally): number => models.reduce((sum, tally) => sum + tally[field], 0);
@@ -104,7 +121,7 @@ export function intensity({ models }: LearnedCost, model: string | null): number
   return perHour(average, own) / average;
 }
 
-export function expectedLengthMs(cost: LearnedCost, statedMinutes: number | null): number {
+export function expectedLengthMs(cost: Cost, statedMinutes: number | null): number {
   const overrun = perHour(1, statedMinutes === null ? cost.defaultLength : cost.statedLength);
   const minutes = statedMinutes ?? DEFAULT_COST.minutes;
   return Math.min(minutes * Math.max(overrun, LEAST_OVERRUN), Math.max(minutes, MOST_LEARNED_MINUTES)) * MINUTE_MS;
@@ -118,20 +135,20 @@ export function learnFromSeat(
   const hours = (run.toMs - run.fromMs) / HOUR_MS;
   if (hours <= 0) return cost;
   const length = minutes === null ? 'defaultLength' : 'statedLength';
-  return {
-    ...cost,
-    [length]: tallied(cost[length], hours, (minutes ?? DEFAULT_COST.minutes) / 60),
-    models: tokens ? withTokens(cost.models, run.model, tokens, hours) : cost.models,
-    unread: [...cost.unread, run].slice(-MOST_UNREAD_RUNS),
+  const own = costOf(cost, run);
+  const learned = {
+    [length]: tallied(own[length], hours, (minutes ?? DEFAULT_COST.minutes) / 60),
+    models: tokens ? withTokens(own.models, run.model, tokens, hours) : own.models,
   };
+  return { ...amended(cost, run, learned), unread: [...cost.unread, run].slice(-MOST_UNREAD_RUNS) };
 }
 
 function withTokens(
-  models: LearnedCost['models'],
+  models: Cost['models'],
   model: string | null,
   { input, cachedInput, output }: TokenUse,
   hours: number,
-): LearnedCost['models'] {
+): Cost['models'] {
   const weighted =
     input * TOKEN_WEIGHTS.input + cachedInput * TOKEN_WEIGHTS.cachedInput + output * TOKEN_WEIGHTS.output;
   if (weighted === 0) return models;
@@ -150,22 +167,24 @@ export function learnFromReading(
   const { spareUsed = {} } = cost;
   if (runs.length === 0 && Object.keys(spareUsed).length === 0) return cost;
   const [before, after] = [windowsAt(previous, toMs), windowsAt(reading, toMs)];
+  // A rise that spare work had a part in says nothing sure of other work.
+  const work = { isSpare: runs.some(({ isSpare }) => isSpare) };
+  const own = costOf(cost, work);
   const hoursOf = (run: Run): number =>
-    (Math.max(0, Math.min(run.toMs, toMs) - Math.max(run.fromMs, fromMs)) * intensity(cost, run.model)) / HOUR_MS;
+    (Math.max(0, Math.min(run.toMs, toMs) - Math.max(run.fromMs, fromMs)) * intensity(own, run.model)) / HOUR_MS;
 
   const windows = after.map((window) => {
-    const known = cost.windows.find(({ kind }) => kind === window.kind) ?? { kind: window.kind, ...NO_EVIDENCE };
+    const known = own.windows.find(({ kind }) => kind === window.kind) ?? { kind: window.kind, ...NO_EVIDENCE };
     const earlier = before.find(({ kind }) => kind === window.kind);
     const rise = riseBetween(earlier, window);
     const hours = sum(runs.filter(({ model }) => boundsModel(window.model, model)).map(hoursOf));
     if (rise === null || hours === 0) return known;
     // One point more, since whole percents hide a slow rise and then show it at once.
-    const credible = MOST_CREDIBLE_MULTIPLE * percentPerHour(cost, window, plan) * hours + 1;
+    const credible = MOST_CREDIBLE_MULTIPLE * percentPerHour(own, window, plan) * hours + 1;
     return { kind: window.kind, ...tallied(known, Math.min(rise, credible), hours) };
   });
   return {
-    ...cost,
-    windows,
+    ...amended(cost, work, { windows }),
     unread: cost.unread.filter((run) => run.toMs > toMs),
     spareUsed: spareUsedAfter(spareUsed, { before, after, runs, hoursOf }),
   };

@@ -1,5 +1,5 @@
 import { type Booking, type Draw, drawOn } from './bookings.js';
-import { isCostKnown } from './cost.js';
+import { costOf, isCostKnown } from './cost.js';
 import { boundsModel } from './models.js';
 import { ceilingPercent } from './obstacles.js';
 import { sum } from './order.js';
@@ -25,7 +25,7 @@ export interface Fit {
 }
 
 /** Work that is known to need this much of a window is large. */
-const LARGE_PERCENT = 40;
+const LARGE_PERCENT = 33;
 
 /** In the units of `Fit.margin`. `npm run bench:allocation` shows what a change to one does. */
 export const MARGINS = {
@@ -44,7 +44,7 @@ export function fitsOn(standing: Standing, booking: Booking, nowMs: number): Fit
     if (window.usedPercent === null || !boundsModel(window.model, booking.model)) return [];
     const own = drawOn(window, booking, { account, planWeight, nowMs });
     // Large work can use in minutes what is left of a window, or with another fill the next: a reset is no help.
-    const isLarge = own.ahead + own.beyond >= LARGE_PERCENT && isCostKnown(account.cost, window);
+    const isLarge = own.ahead + own.beyond >= LARGE_PERCENT && isCostKnown(costOf(account.cost, booking), window);
     const needOf = ({ unread, ahead, beyond }: Draw): number => unread + ahead + (isLarge ? beyond : 0);
     const needs = [...window.draws, own].map(needOf);
     const roomPercent = ceilingPercent(account, window) - window.usedPercent - sum(needs);

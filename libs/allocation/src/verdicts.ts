@@ -18,7 +18,8 @@ export function judge(standing: Standing, want: Want, nowMs: number): Verdict {
   const model = want.model ?? null;
   const obstacle = standing.obstacle ?? quotaObstacle(account, standing.windows, model, nowMs);
   const minutes = want.minutes ?? null;
-  const fitsNow = (): Fit[] => fitsOn(standing, { model, minutes, startedAtMs: null }, nowMs);
+  const fitsNow = (): Fit[] =>
+    fitsOn(standing, { model, minutes, isSpare: want.spare !== undefined, startedAtMs: null }, nowMs);
   if (want.spare && (obstacle?.kind ?? 'quota') === 'quota') {
     const own = spareObstacle({ want: want.spare, standing, fits: fitsNow, minutes, nowMs });
     // A limit that lifts before the work is due is not what it waits for.

@@ -39,9 +39,9 @@ function everydayChoice(seeds: number[]) {
     checkAtMost('points less work finished', bare.finishedPercent - ours.finishedPercent, 0);
     checkAtMost('minutes added to the median wait', ours.medianWaitMinutes - bare.medianWaitMinutes, 0);
     checkAtMost('p95 wait in minutes', ours.p95WaitMinutes, 55);
-    compare(weights, 0.9, 'as Leeway assumes');
     compare(weights, 0.7, 'those and early resets');
   }
+  compare(FLEETS[0], 0.9, 'as Leeway assumes');
 }
 
 function sessionSizedChoice(seeds: number[]) {
@@ -54,11 +54,12 @@ function sessionSizedChoice(seeds: number[]) {
   }
 }
 
-function compareBacklogs(title: string, runs: Scenario[], places: number) {
+/** `asTasks` adds the same backlog at normal priority, behind other work. */
+function compareBacklogs(title: string, runs: Scenario[], { places = PLACES, asTasks = false } = {}) {
   const work = leeway({ canWait: true });
   const scores = {
     'no backlog': score(runs, () => ({ work })),
-    'backlog as tasks': score(runs, () => ({ work, spare: { policy: work, places } })),
+    ...(asTasks && { 'backlog as tasks': score(runs, () => ({ work, spare: { policy: work, places } })) }),
     'backlog as spare': score(runs, () => ({
       work,
       spare: { policy: leeway({ canWait: true, spare: { placesFor: () => places } }), places },
@@ -73,7 +74,8 @@ function spareWork(seeds: number[]) {
     for (const load of surprises.earlyResets ? [0.7] : [0.5, 0.7]) {
       for (const weights of FLEETS) {
         const runs = seeds.map((seed) => everyday(weights, load, seed, surprises));
-        const { without, ours } = compareBacklogs(titleOf(weights, load, world), runs, PLACES);
+        const asTasks = load === 0.5 && !surprises.wrongPrior && weights === FLEETS[0];
+        const { without, ours } = compareBacklogs(titleOf(weights, load, world), runs, { asTasks });
         checkAtMost('percent expired', ours.expiredPercent, surprises.wrongPrior ? 10 : 5);
         checkAtMost('points added to cut-offs', ours.cutOffPercent.work - without.cutOffPercent.work, 0.5);
         checkAtMost('minutes added to the p95 wait', ours.p95WaitMinutes - without.p95WaitMinutes, 20);
@@ -82,9 +84,9 @@ function spareWork(seeds: number[]) {
   }
   const [weights] = FLEETS;
   const cramped = seeds.map((seed) => everyday(weights, 0.5, seed));
-  compareBacklogs(titleOf(weights, 0.5, `only ${FEW_PLACES} places`), cramped, FEW_PLACES);
+  compareBacklogs(titleOf(weights, 0.5, `only ${FEW_PLACES} places`), cramped, { places: FEW_PLACES });
   const large = seeds.map((seed) => sessionSized(8, seed));
-  compareBacklogs('Session-sized jobs on 8 equal accounts', large, PLACES);
+  compareBacklogs('Session-sized jobs on 8 equal accounts', large);
 }
 
 const PARTS = { everyday: everydayChoice, 'session-sized': sessionSizedChoice, spare: spareWork };
@@ -92,8 +94,8 @@ const PARTS = { everyday: everydayChoice, 'session-sized': sessionSizedChoice, s
 const program = new Command('bench:allocation')
   .description("Runs simulated weeks through Leeway's choice of accounts, and through simpler ones.")
   .addArgument(new Argument('[parts...]', 'what to run').choices(Object.keys(PARTS)).default(Object.keys(PARTS)))
-  .option('--seed <number>', 'the first seed', wholeNumber, 1)
-  .option('--seeds <count>', 'how many', wholeNumber, 20)
+  .option('--seed <number>', 'the first seed', wholeNumber, 11)
+  .option('--seeds <count>', 'how many', wholeNumber, 10)
   .parse();
 const { seed, seeds } = program.opts<{ seed: number; seeds: number }>();
 

@@ -1,11 +1,11 @@
 import { score } from './replay.js';
-import { leeway, windowAverage } from './rules.js';
-import { syntheticWeeks } from './synthetic-weeks.js';
+import { leeway, windowAverage, withoutRhythm } from './rules.js';
+import { HABITS, syntheticWeeks } from './synthetic-weeks.js';
 import { readTrace } from './trace.js';
 
 it('catches no fewer run-outs than the window average, sooner, for at most a tenth more false alarms', () => {
   const weeks = syntheticWeeks(200, 1);
-  const [average, ours] = [score(weeks, windowAverage), score(weeks, leeway)];
+  const [average, ours] = score(weeks, [windowAverage, leeway]);
   expect(ours).toMatchObject({ runOuts: 100, lasted: 100 });
   expect(ours.caught).toBeGreaterThanOrEqual(average.caught);
   expect(ours.meanNoticeHours).toBeGreaterThan(average.meanNoticeHours!);
@@ -26,4 +26,12 @@ describe('reading a trace', () => {
   it('names the line of an ambiguous date', () => {
     expect(() => readTrace(`${header}\n\n01/02/2027 09:00,7d,21,`)).toThrow('Line 3: t_iso is "01/02/2027 09:00"');
   });
+});
+
+it('gives under half the false alarms once it has three office weeks to learn from', () => {
+  const weeks = syntheticWeeks(40, 1, HABITS.office, 3);
+  const [before, ours] = score(weeks, [withoutRhythm(), leeway]);
+  expect(ours).toMatchObject({ runOuts: 20, lasted: 20 });
+  expect(ours.falseAlarms).toBeLessThan(before.falseAlarms / 2);
+  expect(ours.caught).toBeGreaterThanOrEqual(16);
 });

@@ -19,8 +19,9 @@ const RULES = {
 
 function print(title: string, series: Series[]): void {
   const hours = (value: number | null) => (value === null ? null : Number(value.toFixed(1)));
-  const rows = Object.entries(RULES).map(([name, warns]) => {
-    const result = score(series, warns);
+  const scores = score(series, Object.values(RULES));
+  const rows = Object.keys(RULES).map((name, index) => {
+    const result = scores[index];
     const row = {
       'run-outs caught': `${result.caught} of ${result.runOuts}`,
       'median notice, h': hours(result.medianNoticeHours),
@@ -45,7 +46,7 @@ function printTrace(file: string): void {
 const program = new Command('bench:forecast')
   .description('Replays readings through the run-out rules.')
   .argument('[file]', 'a CSV with the columns t_iso, window, used_percent, resets_at_iso')
-  .option('--weeks <count>', 'synthetic weeks', wholeNumber, 200)
+  .option('--weeks <count>', 'synthetic weeks', wholeNumber, 400)
   .option('--history <weeks>', 'the weeks that each has to learn from', wholeNumber, 3)
   .option('--seed <number>', 'their seed', wholeNumber, 1)
   .parse();

@@ -34,17 +34,24 @@ export interface Score {
 }
 
 interface Outcome {
-  warnedAtMs?: number;
+  warnedAtMs: Map<Warns, number>;
   emptyAtMs?: number;
   ending?: CycleEnd['ending'];
 }
 
-export function score(series: Series[], warns: Warns): Score {
-  const outcomes = series.flatMap((one) => replay(one, warns));
+/** A score for each rule. */
+export function score(series: Series[], rules: Warns[]): Score[] {
+  const outcomes = series.flatMap((one) => replay(one, rules));
+  return rules.map((rule) => scoreOf(outcomes, rule));
+}
+
+function scoreOf(outcomes: Outcome[], rule: Warns): Score {
   const runOuts = outcomes.filter(({ emptyAtMs }) => emptyAtMs !== undefined);
   const lasted = outcomes.filter(({ emptyAtMs, ending }) => emptyAtMs === undefined && ending === 'expired');
   const notices = runOuts
-    .flatMap(({ warnedAtMs, emptyAtMs = 0 }) => (warnedAtMs === undefined ? [] : (emptyAtMs - warnedAtMs) / HOUR_MS))
+    .flatMap(({ warnedAtMs, emptyAtMs = 0 }) =>
+      warnedAtMs.has(rule) ? (emptyAtMs - warnedAtMs.get(rule)!) / HOUR_MS : [],
+    )
     .sort((one, other) => one - other);
   const middle = (notices.length - 1) / 2;
   return {
@@ -53,13 +60,13 @@ export function score(series: Series[], warns: Warns): Score {
     medianNoticeHours: notices.length === 0 ? null : (notices[Math.floor(middle)] + notices[Math.ceil(middle)]) / 2,
     meanNoticeHours: runOuts.length === 0 ? null : notices.reduce((sum, hours) => sum + hours, 0) / runOuts.length,
     lasted: lasted.length,
-    falseAlarms: lasted.filter(({ warnedAtMs }) => warnedAtMs !== undefined).length,
+    falseAlarms: lasted.filter(({ warnedAtMs }) => warnedAtMs.has(rule)).length,
     unscored: outcomes.length - runOuts.length - lasted.length,
   };
 }
 
 /** Feeds readings one at a time, as the hub does, so that no rule sees the future. */
-function replay({ windowMinutes, measures, scoredFromMs = 0 }: Series, warns: Warns): Outcome[] {
+function replay({ windowMinutes, measures, scoredFromMs = 0 }: Series, rules: Warns[]): Outcome[] {
   const outcomes = new Map<number, Outcome>();
   const finished = new Map<number, Cycle>();
   let track: Track | null = null;
@@ -76,11 +83,13 @@ function replay({ windowMinutes, measures, scoredFromMs = 0 }: Series, warns: Wa
     }
     if (measure.usedPercent === 0 || measure.atMs < scoredFromMs) continue;
 
-    const outcome = outcomes.get(current.firstSeenAtMs) ?? {};
+    const outcome = outcomes.get(current.firstSeenAtMs) ?? { warnedAtMs: new Map() };
     outcomes.set(current.firstSeenAtMs, outcome);
     if (measure.usedPercent >= 100) outcome.emptyAtMs ??= measure.atMs;
-    const isOpen = outcome.emptyAtMs === undefined && outcome.warnedAtMs === undefined;
-    if (isOpen && warns(current, windowMinutes, rhythm)) outcome.warnedAtMs = measure.atMs;
+    if (outcome.emptyAtMs !== undefined || current === before) continue;
+    for (const warns of rules.filter((rule) => !outcome.warnedAtMs.has(rule))) {
+      if (warns(current, windowMinutes, rhythm)) outcome.warnedAtMs.set(warns, measure.atMs);
+    }
   }
   return [...outcomes.values()];
 }

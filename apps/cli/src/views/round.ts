@@ -9,8 +9,8 @@ import { nextHireLines } from './usage.js';
 
 export function roundView(round: Round, screen: Screen): string[] {
   const { totals } = round;
-  // A 0.1.0 hub lists neither.
-  const { stopped = [], skipped = [] }: Partial<Round> = round;
+  // A 0.1.0 hub has none of these.
+  const { stopped = [], skipped = [], harnesses = [] }: Partial<Round> = round;
   const tasks = <Item extends RoundTask>(
     items: Item[],
     total: number,
@@ -31,6 +31,7 @@ export function roundView(round: Round, screen: Screen): string[] {
       `${totals.running} running${unheard} and ${totals.waiting} waiting; ${totals.finished} finished and ${totals.failed} failed ${since}.`,
       screen,
     ),
+    ...harnesses.flatMap(({ words }) => paragraph('', `${words}.`, screen)),
     ...nextHireLines(round.recommendations, screen),
     ...section('Needs attention', attentionLines(round.attention, screen)),
     ...section(

@@ -46,11 +46,11 @@ export class Bookings {
   end(seatId: string, { tokens }: { tokens?: TokenUse } = {}): void {
     const seat = this.draft.seat(seatId);
     if (!seat) return;
-    const { accountId, minutes, startedAt } = seat;
+    const { accountId, minutes, isSpare, startedAt } = seat;
     const { model } = seat.choice;
     this.draft.removeSeat(seatId);
     if (!startedAt || seat.kind === 'session') return;
-    const run = { model, minutes, tokens, fromMs: startedAt.getTime(), toMs: this.draft.nowMs };
+    const run = { model, minutes, isSpare, tokens, fromMs: startedAt.getTime(), toMs: this.draft.nowMs };
     this.draft.change(accountId, ({ cost }) => ({ cost: learnFromSeat(cost, run) }));
   }
 

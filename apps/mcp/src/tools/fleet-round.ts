@@ -10,13 +10,14 @@ export const fleetRound = defineTool({
   name: 'fleet_round',
   title: 'Fleet round',
   description:
-    "The fleet at a glance: what needs attention, accounts at risk, where the next hires should go, each lead's seats, what waits and why, " +
+    "The fleet at a glance: what needs attention, accounts at risk, whether each harness will last, where the next hires should go, each lead's seats, what waits and why, " +
     'and what has finished or failed since the last round.',
   annotations: LOOKS,
   input: z.strictObject({}),
   output: z.object({
     attention: z.array(concernSchema.pick({ subject: true, trouble: true, words: true })),
     atRisk: z.array(z.object({ account: z.string(), accountName: z.string().optional(), words: z.string() })),
+    harnesses: roundSchema.shape.harnesses.optional(),
     recommendations: z.array(recommendationSchema),
     leads: z.array(z.object({ name: z.string(), seats: z.array(z.string()) })),
     totals: roundSchema.shape.totals.partial({ unheard: true, stopped: true, skipped: true }),

@@ -3,7 +3,7 @@ import { DEFAULT_POLICY } from '../account-state.js';
 import { account, inHours, NOW, reading, seats, session, shown, week } from '../accounts.fixture.js';
 import { benchFor } from '../benches.js';
 import { choose } from '../choice.js';
-import { learnFromReading, NOTHING_LEARNED } from '../cost.js';
+import { learnFromReading, learnFromSeat, NOTHING_LEARNED } from '../cost.js';
 import { rhythmOf } from '../forecast/readings.fixture.js';
 import { shortfallOf } from '../shortfall.js';
 import { rankAccounts } from '../standing.js';
@@ -136,6 +136,15 @@ describe('what spare work has used', () => {
     expect(after(week(10, 9), week(16, 9), [run(true), run(true), run(false)], { week: 1 })).toEqual({ week: 5 });
     expect(after(week(10, 9), week(16, 9), [], { week: 4 })).toEqual({ week: 4 });
     expect(after(week(90, -0.5), week(1, 167), [], { week: 40 })).toEqual({});
+  });
+
+  it('teaches what spare work costs, and nothing of other work', () => {
+    const ended = learnFromSeat(NOTHING_LEARNED, { ...run(true), minutes: 10 });
+    const [previous, now] = [reading([week(10, 9)], 1), reading([week(18, 9)])];
+    const cost = learnFromReading(ended, { previous, reading: now, live: [], harness: 'claude', planWeight: 1 });
+    const booked = (isSpare) =>
+      shown('research', [week(18, 9)], { cost, bookings: seats(1, { minutes: 120, isSpare }) }).usage.windows[0];
+    expect([booked(false).bookedPercent, booked(true).bookedPercent]).toEqual([4, 10]);
   });
 
   it('sets no pace', () => {

@@ -1,5 +1,5 @@
 import { HOUR_MS, MINUTE_MS } from '@leeway/protocol/durations';
-import { expectedLengthMs } from '../cost.js';
+import { costOf, expectedLengthMs } from '../cost.js';
 import type { Fit } from '../fit.js';
 import { lastToLift, type Obstacle, resetOf } from '../obstacles.js';
 import { STALE_AFTER_MS } from '../reasons.js';
@@ -11,7 +11,7 @@ import { type Surplus, surplusOf } from './surplus.js';
 const MARGINS = { longest: 1.5, other: 1.5, paidOverage: 3 };
 
 /** The percent of a session that spare work leaves alone as it opens. That falls evenly to nothing at its reset. */
-const SESSION_ROOM = { idle: 30, inUse: 70 };
+const SESSION_ROOM = { idle: 50, inUse: 100 };
 /** Other use of a session that is more than a rounding. */
 const IN_USE_PERCENT = 3;
 
@@ -22,7 +22,7 @@ const STEP_PERCENT = 5;
 
 export interface SpareWant {
   /** How many tasks can run at once on the machines that could take it with this account. */
-  placesFor(accountId: string): number;
+  placesFor: (accountId: string) => number;
   /** Other work is waiting for these. */
   awaitedAccountIds?: ReadonlySet<string>;
 }
@@ -69,7 +69,7 @@ function notYetExpiring({ standing, want, minutes, nowMs }: Asked, window: Booke
   if (surplus.startsAtMs > nowMs) {
     return wait(`has time yet to use its ${name}`, { atMs: startOf(surplus, nowMs), event: lossWords(surplus) });
   }
-  const endsInTime = expectedLengthMs(standing.account.cost, minutes) <= window.untilResetMs;
+  const endsInTime = expectedLengthMs(costOf(standing.account.cost, { isSpare: true }), minutes) <= window.untilResetMs;
   return endsInTime ? null : wait(`resets its ${name} before the work would end`);
 }
 

@@ -1,14 +1,14 @@
 import { HOUR_MS } from '@leeway/protocol/durations';
-import { percentPerHour } from '../cost.js';
+import { costOf, percentPerHour } from '../cost.js';
 import { type Course, courseOf, firstTime } from '../forecast/course.js';
 import { ceilingPercent } from '../obstacles.js';
 import { type BookedWindow, longestWindow, progressOf, type Standing } from '../standing.js';
 
 /** Spare work plans on this share of each session, and of the machines' places. The rest is other work's. */
-const SESSION_SHARE = 0.55;
+const SESSION_SHARE = 0.6;
 const PLACES_SHARE = 0.5;
 /** Other work is left at least this many times what it is expected to use. */
-const RESERVE_MULTIPLE = 1.5;
+const RESERVE_MULTIPLE = 2;
 
 /** An account with no session is planned as if it had a usual one, so that its week is not left to the last minute. */
 const USUAL_SESSIONS_PERCENT_PER_HOUR = 14 / 5;
@@ -47,8 +47,9 @@ function floorOf(
   { window, course, resetsAtMs, places }: { window: BookedWindow; course: Course; resetsAtMs: number; places: number },
 ): (atMs: number) => number {
   const { account, planWeight } = standing;
+  const cost = costOf(account.cost, { isSpare: true });
   const plan = { harness: account.harness, planWeight };
-  const perSeatHour = (each: BookedWindow): number => percentPerHour(account.cost, each, plan);
+  const perSeatHour = (each: BookedWindow): number => percentPerHour(cost, each, plan);
   const sessions = standing.windows.filter(({ model, lengthMs }) => model === null && lengthMs < window.lengthMs);
   const sessionsPerHour = Math.min(
     ...sessions.map((each) => {
