@@ -95,7 +95,7 @@ it('uses Codex credits as a last resort, once that is allowed', async () => {
   expect((await fleet.hub.client.hire({ account: 'credits' })).accountChoice.account).toBe('credits');
 });
 
-it("keeps a running task's readings from the account that its profile is switched to", async () => {
+it('ends a running task whose profile is switched, and keeps its readings from the new account', async () => {
   const weekOf = (usedPercent: number) => ({
     usage: { windows: expect.arrayContaining([expect.objectContaining({ id: 'week', usedPercent })]) },
   });
@@ -116,8 +116,11 @@ it("keeps a running task's readings from the account that its profile is switche
     }
     expect(await listed('switched')).toMatchObject({ email: 'new@example.test', ...weekOf(9) });
   });
+  await eventually(async () => {
+    const [first] = (await fleet.hub.client.task(id)).attempts;
+    expect(first).toMatchObject({ outcome: 'signed-out', reason: expect.stringContaining('another account') });
+  });
   steps.emit('switched');
-  await becomes(id, { status: 'done' });
 
   // A machine reports a new reading before the end of the task that took it.
   expect(await listed('switched')).toMatchObject(weekOf(9));

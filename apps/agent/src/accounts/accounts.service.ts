@@ -94,7 +94,7 @@ export class AccountsService {
     return outcome;
   }
 
-  private hasSwitched({ profile, identity }: ProfileUse): boolean {
+  hasSwitched({ profile, identity }: ProfileUse): boolean {
     return identity !== undefined && identity !== this.known.reportOf(profile)?.identity;
   }
 

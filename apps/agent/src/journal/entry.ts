@@ -36,10 +36,10 @@ const runningSchema = z.object({
   /** Of the steps before this one. */
   peak: costSchema.optional(),
   resumed: z.boolean().optional(),
-  /** Who was signed in to its profile when it started. What it learns of limits is that account's. */
+  /** Who was signed in to its profile when it was admitted. No other account may pay for it, or learn from it. */
   identity: z.string().optional(),
   /** Why the agent is ending it. */
-  ending: outcomeSchema.pick({ kind: true, reason: true }).optional(),
+  ending: outcomeSchema.pick({ kind: true, reason: true, setAside: true }).optional(),
 });
 export type Running = z.infer<typeof runningSchema>;
 export type ForcedEnd = NonNullable<Running['ending']>;

@@ -12,6 +12,7 @@ beforeEach(() => {
 });
 afterEach(() => agent.close());
 
+const SWITCHED = { kind: 'signed-out', setAside: 'profile', reason: expect.stringContaining('another account') };
 const lastRun = () => agent.vendor.calls('run').at(-1)!;
 
 describe.each(['claude', 'codex'] as const)('a %s task', (harness) => {
@@ -152,10 +153,28 @@ describe('a harness task', () => {
     agent.vendor.add({ ...agent.vendor.account('work'), name: 'other' });
     agent.machine.signIn('other', 'work');
 
-    expect((await agent.run('a', { work: prompt('work', 'Fix it') })).kind).toBe('withdrawn');
+    expect(await agent.run('a', { work: prompt('work', 'Fix it') })).toMatchObject(SWITCHED);
 
     await agent.reaches('waiting', 'ended', { outcome: { kind: 'withdrawn' } });
     expect(agent.vendor.calls('run')).toHaveLength(1);
+  });
+
+  it('that is running is ended when another account signs in to its profile, and its session goes on', async () => {
+    agent.signIn('spare');
+    await agent.start();
+    agent.offer('a', { work: prompt('work', scripted('Fix it', { gate: 'moved' })) });
+    await eventually(() => expect(agent.hub.log('a')).toContain('Checking the result'));
+    agent.vendor.add({ ...agent.vendor.account('work'), name: 'other' });
+    agent.machine.signIn('other', 'work');
+
+    await agent.advanceUntil(() => expect(agent.hub.state('a')?.state).toBe('ended'));
+
+    const { outcome } = await agent.reaches('a', 'ended', { outcome: SWITCHED });
+    expect(agent.processes()).toEqual([]);
+    agent.vendor.openGate('moved');
+    const handOn = { attemptId: 'a', harness: 'claude', profileLabel: 'work', progress: '' } as const;
+    const next = { work: prompt('spare', 'Go on'), handOn: { ...handOn, sessionId: outcome.sessionId! } };
+    expect(await agent.run('b', next)).toMatchObject({ kind: 'done', resumed: true });
   });
 
   it('whose model looks like an option never starts', async () => {

@@ -6,7 +6,7 @@ import { UserError } from '@leeway/home/user-error';
 import { type Assignment, HARNESSES, narrowerPermission, type Outcome, type Work } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
 import { AccountsService, type ProfileUse, switchedWords } from '../accounts/accounts.service.js';
-import type { Running } from '../journal/entry.js';
+import type { ForcedEnd, Running } from '../journal/entry.js';
 import { EndpointSpending } from '../planner/endpoint-spending.js';
 import { AgentOptions } from '../platform/agent-options.js';
 import { MachineConfig } from '../platform/machine-config.js';
@@ -18,9 +18,6 @@ import type { Job } from './supervisor.js';
 const ROOM_HOOK_TIMEOUT_SECONDS = 90;
 
 type WorkOf<Kind> = Extract<Work, { kind: Kind }>;
-
-/** The profile is no longer signed in to the account that the hub chose. */
-export class AccountSwitched extends UserError {}
 
 /** All that differs between a command, an endpoint and a harness. */
 @Injectable()
@@ -53,6 +50,19 @@ export class Providers {
     );
   }
 
+  /** As it was last read. */
+  identityFor(work: Work): string | undefined {
+    if (work.kind !== 'harness') return undefined;
+    return this.accounts.find(work.harness, work.profileLabel)?.report.identity ?? undefined;
+  }
+
+  /** Set once another account has signed in to its profile: a running CLI may follow that from its next request. */
+  endForSwitch(entry: Running): ForcedEnd | undefined {
+    const use = this.useBy(entry);
+    if (!use || !this.accounts.hasSwitched(use)) return undefined;
+    return { kind: 'signed-out', reason: switchedWords(use.profile), setAside: 'profile' };
+  }
+
   handle(entry: Running, event: RunEvent): void {
     const use = event.type === 'reading' && this.useBy(entry);
     if (use) this.accounts.noteReading(use, event.reading);
@@ -71,8 +81,8 @@ export class Providers {
     const use = work.kind === 'harness' && (await this.profileOf(work)) && this.useBy(entry);
     if (!use) return { ...outcome, setAside: undefined };
     const whole = await this.accounts.harnesses[use.profile.harness].followUp(use.profile, outcome);
-    // Leeway's own reason for ending it stands, and is not the account's doing.
-    if (entry.ending) return { ...whole, ...entry.ending, limit: undefined, setAside: undefined, resumed: undefined };
+    // Leeway's own reason for ending it stands, whatever the harness made of that.
+    if (entry.ending) return { ...whole, limit: undefined, setAside: undefined, resumed: undefined, ...entry.ending };
     return this.accounts.settle(use, whole);
   }
 
@@ -105,9 +115,7 @@ export class Providers {
   ): Promise<Job> {
     const profile = await this.profileOf(work);
     if (!profile) throw new UserError(`This machine no longer has the ${work.harness} profile ${work.profileLabel}.`);
-    const chosen = this.accounts.find(work.harness, work.profileLabel)?.report.identity;
     const identity = await this.accounts.signedInTo(profile);
-    if (chosen && identity !== chosen) throw new AccountSwitched(switchedWords(profile));
     const { resume, input, notes } = await this.opening(assignment, work.prompt, briefing, profile);
     const permission = narrowerPermission(work.permission, this.config.current.maxPermission);
     if (permission !== work.permission) notes.push(`This machine narrows the permission to ${permission}.`);

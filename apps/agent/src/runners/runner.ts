@@ -17,7 +17,7 @@ import { Collector } from './collector.js';
 import { Preparer } from './preparer.js';
 import { bootId } from '../platform/boot-id.js';
 import { orphanTest } from './process-tree.js';
-import { AccountSwitched, Providers } from './providers.js';
+import { Providers } from './providers.js';
 import { sizeOf } from './read-bytes.js';
 import { Run, type RunEnd } from './run.js';
 import { RunFolders } from './run-folders.js';
@@ -60,7 +60,14 @@ export class Runner implements OnModuleDestroy {
 
   /** False if the start could not be recorded, and so did not happen. */
   start({ attemptId, assignment }: Queued): boolean {
-    const entry: Running = { state: 'running', attemptId, assignment, startedAtMs: this.clock.now(), bootId: bootId() };
+    const entry: Running = {
+      state: 'running',
+      attemptId,
+      assignment,
+      startedAtMs: this.clock.now(),
+      bootId: bootId(),
+      identity: this.providers.identityFor(assignment.work),
+    };
     if (!this.journal.commit(entry)) return false;
     this.log.failuresOf('Starting a task', this.launch(entry));
     return true;
@@ -113,8 +120,9 @@ export class Runner implements OnModuleDestroy {
       this.running(attemptId)?.ending ?? (halt.reason as ForcedEnd | undefined);
     try {
       const { job, step, folder } = await this.preparer.prepare(admitted, halt);
-      const { resumes: resumed, identity } = job;
+      const [resumed, identity] = [job.resumes, admitted.identity ?? job.identity];
       if (step ?? resumed ?? identity) this.amend(attemptId, () => ({ step, folder, resumed, identity }));
+      this.endIfSwitched(attemptId);
       const entry = this.running(attemptId);
       if (entry && !ending()) {
         await this.folders.ofStep(entry).start(job, () => this.poll(attemptId));
@@ -170,9 +178,17 @@ export class Runner implements OnModuleDestroy {
       const end = run.poll();
       this.problems.clear(attemptId);
       if (end) this.log.failuresOf('Ending a task', this.conclude(attemptId, run, end));
+      else if (!run.finished) this.endIfSwitched(attemptId);
     } catch (error) {
       this.problems.set(attemptId, `The log of “${entry.assignment.title}” is held up: ${messageOf(error)}`);
     }
+  }
+
+  /** A set-up or a check uses no account, so it goes on, and only the model's next turn is refused. */
+  private endIfSwitched(attemptId: string): void {
+    const entry = this.running(attemptId);
+    const ending = entry && this.providers.endForSwitch(asRun(entry));
+    if (ending) this.end(attemptId, ending);
   }
 
   private async conclude(attemptId: string, run: Run, { outcome, exitedAtMs }: RunEnd): Promise<void> {
@@ -227,11 +243,8 @@ export class Runner implements OnModuleDestroy {
   }
 }
 
-/** Where another machine or account may do better, the attempt is given back. */
+/** Where another machine may do better, the attempt is given back. */
 function failureToStart(error: unknown): Outcome {
   const reason = error instanceof UserError ? error.message : `It could not be started: ${messageOf(error)}`;
-  return {
-    kind: error instanceof OutOfReach ? 'refused' : error instanceof AccountSwitched ? 'withdrawn' : 'failed',
-    reason,
-  };
+  return { kind: error instanceof OutOfReach ? 'refused' : 'failed', reason };
 }

@@ -63,8 +63,7 @@ export function sequelOf(entry: Running, { outcome, output, checkCommand }: Step
       const both = bothTurns(work, outcome);
       if (outcome.kind === 'done')
         return { next: { name: 'recheck', script: check?.command, work: both, check: step.check } };
-      // It has run, so it cannot be given back as though it had not.
-      return { outcome: { ...both, kind: outcome.kind === 'withdrawn' ? 'failed' : outcome.kind }, check };
+      return { outcome: both, check };
     }
     case 'check':
     case 'recheck': {
