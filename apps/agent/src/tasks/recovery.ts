@@ -44,7 +44,7 @@ export class Recovery implements OnApplicationBootstrap, OnModuleDestroy {
     for (const attemptId of this.folders.attemptIds) this.clearStray(attemptId);
     for (const entry of this.journal.inState('ended')) this.queue.learnFrom(entry);
     for (const entry of this.journal.inState('running')) {
-      const { supervised, exit } = this.folders.of(entry.attemptId);
+      const { supervised, exit } = this.folders.ofStep(entry);
       if (supervised || exit) this.runner.pickUp(entry);
       else this.vanished.push(entry.attemptId);
     }

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, rename, rm } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rename, rm } from 'node:fs/promises';
 import { randomUUID } from 'node:crypto';
-import { join } from 'node:path';
-import { isDirty } from '@leeway/git';
+import { join, resolve } from 'node:path';
+import { type Checkout, isDirty } from '@leeway/git';
 import { branchOf, type CleanedWorktree, type WorktreeRemoval } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
 import pLimit from 'p-limit';
@@ -95,15 +95,21 @@ export class Cleaner {
     await this.records.markDisposable(id);
     await mkdir(trash, { recursive: true });
     await rename(folder, join(trash, randomUUID())).catch(() => rm(folder, { recursive: true, force: true }));
-    const entries = [record?.checkout, ...(record?.submodules ?? []).map(({ checkout }) => checkout)];
-    for (const path of [...entries.flatMap((each) => each?.gitDir ?? []), this.records.pathsOf(id).state]) {
-      await rm(path, { recursive: true, force: true });
+    for (const checkout of [record?.checkout, ...(record?.submodules ?? []).map((each) => each.checkout)]) {
+      if (checkout && !(await servesAnother(checkout))) await rm(checkout.gitDir, { recursive: true, force: true });
     }
+    await rm(this.records.pathsOf(id).state, { recursive: true, force: true });
     this.log.failuresOf(
       'Deleting a worktree',
       this.emptying(() => empty(trash)),
     );
   }
+}
+
+/** Its owner may have moved the worktree, or git may have given a pruned one's name to another. */
+async function servesAnother({ top, gitDir }: Checkout): Promise<boolean> {
+  const pointer = await readFile(join(gitDir, 'gitdir'), 'utf8').catch(() => null);
+  return pointer !== null && resolve(gitDir, pointer.trimEnd()) !== join(top, '.git');
 }
 
 async function empty(folder: string): Promise<void> {

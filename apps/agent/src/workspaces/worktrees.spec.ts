@@ -338,6 +338,22 @@ describe("a project's rules", () => {
     );
   });
 
+  it('do not run a task on an account that signed in to its profile during the set-up', async () => {
+    const go = join(agent.folder, 'switched');
+    const isReported = (name: string) => () => expect(JSON.stringify(agent.hub.reports)).toContain(`${name}@`);
+    await eventually(isReported('spare'));
+    await setRules({ setup: `echo installing; until [ -e ${go} ]; do sleep 0.1; done` });
+    agent.offer(named('a'), task(prompt('spare', 'Fix it')));
+    await eventually(() => expect(agent.hub.log(named('a'))).toContain('\ninstalling'));
+    agent.vendor.add({ ...agent.vendor.account('spare'), name: 'other' });
+    agent.machine.signIn('other', 'spare');
+    await agent.advanceUntil(isReported('other'));
+    writeFileSync(go, '');
+
+    await agent.reaches(named('a'), 'ended', { outcome: { kind: 'signed-out', setAside: 'profile' } });
+    expect(agent.vendor.calls('run').map(({ account }) => account)).not.toContain('other');
+  });
+
   it('hold a check until the machine has room, and it outlives the agent', async () => {
     const [go, started] = [join(agent.folder, 'go'), join(agent.folder, 'checks')];
     await setRules({
@@ -385,5 +401,14 @@ describe('cleaning', () => {
 
     await run('b', 'cat mine >again', { changes });
     expect(shop.filesAt(changes.branch)).toEqual(expect.arrayContaining(['mine', 'again']));
+  });
+
+  it('leaves whole a worktree that its owner has moved', async () => {
+    await run('a', 'true');
+    const moved = new ScratchRepository(join(agent.work, 'moved'));
+    shop.git('worktree', 'move', folderOf(), moved.folder);
+    const commit = moved.commit({ mine: '' });
+    expect(await remove()).toBeNull();
+    expect(moved.head).toBe(commit);
   });
 });
