@@ -32,8 +32,11 @@ interface Surroundings {
 /** With the name and the owner's rules that the hub last gave it, and its reading if that is the newer. */
 function asTheHubKnewIt(account: LocalAccount, view: KeptView | null): LocalAccount {
   const known = view?.accounts.find(
-    ({ harness, profileLabels }) =>
-      harness === account.harness && account.profiles.some(({ label }) => profileLabels.includes(label)),
+    ({ harness, email, profileLabels }) =>
+      harness === account.harness &&
+      // Another account may have signed in to the profile since.
+      (!email || !account.email || email === account.email) &&
+      account.profiles.some(({ label }) => profileLabels.includes(label)),
   );
   if (!known) return account;
   const { id, name, policy, held, holdReason, benches, usage } = known;

@@ -13,7 +13,7 @@ import type {
   RunInterpreter,
   RunRequest,
 } from '../harness.js';
-import { type Call, onCliFailure } from '../process/vendor-cli.js';
+import type { Call } from '../process/vendor-cli.js';
 import type { FileChange, Registration } from '../setup/registration.js';
 import { Transcripts } from '../transcripts.js';
 import { CLAUDE, credentialsFileOf, stateFileOf } from './claude-vendor.js';
@@ -53,7 +53,8 @@ export class ClaudeHarness extends CliHarness implements Harness {
   async launch(request: RunRequest): Promise<Launch> {
     const { profile, env } = request;
     await this.freshenSignIn(profile);
-    const switchesAccounts = request.resume !== undefined && (await this.knowsOption(profile, ACCOUNT_SWITCH));
+    const switchesAccounts =
+      request.resume !== undefined && (await this.cli.knowsOption(profile.folder, ACCOUNT_SWITCH));
     const args = runArguments(request, { inherited: this.inherited, switchesAccounts });
     return this.cli.launch({ folder: profile.folder, args, env });
   }
@@ -94,13 +95,5 @@ export class ClaudeHarness extends CliHarness implements Harness {
 
   private get inherited(): Record<string, string> {
     return allowedEnvironment(this.cli.setup);
-  }
-
-  /** Asked each time, because the CLI updates itself. */
-  private knowsOption({ folder }: Profile, option: string): Promise<boolean> {
-    return this.cli.run({ folder, args: ['--help'] }).then(
-      ({ lines }) => lines.some((line) => line.includes(option)),
-      onCliFailure(() => false),
-    );
   }
 }

@@ -13,6 +13,7 @@ import { readIfThere } from '../setup/registration.js';
 import { parseJson } from '../text.js';
 import { stateFileOf } from './claude-vendor.js';
 import { claudeWords, parseClaudeLine } from './command-line.js';
+import { ACCOUNT_SWITCH } from './launch.js';
 import { serverEntry } from './setup.js';
 import { writeTerminalSettings } from './terminal-settings.js';
 import { describe, lastTurn, remarks } from './transcript.js';
@@ -36,10 +37,10 @@ async function copiesIn(profile: Profile, cwd: string | undefined): Promise<Copy
   return (await Promise.all(copies)).flat();
 }
 
-function argumentsOf({ line, resume, verbatim }: TerminalRequest): string[] {
+function argumentsOf({ line, resume, verbatim }: TerminalRequest, switchesAccounts: boolean): string[] {
   if (verbatim) return verbatim;
   const resuming = resume ? ['--resume', resume.conversation.id, ...(resume.fork ? ['--fork-session'] : [])] : [];
-  const switching = resume && line.kind === 'script' ? ['--allow-account-switch'] : [];
+  const switching = switchesAccounts ? [ACCOUNT_SWITCH] : [];
   return [...line.options, ...line.onceOnly, ...resuming, ...switching, ...(line.prompt ? ['--', line.prompt] : [])];
 }
 
@@ -84,9 +85,11 @@ export class ClaudeConversations implements Conversations {
   }
 
   async launch(request: TerminalRequest): Promise<Launch> {
-    const launch = this.cli.interactive(request.profile.folder);
-    const args = argumentsOf(request);
-    if (request.line.kind === 'command') return { ...launch, args };
+    const { profile, line, resume } = request;
+    const launch = this.cli.interactive(profile.folder);
+    const resumesScript = resume !== undefined && line.kind === 'script';
+    const args = argumentsOf(request, resumesScript && (await this.cli.knowsOption(profile.folder, ACCOUNT_SWITCH)));
+    if (line.kind === 'command') return { ...launch, args };
     const given = claudeWords(args).find('--settings');
     const servers = JSON.stringify({ mcpServers: { leeway: serverEntry(request.registration) } });
     // In this order, since `--mcp-config` would take a prompt for one more of its values.

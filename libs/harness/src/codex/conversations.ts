@@ -10,7 +10,7 @@ import { type Copy, newestCopies } from '../conversations/files.js';
 import { NOTE_HOOK } from '../conversations/note.js';
 import { permissionAmong } from '../conversations/permission.js';
 import type { Launch, Profile } from '../harness.js';
-import { onCliFailure, type VendorCli } from '../process/vendor-cli.js';
+import type { VendorCli } from '../process/vendor-cli.js';
 import { readIfThere } from '../setup/registration.js';
 import { configFileOf } from './codex-vendor.js';
 import { parseCodexLine } from './command-line.js';
@@ -107,10 +107,7 @@ export class CodexConversations implements Conversations {
   }
 
   /** An older Codex has no daemon, and refuses the option. */
-  private withoutDaemon({ folder }: Profile): Promise<string[]> {
-    return this.cli.run({ folder, args: ['--help'] }).then(
-      ({ lines }) => (lines.some((text) => text.includes(NO_DAEMON)) ? [NO_DAEMON] : []),
-      onCliFailure(() => []),
-    );
+  private async withoutDaemon({ folder }: Profile): Promise<string[]> {
+    return (await this.cli.knowsOption(folder, NO_DAEMON)) ? [NO_DAEMON] : [];
   }
 }

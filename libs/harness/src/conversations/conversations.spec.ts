@@ -81,3 +81,22 @@ it("lays Leeway's settings over those that a person gives Claude Code, and leave
     hooks: { Stop: [theirs.hooks.Stop[0], { hooks: [{ asyncRewake: true }] }] },
   });
 });
+
+it.each([
+  ['knows', '--allow-account-switch', ['--allow-account-switch']],
+  ['is too old for', '--resume', []],
+])('resumes a script on a Claude Code that %s the option for a change of account', async (_, help, expected) => {
+  const home = scratch();
+  const program = join(home, 'claude');
+  writeFileSync(program, `#!/bin/sh\necho '  ${help}'\n`, { mode: 0o755 });
+  const { conversations } = createHarnesses({ env: { HOME: home }, programs: { claude: program } }).claude;
+  const { args } = await conversations.launch({
+    profile: { harness: 'claude', label: 'work', folder: home },
+    cwd: home,
+    line: conversations.parse(['-p', '--continue', 'Go']),
+    resume: { conversation: { id: 'earlier' }, fork: false },
+    registration: { command: 'node', script: 'leeway.js', serverArgs: ['mcp'] },
+    scratchFolder: home,
+  });
+  expect(args.slice(4)).toEqual(['-p', '--resume', 'earlier', ...expected, '--', 'Go']);
+});

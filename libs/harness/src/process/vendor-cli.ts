@@ -94,6 +94,14 @@ export class VendorCli {
     return this.converse(call, (cli) => cli.finish(input));
   }
 
+  /** Asked each time, because the CLI updates itself. */
+  knowsOption(folder: string, option: string): Promise<boolean> {
+    return this.run({ folder, args: ['--help'] }).then(
+      ({ lines }) => lines.some((line) => line.includes(option)),
+      onCliFailure(() => false),
+    );
+  }
+
   unknownReply(question: string): CliFailure {
     return new CliFailure(`${this.vendor.title} answered ${question} in a form Leeway does not know. Update both.`);
   }
