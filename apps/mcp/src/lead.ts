@@ -5,7 +5,7 @@ import { nodeTransport } from '@leeway/client/node-transport';
 import type { CallMeta, Confinement, McpHost } from '@leeway/harness';
 import { homePaths } from '@leeway/home/paths';
 import { RESULT_BYTES } from './pages.js';
-import { type Session, sessionOf } from './session.js';
+import { type LeadSession, sessionOf } from './session.js';
 
 export interface Lead {
   /** Null with a reader's token. */
@@ -22,7 +22,7 @@ type Access = Pick<Lead, 'id' | 'hub'>;
 /** The leads of the sessions that one server serves: from this machine's agent, or from `LEEWAY_TOKEN` if it is set. */
 export class Leads {
   private readonly agent: LocalAgent;
-  private readonly sessions = new Map<string, Session>();
+  private readonly sessions = new Map<string, LeadSession>();
   private readonly byToken = new Map<string, Promise<Access>>();
 
   constructor(private readonly host: McpHost) {
@@ -52,7 +52,7 @@ export class Leads {
     await Promise.allSettled(owned.map(({ request }) => this.agent.endSession(request.sessionId)));
   }
 
-  private async open(session: Session): Promise<Lead> {
+  private async open(session: LeadSession): Promise<Lead> {
     const access = await (this.host.env.LEEWAY_TOKEN ? this.fromToken(session) : this.fromAgent(session));
     return {
       ...access,
@@ -62,13 +62,13 @@ export class Leads {
     };
   }
 
-  private async fromAgent(session: Session): Promise<Access> {
+  private async fromAgent(session: LeadSession): Promise<Access> {
     this.sessions.set(session.request.sessionId, session);
     const grant = await this.agent.openSession(session.request);
     return { id: grant.leadId, hub: new HubClient(nodeTransport(grant)) };
   }
 
-  private fromToken({ request: { sessionId, name } }: Session): Promise<Access> {
+  private fromToken({ request: { sessionId, name } }: LeadSession): Promise<Access> {
     const access = this.byToken.get(sessionId) ?? leadOfToken(this.host.env, name);
     this.byToken.set(sessionId, access);
     access.catch(() => this.byToken.delete(sessionId));

@@ -4,7 +4,7 @@ import { type CallMeta, type Confinement, createHarnesses, type McpHost } from '
 import { HARNESSES, LIMITS, type SessionRequest } from '@leeway/protocol';
 import { excerpt } from '@leeway/protocol/text';
 
-export interface Session {
+export interface LeadSession {
   request: SessionRequest;
   confinement: Confinement;
   /** It is a task or a `leeway launch`, which ends it. */
@@ -16,7 +16,7 @@ export interface Session {
 const UNNAMED_SESSION_ID = randomUUID();
 
 /** The session that makes a call. With no `meta`, the one that started this server. */
-export function sessionOf(host: McpHost, meta: CallMeta): Session {
+export function sessionOf(host: McpHost, meta: CallMeta): LeadSession {
   const { env, pid, folder, permission = 'full' } = host;
   const candidates = Object.values(createHarnesses({ env })).flatMap((harness) => {
     const session = harness.sessionOf(host, meta);

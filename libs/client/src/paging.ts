@@ -4,7 +4,7 @@ interface Paged {
 
 type FetchPage<Page> = (page: { cursor?: string }) => Promise<Page>;
 
-export async function* pagesOf<Page extends Paged>(fetchPage: FetchPage<Page>): AsyncGenerator<Page> {
+async function* pagesOf<Page extends Paged>(fetchPage: FetchPage<Page>): AsyncGenerator<Page> {
   let cursor: string | undefined;
   do {
     const page = await fetchPage({ cursor });

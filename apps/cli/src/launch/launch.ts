@@ -11,7 +11,7 @@ import { withProgress } from '../terminal/progress.js';
 import { findConversation } from './find-conversation.js';
 import { LaunchedLead } from './lead.js';
 import { Seats } from './seats.js';
-import { announce, Session } from './session.js';
+import { announce, TerminalSession } from './session.js';
 
 export interface LaunchOptions extends AccountOptions {
   autoMove?: boolean;
@@ -64,7 +64,7 @@ export async function launch(
     const line = { ...typed, options: [...model, ...typed.options] };
     permission ??= conversations.permissionSetUp(conversation?.profile ?? seat.profile);
     const registration = registrationOf({ permission }, process.env);
-    const session = new Session(seat, { harness, lead, seats, registration, autoMove });
+    const session = new TerminalSession(seat, { harness, lead, seats, registration, autoMove });
     return await session.hold({ line, cwd, resume, verbatim: resume ? undefined : [...model, ...args] });
   } finally {
     await lead.end();

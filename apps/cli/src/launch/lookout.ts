@@ -17,7 +17,7 @@ export function liftsAtMs({ limit: { resetsAt }, atMs }: LimitTurn): number {
   return resetsAt ? Date.parse(resetsAt) : atMs + UNDATED_LIMIT_MS;
 }
 
-export interface Orders {
+export interface LookoutOptions {
   harness: Harness;
   lead: LaunchedLead;
   seats: Seats;
@@ -41,12 +41,12 @@ export class Lookout {
   private isOnTrial: boolean;
   private lookedAtMs = 0;
 
-  constructor(private readonly orders: Orders) {
-    this.isOnTrial = orders.isOnTrial;
+  constructor(private readonly options: LookoutOptions) {
+    this.isOnTrial = options.isOnTrial;
   }
 
   async see({ id, turn }: Sighting): Promise<void> {
-    const { lead, seat, spent } = this.orders;
+    const { lead, seat, spent } = this.options;
     if (id !== this.conversationId) {
       this.conversationId = id;
       lead.claim(id);
@@ -65,7 +65,7 @@ export class Lookout {
   async interruptionAt(turn: Turn | null): Promise<Interruption | null> {
     const nowMs = Date.now();
     const isRefused = turn?.state === 'refused' && this.isOnTrial;
-    const isStuck = turn?.state === 'limit' && nowMs >= this.orders.quietUntilMs && nowMs < liftsAtMs(turn);
+    const isStuck = turn?.state === 'limit' && nowMs >= this.options.quietUntilMs && nowMs < liftsAtMs(turn);
     if (!isRefused && !(isStuck && nowMs - this.lookedAtMs >= LOOK_FOR_ROOM_EVERY_MS)) return null;
     const conversation = await this.conversation();
     if (!conversation) return null;
@@ -74,14 +74,14 @@ export class Lookout {
     this.lookedAtMs = nowMs;
     const target = await this.otherSeat(turn, conversation);
     // The person may have gone on meanwhile, with another model.
-    const latest = await this.orders.harness.conversations.lastTurn(conversation.file);
+    const latest = await this.options.harness.conversations.lastTurn(conversation.file);
     if (target && latest?.state === 'limit') return { cause: 'limit', conversation, turn, target };
     await target?.release();
     return null;
   }
 
   async conversation(): Promise<Conversation | undefined> {
-    const { harness, seat } = this.orders;
+    const { harness, seat } = this.options;
     const id = this.conversationId;
     for await (const found of id ? harness.conversations.list([seat.profile], { id }) : []) return found;
     return undefined;
@@ -89,7 +89,7 @@ export class Lookout {
 
   /** On the best other account, or on the one given. */
   async otherSeat({ limit }: LimitTurn, conversation: Conversation, account?: string): Promise<Seat | null> {
-    const { seats, seat, cwd, spent } = this.orders;
+    const { seats, seat, cwd, spent } = this.options;
     try {
       const want = { account, model: seat.model ?? limit.model, insteadOf: seat.accountId };
       const other = await seats.take(want, [...new Set([conversation.cwd, cwd])]);

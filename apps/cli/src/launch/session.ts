@@ -48,7 +48,7 @@ export function announce({ accountId, caveat, name, reason }: Seat): void {
 }
 
 /** One conversation in this terminal, through as many runs of the harness as its moves take. */
-export class Session {
+export class TerminalSession {
   private readonly spent = new Map<string, number>();
 
   constructor(
