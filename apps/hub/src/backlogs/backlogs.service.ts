@@ -12,7 +12,6 @@ import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
 import type { Remember } from '../access/remember.js';
 import { AccountIndex } from '../accounts/account-index.js';
-import { AccountLedger } from '../accounts/account-ledger.js';
 import { Lifecycle } from '../lifecycle/lifecycle.js';
 import type { TaskRow } from '../lifecycle/task-row.js';
 import { narrowingOf } from '../placement/narrowing.js';
@@ -25,10 +24,7 @@ const LONGEST_PLAN_MS = 2 * WEEK_MS;
 
 @Injectable()
 export class Backlogs {
-  constructor(
-    private readonly lifecycle: Lifecycle,
-    private readonly ledger: AccountLedger,
-  ) {}
+  constructor(private readonly lifecycle: Lifecycle) {}
 
   /** All of the new items, or none. */
   submit(request: BacklogRequest, caller: Caller, remember: Remember<Backlog>): Promise<Backlog> {
@@ -52,7 +48,7 @@ export class Backlogs {
     const { joined, projection, nowMs } = await this.lifecycle.rehearse(async (change) => {
       const joined = await joinBacklog(change, request, caller);
       const { tasks, machines, settings, now } = change;
-      const accounts = AccountIndex.of(this.ledger.all());
+      const accounts = AccountIndex.of(change.bookings.accounts);
       const projection = new Projection({ tasks: tasks.all(), accounts, machines, settings });
       return { joined, projection, nowMs: now.getTime() };
     });

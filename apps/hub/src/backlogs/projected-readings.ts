@@ -1,13 +1,25 @@
-import { type AllocationSettings, type BookedWindow, isoTime, isWeekly, rankAccounts } from '@leeway/allocation';
-import { DAY_MS, type Reading, type UsageWindow } from '@leeway/protocol';
+import {
+  type AccountState,
+  type AllocationSettings,
+  type BookedWindow,
+  type Course,
+  courseOf,
+  isoTime,
+  isWeekly,
+  progressOf,
+  rankAccounts,
+} from '@leeway/allocation';
+import type { UsageWindow } from '@leeway/protocol';
 import { placesOf, stateOf } from '../accounts/account-states.js';
 import type { Draft } from '../accounts/draft.js';
 import type { MachineDirectory } from '../machines/machine-directory.js';
 
+const NO_USE: Course = () => 0;
+
 /** The readings that accounts should give as a plan's clock moves on. */
 export class ProjectedReadings {
-  /** Percent a day, by account and window, as it was before the plan. */
-  private readonly paces = new Map<string, number>();
+  /** By account and window, as each was before the plan. */
+  private readonly courses = new Map<string, Course>();
 
   constructor(
     private readonly directory: MachineDirectory,
@@ -23,29 +35,40 @@ export class ProjectedReadings {
       if (!reading) continue;
       const projected = windows.flatMap((window, index) => {
         const read = reading.windows[index];
-        return read ? this.project(read, window, { id, reading, nowMs }) : [];
+        return read ? this.project(read, window, { account, fromMs: Date.parse(reading.observedAt), nowMs }) : [];
       });
-      draft.change(id, () => ({ reading: { ...reading, observedAt: isoTime(nowMs), windows: projected } }));
+      const spareUsed = Object.fromEntries(
+        windows.map((window) => [window.kind, window.sparePercent + unreadUse(window, account).spare]),
+      );
+      draft.change(id, ({ cost }) => ({
+        reading: { ...reading, observedAt: isoTime(nowMs), windows: projected },
+        cost: { ...cost, unread: [], spareUsed },
+      }));
     }
   }
 
-  /** A week goes on at its usual pace, unless the plan's own work is faster. */
+  /** A week keeps to its course, unless the plan's own work is faster. Spare work comes on top. */
   private project(
     read: UsageWindow,
     window: BookedWindow,
-    { id, reading, nowMs }: { id: string; reading: Reading; nowMs: number },
+    { account, fromMs, nowMs }: { account: AccountState; fromMs: number; nowMs: number },
   ): UsageWindow {
     if (window.usedPercent === null) return read;
-    const key = `${id} ${window.id}`;
-    const pace = this.paces.get(key) ?? (isWeekly(window) ? (window.percentPerDay ?? 0) : 0);
-    this.paces.set(key, pace);
+    const key = `${account.id} ${window.id}`;
+    const course = this.courses.get(key) ?? (isWeekly(window) ? courseOf(progressOf(window, nowMs)) : null) ?? NO_USE;
+    this.courses.set(key, course);
     const isRunning = window.resetsAtMs !== null;
-    const usual = isRunning ? (pace * Math.max(0, nowMs - Date.parse(reading.observedAt))) / DAY_MS : 0;
-    const added = Math.max(
-      usual,
-      window.draws.reduce((sum, { unread }) => sum + unread, 0),
-    );
+    const { spare, other } = unreadUse(window, account);
+    const usual = isRunning && nowMs > fromMs ? course(fromMs, nowMs) : 0;
+    const added = spare + Math.max(other, usual);
     const resetsAt = isRunning ? read.resetsAt : added > 0 ? isoTime(nowMs + window.lengthMs) : null;
     return { ...read, usedPercent: Math.min(100, window.usedPercent + added), resetsAt };
   }
+}
+
+/** The percent that its seats have used since the last reading. */
+function unreadUse({ draws }: BookedWindow, { bookings }: AccountState): { spare: number; other: number } {
+  const use = { spare: 0, other: 0 };
+  for (const [index, { unread }] of draws.entries()) use[bookings[index]?.isSpare ? 'spare' : 'other'] += unread;
+  return use;
 }

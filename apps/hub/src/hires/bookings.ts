@@ -2,6 +2,7 @@ import { benchesOn, benchFor, learnFromSeat, type Limit, withBench } from '@leew
 import type { Transaction } from '@leeway/database';
 import type { Hire, TokenUse } from '@leeway/protocol';
 import type { Draft } from '../accounts/draft.js';
+import type { AccountRecord } from '../accounts/records.js';
 import { type Choices, choicesFor, type ChoiceInputs, type SeatOption, type SeatWant } from './seat-choices.js';
 import { openSeat } from './seats.js';
 
@@ -15,6 +16,11 @@ export class Bookings {
   /** For the caller's own writes, which then commit with the bookings or not at all. */
   get tx(): Transaction {
     return this.draft.tx;
+  }
+
+  /** With what this transaction has booked. */
+  get accounts(): AccountRecord[] {
+    return this.draft.all();
   }
 
   choices(want: SeatWant): Choices {

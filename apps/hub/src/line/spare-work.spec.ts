@@ -9,7 +9,7 @@ afterAll(() => hub.stop());
 const read = ({ id }) => hub.owner.task(id);
 
 /** One machine with one account, whose week resets this many hours from now. */
-async function scene(hoursLeft, options = {}) {
+async function scene(hoursLeft, { plan = 'max_5x', ...options } = {}) {
   const shop = workshop(hub);
   const agent = await shop.machine('desk', options);
   const account = shop.named('research');
@@ -18,7 +18,7 @@ async function scene(hoursLeft, options = {}) {
     hub.clock.advance(1000);
     const windows = [{ id: 'week', usedPercent, windowMinutes: 10080, resetsAt }, ...others];
     const usage = { observedAt: hub.clock.in(0), windows };
-    const accounts = [{ harness: 'claude', label: account, identity: account, plan: 'max_5x', usage }];
+    const accounts = [{ harness: 'claude', label: account, identity: account, plan, usage }];
     await agent.ask('report', { sentAt: hub.clock.in(0), accounts });
     await shop.review();
   }
@@ -97,4 +97,31 @@ it('is taken back from a machine that has not started it in time', async () => {
   hub.clock.advance(16 * MINUTE_MS);
   await review();
   expect((await agent.orders()).withdraw).toEqual([agent.assigned(task).attemptId]);
+});
+
+describe("a backlog's plan", () => {
+  const backlogOf = ({ cwd }, length) => ({
+    name: cwd,
+    items: Array.from({ length }, (_, n) => ({ cwd, prompt: `Tidy ${n}`, priority: 'spare', estimate: { minutes: 30 } })),
+  });
+  const startsOf = async (backlog) =>
+    (await hub.owner.planBacklog(backlog)).items.map(({ start }) => Date.parse(start?.at));
+
+  it('agrees with the hour that the waiting task tells', async () => {
+    const shop = await scene(84, { atOnce: 6 });
+    const [startMs] = await startsOf(backlogOf(shop, 1));
+    const { waiting } = await shop.spare({ estimate: { minutes: 30 } });
+    expect(Math.abs(startMs - Date.parse(waiting.expectedAt))).toBeLessThanOrEqual(HOUR_MS);
+  });
+
+  it('starts at once only what a submission would, and goes on past the reset', async () => {
+    const shop = await scene(10, { plan: 'pro' });
+    await shop.report(30, [{ id: 'session', usedPercent: 0, windowMinutes: 300, resetsAt: hub.clock.in(5 * HOUR_MS) }]);
+    const backlog = backlogOf(shop, 3);
+    const starts = await startsOf(backlog);
+    await hub.owner.submitBacklog(backlog);
+    const placed = (await hub.owner.tasks({ backlog: backlog.name })).tasks.filter(({ machine }) => machine);
+    expect(starts.filter((atMs) => atMs === hub.clock.nowMs())).toHaveLength(placed.length);
+    expect(starts.at(-1)).toBeGreaterThan(hub.clock.nowMs() + 10 * HOUR_MS);
+  });
 });

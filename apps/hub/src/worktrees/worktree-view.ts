@@ -7,7 +7,7 @@ export interface Reported {
 }
 
 /** Each report covers all that was done in the worktree, so the last one speaks for the task. */
-export function lastReport({ attempts }: Reported): WorktreeReport | null {
+function lastReport({ attempts }: Reported): WorktreeReport | null {
   return attempts.findLast(({ worktree }) => worktree !== null)?.worktree ?? null;
 }
 

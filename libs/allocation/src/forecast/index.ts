@@ -1,3 +1,4 @@
+export { type Course, courseOf } from './course.js';
 export {
   endingOf,
   isIdle,
