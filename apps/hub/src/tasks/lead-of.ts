@@ -15,6 +15,9 @@ export async function leadOf(change: TaskChange, { leadId }: Caller): Promise<Su
   if (lead.taskId === null) return lead;
   const [parent] = change.tasks.unfinished([lead.taskId]);
   if (!parent) throw new Refusal('task_ended', 'This task has ended, so it can delegate no more.');
+  // Its stop has already reached its children, and would miss a new one.
+  if (currentAttempt(parent)?.wanted === 'stop')
+    throw new Refusal('task_ended', 'This task is being stopped, so it can delegate no more.');
   if (parent.parentId !== null)
     throw new Refusal('forbidden', 'A delegated task cannot delegate in turn. Do this part yourself.');
   if (parent.machineId !== null) change.hinted.add(parent.machineId);

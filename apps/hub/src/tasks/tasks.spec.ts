@@ -201,6 +201,16 @@ describe('stop and Start now', () => {
     expect((await refusalOf(hub.owner.stopTask(finished.id))).code).toBe('task_ended');
   });
 
+  it('lets a task that is being stopped delegate no more', async () => {
+    const { agent, command } = await oneMachine();
+    const parent = await command();
+    await agent.start(parent);
+    const { client } = await agent.lead({ sessionId: 'stopping', attemptId: agent.assigned(parent).attemptId });
+    await agent.disconnect();
+    await hub.owner.stopTask(parent.id);
+    expect(await refusalOf(command({}, client))).toMatchObject({ code: 'task_ended' });
+  });
+
   it("passes Start now to the machine at both routes, and answers 409 with the machine's sentence", async () => {
     const { agent, command } = await oneMachine();
     const [allowed, refused] = [await command(), await command()];
