@@ -83,7 +83,7 @@ export const taskSchema = z.object({
   exitCode: z.number().int().nullable(),
   result: z.string().nullable(),
   deniedTools: z.array(z.string()),
-  /** Only in the answer to a submission: why it will, or may, get less permission than it asked for. */
+  /** Only in the answer to a submission, retry or reply: why it will, or may, get less permission than it asked for. */
   narrowed: z.string().optional(),
   /** Null unless it works in a worktree. */
   worktree: worktreeSchema.nullable(),

@@ -56,6 +56,7 @@ export function define(command: Command): void {
       await forEachTask(byFilter ? await failedIds(hub, options) : named, async (id) => {
         tasks.push(await hub.retryTask(id));
       });
+      for (const sentence of new Set(tasks.flatMap(({ narrowed }) => narrowed ?? []))) note(sentence);
       if (tasks.length > 0 || options.json) show({ tasks }, options, (plain) => plain.tasks.flatMap(retryLines));
     });
 }

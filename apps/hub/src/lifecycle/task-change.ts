@@ -1,5 +1,5 @@
 import type { Prisma, Transaction } from '@leeway/database';
-import type { BatchPart, Settings, Task } from '@leeway/protocol';
+import type { BatchPart, Permission, Settings, Task } from '@leeway/protocol';
 import { isDeepStrictEqual } from 'node:util';
 import type { Bookings } from '../hires/bookings.js';
 import type { MachineDirectory } from '../machines/machine-directory.js';
@@ -64,6 +64,7 @@ export class TaskChange {
   /** Each task that was touched: as it was committed, as it was last written, and as it is. */
   private readonly rows = new Map<string, { committed?: TaskRow; written?: TaskRow; latest: TaskRow }>();
   private readonly large = new Map<string, Record<string, unknown>>();
+  private readonly requests = new Map<string, BatchPart>();
   private readonly ended = new Map<string, number>();
   private readonly changedAt: Date;
 
@@ -115,6 +116,7 @@ export class TaskChange {
     const latest = { ...JUST_SUBMITTED, ...facts, sequence: UNSTORED_SEQUENCE + this.rows.size, createdAt: this.now };
     this.rows.set(latest.id, { latest });
     this.live.put(latest);
+    this.requests.set(latest.id, request);
     this.record(latest.id, { prompt, command, request });
     return latest;
   }
@@ -133,15 +135,14 @@ export class TaskChange {
     return this.latest(task);
   }
 
+  /** What a task that this change created asked for, before its lead narrowed that. */
+  permissionAskedBy({ id }: TaskRow): Permission | undefined {
+    return this.requests.get(id)?.permission;
+  }
+
   /** Sets columns of a task or an attempt that are not kept in memory. */
   record(id: string, columns: Record<string, unknown>): void {
     this.large.set(id, { ...this.large.get(id), ...columns });
-  }
-
-  /** Tasks as they will be committed, for an answer that is stored with them. */
-  async present(tasks: readonly TaskRow[]): Promise<Task[]> {
-    await this.write();
-    return tasks.map((task) => presentTask(this.latest(task)));
   }
 
   /** Says whether this change has written anything, now or earlier. */

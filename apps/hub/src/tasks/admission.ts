@@ -1,10 +1,12 @@
-import { LIMITS } from '@leeway/protocol';
+import { LIMITS, type Task } from '@leeway/protocol';
 import { skipReason } from '../lifecycle/effects.js';
 import type { NewTask, TaskChange } from '../lifecycle/task-change.js';
 import { isInLine, type TaskRow } from '../lifecycle/task-row.js';
+import { presentTask } from '../lifecycle/task-view.js';
 import { placeThoseAhead } from '../line/advance.js';
 import { ExpectedStarts } from '../line/expected-starts.js';
 import { decideFor, judge, verdictOn } from '../line/judge.js';
+import { narrowingOf } from '../placement/narrowing.js';
 import { Refusal } from '../platform/refusal.js';
 import { joinChain, prerequisitesOf } from './chains.js';
 
@@ -31,6 +33,15 @@ export async function admit(change: TaskChange, tasks: readonly TaskRow[]): Prom
     if (reason) change.apply(task, { type: 'skip', reason });
     else place(change, task, hasOthers);
   }
+}
+
+/** New tasks as they will be committed, for an answer that is stored with them. */
+export async function presentAdmitted(change: TaskChange, tasks: readonly TaskRow[]): Promise<Task[]> {
+  await change.write();
+  const machines = change.machines.all();
+  return tasks
+    .map((task) => change.latest(task))
+    .map((task) => ({ ...presentTask(task), narrowed: narrowingOf(task, machines, change.permissionAskedBy(task)) }));
 }
 
 function place(change: TaskChange, task: TaskRow, othersWait: boolean): void {

@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
 import type { Remember } from '../access/remember.js';
 import { Lifecycle } from '../lifecycle/lifecycle.js';
-import { admit } from './admission.js';
+import { admit, presentAdmitted } from './admission.js';
 import { findOwn } from './own-task.js';
 import { joinReply } from './replies.js';
 import { joinRetries } from './retries.js';
@@ -17,7 +17,7 @@ export class Continuations {
     return this.lifecycle.change(async (change) => {
       const retries = await joinRetries(change, await findOwn(change, id, caller), caller);
       await admit(change, retries);
-      const [task, ...broughtBack] = (await change.present(retries)) as [Task, ...Task[]];
+      const [task, ...broughtBack] = (await presentAdmitted(change, retries)) as [Task, ...Task[]];
       return remember(change.tx, { ...task, broughtBack });
     });
   }
@@ -26,7 +26,7 @@ export class Continuations {
     return this.lifecycle.change(async (change) => {
       const reply = await joinReply(change, await findOwn(change, id, caller), request, caller);
       await admit(change, [reply]);
-      const [task] = (await change.present([reply])) as [Task];
+      const [task] = (await presentAdmitted(change, [reply])) as [Task];
       return remember(change.tx, task);
     });
   }

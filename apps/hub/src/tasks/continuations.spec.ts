@@ -1,4 +1,5 @@
 import { HOUR_MS, retrySchema } from '@leeway/protocol';
+import { eventually } from '../../../../test/support/eventually.js';
 import { startTestHub } from '../hub.fixture.js';
 import { refusalOf, workshop } from './scripted-agent.fixture.js';
 
@@ -37,6 +38,18 @@ describe('a retry', () => {
     );
   });
 
+  it('keeps a priority that was changed, and does not wait for a start time that was lifted', async () => {
+    const { agent, command } = await oneMachine();
+    const task = await command({ priority: 'spare', notBefore: hub.clock.in(HOUR_MS) });
+    await hub.owner.changeTask(task.id, { priority: 'high' });
+    const started = hub.owner.startNow(task.id);
+    await eventually(async () => expect((await read(task)).machine).toBe(agent.name));
+    await agent.start(task);
+    await started;
+    await agent.end(task, 'failed');
+    expect(await retry(task)).toMatchObject({ priority: 'high', notBefore: null, machine: agent.name });
+  });
+
   it('brings back what was skipped, once nothing else that it needs has failed', async () => {
     const { agent, command } = await oneMachine();
     const [build, lint] = [await command({ title: 'Build' }), await command({ title: 'Lint' })];
@@ -62,7 +75,10 @@ describe('a retry', () => {
     await agent.end(task, 'failed');
     const other = await agent.lead({ sessionId: 'other' });
     expect((await refusalOf(other.client.retryTask(task.id))).code).toBe('not_found');
-    expect((await retry(task)).lead.id).toBe(lead.id);
+    expect(await retry(task)).toMatchObject({
+      lead: { id: lead.id },
+      narrowed: 'It asked for full, and its lead has only read-only.',
+    });
     expect((await agent.orders()).assignments).toMatchObject([{ work: { permission: 'read-only' } }]);
   });
 });
@@ -94,6 +110,11 @@ describe('a reply', () => {
         },
       },
     ]);
+  });
+
+  it('says when its machine narrows its permission', async () => {
+    const { agent, task } = await answered({ offer: { maxPermission: 'read-only' } });
+    expect((await reply(task)).narrowed).toContain(`On ${agent.name} it gets read-only, not edit.`);
   });
 
   it('follows the last of its thread, one at a time, on the same branch', async () => {

@@ -1,3 +1,4 @@
+import type { TaskRequest } from '@leeway/protocol';
 import type { Caller } from '../access/caller.js';
 import { skipReason } from '../lifecycle/effects.js';
 import type { TaskChange } from '../lifecycle/task-change.js';
@@ -60,7 +61,8 @@ export async function joinRetries(change: TaskChange, task: TaskRow, caller: Cal
   for (const earlier of due) {
     const after = history.standInsFor(earlier);
     if (after.some(skipReason)) continue;
-    const continuing = { earlier, kind: 'retry' as const, request: requestOf(earlier), session: earlier.spec.session };
+    const request = asAmended(requestOf(earlier), earlier);
+    const continuing = { earlier, kind: 'retry' as const, request, session: earlier.spec.session };
     const retry = await joinLine(change, {
       ...continuationDraft(change, continuing, lead),
       after: after.map(({ id }) => id),
@@ -69,6 +71,15 @@ export async function joinRetries(change: TaskChange, task: TaskRow, caller: Cal
     retries.push(retry);
   }
   return retries;
+}
+
+/** A change of priority, and Start now, are part of what a task asks. */
+function asAmended(request: TaskRequest, { priority, notBefore }: TaskRow): TaskRequest {
+  return {
+    ...request,
+    ...(priority !== (request.priority ?? 'normal') && { priority }),
+    ...(notBefore === null && { notBefore: undefined }),
+  };
 }
 
 /** Oldest first, which is also prerequisites first. */

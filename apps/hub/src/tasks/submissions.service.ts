@@ -7,9 +7,8 @@ import type { TaskChange } from '../lifecycle/task-change.js';
 import type { TaskRow } from '../lifecycle/task-row.js';
 import { ExpectedStarts } from '../line/expected-starts.js';
 import { decideFor, verdictOn } from '../line/judge.js';
-import { narrowingOf } from '../placement/narrowing.js';
 import { newId } from '../platform/ids.js';
-import { admit, joinLine } from './admission.js';
+import { admit, joinLine, presentAdmitted } from './admission.js';
 import { prerequisiteIds } from './chains.js';
 import { leadOf } from './lead-of.js';
 import { draftOf } from './task-draft.js';
@@ -43,10 +42,7 @@ export class Submissions {
 async function submit(change: TaskChange, parts: BatchPart[], caller: Caller): Promise<Batch> {
   const { id, tasks } = await joinAsBatch(change, parts, caller);
   await admit(change, tasks);
-  const narrowed = tasks.map((task, index) =>
-    narrowingOf(change.latest(task), change.machines.all(), parts[index]?.permission),
-  );
-  return { id, tasks: (await change.present(tasks)).map((task, index) => ({ ...task, narrowed: narrowed[index] })) };
+  return { id, tasks: await presentAdmitted(change, tasks) };
 }
 
 async function joinAsBatch(
