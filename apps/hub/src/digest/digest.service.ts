@@ -6,6 +6,7 @@ import { QuotaReports } from '../history/quota-reports.js';
 import { Clock } from '../platform/clock.js';
 import { invalidField } from '../platform/refusal.js';
 import { SettingsService } from '../settings/settings.service.js';
+import { handedOnIn } from '../tasks/hand-ons.js';
 import { changedIn } from './changed.js';
 import { countTasks, latestEnded } from './ended-tasks.js';
 import { movesIn } from './moves.js';
@@ -35,13 +36,16 @@ export class DigestService {
     const keptSince = new Date(until.getTime() - this.settings.current.retention.taskDays * DAY_MS);
 
     const { queued, ...counts } = await countTasks(database, period);
-    const { moves, moveCount, taskCount } = await movesIn(database, period);
+    const { moves, moveCount } = await movesIn(database, period);
+    const handedOn = await database.task.count({
+      where: { ...(await handedOnIn(database, period)), leadId: leadId ?? undefined },
+    });
     const { accounts: quota, warnings } = await this.quotaReports.between(since, until);
     return {
       since: since.toISOString(),
       until: until.toISOString(),
       keptSince: since < keptSince ? keptSince.toISOString() : null,
-      totals: { ...counts, waiting: queued, handedOn: taskCount, moves: moveCount },
+      totals: { ...counts, waiting: queued, handedOn, moves: moveCount },
       attention: await this.attention.concerns(),
       undecided: await latestEnded(database, period, true),
       ended: await latestEnded(database, period, false),

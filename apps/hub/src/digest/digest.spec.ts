@@ -52,6 +52,16 @@ it('tells what ended, what moved and why, and whose tokens it took', async () =>
   expect([digestWords(own), own.undecided, own.byLead.length]).toEqual(['1 done. 1 handed on.', [], 1]);
 });
 
+it('counts as handed on what a round does, and not every move', async () => {
+  const { machine, prompt } = workshop(hub);
+  const agent = await machine('desk', { accounts: { first: 0, second: 50 } });
+  const task = await prompt();
+  await agent.end(task, 'signed-out');
+  await agent.end(task);
+  const round = await hub.owner.glance({ since });
+  expect([(await digest()).totals, round.totals]).toMatchObject([{ moves: 1, handedOn: 0 }, { handedOn: 0 }]);
+});
+
 it('tells what waited, for what and how long, and an end that it heard of late', async () => {
   const { machine, command } = workshop(hub);
   const agent = await machine('desk');
@@ -73,6 +83,7 @@ it('tells what waited, for what and how long, and an end that it heard of late',
   const { attemptId } = agent.assigned(first);
   await agent.tell({ attemptId, state: 'ended', startedAt, endedAt, outcome: { kind: 'done' } });
   expect((await digest()).ended).toMatchObject([{ id: first.id, endedAt }]);
+  expect((await hub.owner.glance({ since })).finished).toMatchObject([{ id: first.id }]);
   await agent.end(second);
 });
 

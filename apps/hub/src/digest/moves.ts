@@ -4,13 +4,10 @@ import { isVisible, type Period, within } from './period.js';
 
 const { sql } = Prisma;
 
-type MoveRow = Omit<Move, 'at'> & { at: Date; moveCount: number; taskCount: number };
+type MoveRow = Omit<Move, 'at'> & { at: Date; moveCount: number };
 
-/** The latest attempts that began on another account or machine than the one before them, and the counts of them all. */
-export async function movesIn(
-  database: Database,
-  period: Period,
-): Promise<{ moves: Move[]; moveCount: number; taskCount: number }> {
+/** The latest attempts that began on another account or machine than the one before them, and the count of them all. */
+export async function movesIn(database: Database, period: Period): Promise<{ moves: Move[]; moveCount: number }> {
   const rows = await database.$queryRaw<MoveRow[]>`
     WITH runs AS (
       SELECT a.*, jsonb_build_object('machine', a."machineName", 'account', account.name) AS place
@@ -25,10 +22,9 @@ export async function movesIn(
       SELECT steps.*, t.title FROM steps JOIN "Task" t ON t.id = steps."taskId"
       WHERE "from" <> "to" AND ${within(sql`at`, period)} AND ${isVisible(period)}
     )
-    SELECT *, (SELECT count(*)::int FROM moves) AS "moveCount",
-      (SELECT count(DISTINCT "taskId")::int FROM moves) AS "taskCount"
+    SELECT *, (SELECT count(*)::int FROM moves) AS "moveCount"
     FROM moves ORDER BY at DESC, "taskId" LIMIT ${LIMITS.digestRows}`;
-  const { moveCount = 0, taskCount = 0 } = rows[0] ?? {};
-  const moves = rows.map(({ moveCount, taskCount, at, ...move }) => ({ ...move, at: at.toISOString() }));
-  return { moves, moveCount, taskCount };
+  const { moveCount = 0 } = rows[0] ?? {};
+  const moves = rows.map(({ moveCount, at, ...move }) => ({ ...move, at: at.toISOString() }));
+  return { moves, moveCount };
 }

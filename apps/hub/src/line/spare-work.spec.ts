@@ -102,7 +102,12 @@ it('is taken back from a machine that has not started it in time', async () => {
 describe("a backlog's plan", () => {
   const backlogOf = ({ cwd }, length) => ({
     name: cwd,
-    items: Array.from({ length }, (_, n) => ({ cwd, prompt: `Tidy ${n}`, priority: 'spare', estimate: { minutes: 30 } })),
+    items: Array.from({ length }, (_, n) => ({
+      cwd,
+      prompt: `Tidy ${n}`,
+      priority: 'spare',
+      estimate: { minutes: 30 },
+    })),
   });
   const startsOf = async (backlog) =>
     (await hub.owner.planBacklog(backlog)).items.map(({ start }) => Date.parse(start?.at));

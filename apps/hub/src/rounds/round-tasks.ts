@@ -5,6 +5,7 @@ import { Lifecycle } from '../lifecycle/lifecycle.js';
 import { asTaskRow, currentAttempt, TASK_ROW } from '../lifecycle/task-row.js';
 import { presentTask } from '../lifecycle/task-view.js';
 import { queuedInOrder } from '../line/expected-starts.js';
+import { handedOnIn } from '../tasks/hand-ons.js';
 import { TaskQueries } from '../tasks/task-queries.js';
 
 const TASKS_SHOWN = 50;
@@ -33,12 +34,13 @@ export class RoundTasks {
 
   /** What waits now, and what ended in the span. With a `leadId`, only that lead's tasks are listed, but all are counted. */
   async in(span: Span, leadId: string | null): Promise<TasksInRound> {
-    const endedAt = { gt: span.since ?? undefined, lte: span.until };
-    const finished = await this.group({ status: 'done', endedAt }, leadId);
-    const failed = await this.group({ status: { in: ['failed', 'lost'] }, endedAt }, leadId);
-    const stopped = await this.group({ status: 'stopped', endedAt }, leadId);
-    const skipped = await this.group({ status: 'skipped', endedAt }, leadId);
-    const handedOn = await this.group({ status: { not: 'failed' }, id: { in: await this.handedOnIn(span) } }, leadId);
+    // A machine that was cut off may tell of an end long after the round that it fell in.
+    const endHeardAt = { gt: span.since ?? undefined, lte: span.until };
+    const finished = await this.group({ status: 'done', endHeardAt }, leadId);
+    const failed = await this.group({ status: { in: ['failed', 'lost'] }, endHeardAt }, leadId);
+    const stopped = await this.group({ status: 'stopped', endHeardAt }, leadId);
+    const skipped = await this.group({ status: 'skipped', endHeardAt }, leadId);
+    const handedOn = await this.group(await handedOnIn(this.database, span), leadId);
     const { queued, unfinished, unheard } = await this.lifecycle.read((tasks) => ({
       queued: queuedInOrder({ tasks }),
       unheard: tasks.all().filter((task) => task.status === 'running' && currentAttempt(task)?.unheardSince).length,
@@ -80,16 +82,5 @@ export class RoundTasks {
     const isWhole = leadId === null && rows.length < TASKS_SHOWN;
     const total = isWhole ? rows.length : await this.database.task.count({ where });
     return { tasks: rows.map((row) => brief(presentTask(asTaskRow(row)))), total };
-  }
-
-  /** Those that went to another account after a limit. One that waits out the limit was not handed on. */
-  private async handedOnIn({ since, until }: Span): Promise<string[]> {
-    const rows = await this.database.$queryRaw<{ taskId: string }[]>`
-      SELECT DISTINCT cut."taskId" FROM public."Attempt" cut
-      JOIN LATERAL (
-        SELECT * FROM public."Attempt" WHERE "taskId" = cut."taskId" AND sequence > cut.sequence ORDER BY sequence LIMIT 1
-      ) next ON next."accountChoice"->>'accountId' <> cut."accountChoice"->>'accountId'
-      WHERE cut.outcome = 'limit' AND next."offeredAt" > ${since ?? new Date(0)} AND next."offeredAt" <= ${until}`;
-    return rows.map(({ taskId }) => taskId);
   }
 }
