@@ -33,6 +33,14 @@ it('adds only what is new when it is sent again', async () => {
   expect(await queued(name)).toBe(3);
 });
 
+it('takes one prompt for two folders of a project as two tasks', async () => {
+  const { machine, cwd, named } = workshop(hub);
+  const project = named('shop');
+  await machine('desk', { accounts: { work: 0 }, offer: { projects: [{ name: project, folder: cwd }] } });
+  const items = ['web', 'api'].map((subfolder) => ({ project, subfolder, worktree: true, prompt: 'Upgrade React' }));
+  expect((await hub.owner.submitBacklog({ name: project, items })).added).toBe(2);
+});
+
 it('adds nothing when one item is refused, and names that one', async () => {
   const { machine, cwd: name, cwd } = workshop(hub);
   await machine('desk', { accounts: { work: 0 } });

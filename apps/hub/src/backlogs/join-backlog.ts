@@ -17,9 +17,9 @@ export interface JoinedItem {
 }
 
 /** Rewrapping a prompt, or sending it with other flags, does not make it new. Another place to work does. */
-function keyOf({ key, prompt, command, cwd, project }: BacklogItem): string {
+function keyOf({ key, prompt, command, cwd, project, subfolder }: BacklogItem): string {
   const asked = key === undefined ? [prompt?.trim().split(/\s+/), command] : key;
-  const where = [cwd && posix.resolve(cwd), project];
+  const where = [cwd && posix.resolve(cwd), project, subfolder];
   return createHash('sha256')
     .update(JSON.stringify([asked, where]))
     .digest('base64url');
