@@ -1,14 +1,10 @@
 import type { Machine } from '@leeway/protocol';
 import { type Provider, ProviderPace, queuedTask, schedule, type ScheduledTask } from '@leeway/scheduler';
 import type { TaskEvent } from '../lifecycle/task-events.js';
-import { type AttemptRow, currentAttempt, type TaskRow } from '../lifecycle/task-row.js';
+import { currentAttempt } from '../lifecycle/task-row.js';
+import type { Placed } from '../line/lookahead.js';
 import type { Snapshot, Step } from '../line/snapshot.js';
 import { placesOn } from '../placement/room.js';
-
-interface Placed {
-  task: TaskRow;
-  attempt: AttemptRow;
-}
 
 function providerOf({ task, attempt }: Placed, { offer }: Machine): Provider | null {
   const { accountChoice } = attempt;

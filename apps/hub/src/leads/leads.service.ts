@@ -17,6 +17,7 @@ import type { Remember } from '../access/remember.js';
 import { Tokens } from '../access/tokens.service.js';
 import { SeatsService } from '../hires/seats.service.js';
 import { Lifecycle } from '../lifecycle/lifecycle.js';
+import { UNFINISHED } from '../lifecycle/task-row.js';
 import { MachineDirectory } from '../machines/machine-directory.js';
 import { Clock } from '../platform/clock.js';
 import { newId } from '../platform/ids.js';
@@ -25,7 +26,6 @@ import { byId, pageOf } from '../platform/paging.js';
 import { Refusal } from '../platform/refusal.js';
 
 const RETIRED_AFTER_MS = 7 * DAY_MS;
-const UNFINISHED = { endedAt: null };
 
 @Injectable()
 export class LeadsService {

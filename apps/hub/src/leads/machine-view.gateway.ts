@@ -6,6 +6,7 @@ import { AccountLedger } from '../accounts/account-ledger.js';
 import { RankingService } from '../accounts/ranking.service.js';
 import { profileKey } from '../accounts/records.js';
 import { BookingTransactions } from '../hires/booking-transactions.js';
+import { UNFINISHED } from '../lifecycle/task-row.js';
 import { MachineDirectory } from '../machines/machine-directory.js';
 import { SettingsService } from '../settings/settings.service.js';
 import { AgentGateway, AgentRequest, MachineId } from '../sockets/agent-requests.js';
@@ -53,7 +54,7 @@ export class MachineViewGateway {
   private async tasksUnderWay(machineId: string): Promise<MachineView['tasks']> {
     const groups = await this.database.task.groupBy({
       by: ['leadId', 'status'],
-      where: { status: { in: ['queued', 'running'] } },
+      where: UNFINISHED,
       _count: true,
     });
     const totalOf = (some: typeof groups): WorkUnderWay => {

@@ -1,3 +1,4 @@
+import { sum } from '@leeway/allocation';
 import { type Machine, MINUTE_MS, type Waiting } from '@leeway/protocol';
 import { takingTurns } from '@leeway/scheduler';
 import { countOlder } from '../lifecycle/live-tasks.js';
@@ -100,8 +101,4 @@ export class ExpectedStarts {
     );
     return moreUrgent + own.minutes + sum(shares);
   }
-}
-
-function sum(numbers: number[]): number {
-  return numbers.reduce((total, each) => total + each, 0);
 }
