@@ -40,7 +40,9 @@ export class ProfilePoller {
 
   /** Reads it only if its sign-in may have changed since the last read. */
   async confirmSignIn(): Promise<void> {
-    if (this.stamp !== null && this.stamp !== (await this.currentStamp())) await this.readNow();
+    // Until the first read has ended, what is known is from before the restart.
+    if (this.stamp === null) await this.polling;
+    else if (this.stamp !== (await this.currentStamp())) await this.readNow();
   }
 
   /** Until a request gets through again. */

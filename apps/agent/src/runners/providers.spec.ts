@@ -159,6 +159,25 @@ describe('a harness task', () => {
     expect(agent.vendor.calls('run')).toHaveLength(1);
   });
 
+  it('never starts on an account that signed in to its profile while the agent was down', async () => {
+    await agent.start();
+    await agent.run('first', { work: prompt('work', 'Fix it') });
+    agent.sample.load = 2;
+    await agent.advanceUntil(() => expect(agent.hub.reports.at(-1)?.load?.heldBy).toBe('cpu'));
+    agent.offer('a', { work: prompt('work', 'Next') });
+    await agent.waits('a', { reason: 'cpu' });
+    await agent.stop();
+    agent.vendor.add({ ...agent.vendor.account('work'), name: 'other' });
+    agent.machine.signIn('other', 'work');
+    agent.sample.load = 0.1;
+
+    await agent.start();
+
+    await agent.reaches('a', 'ended', { outcome: { reason: SWITCHED.reason } });
+    expect(agent.hub.log('a')).toBe('');
+    expect(agent.vendor.calls('run')).toHaveLength(1);
+  });
+
   it('that is running is ended when another account signs in to its profile, and its session goes on', async () => {
     agent.signIn('spare');
     await agent.start();
