@@ -15,7 +15,7 @@ it('shows a lively simulated fleet, and leaves nothing behind', async () => {
   expect((await hub.whoAmI()).hub.simulated).toBe(true);
   expect((await hub.history('work')).ended).toMatchObject([{ ending: 'ran-out' }]);
   await eventually(async () => {
-    const { waiting, atRisk, totals } = await hub.glance();
+    const { waiting, atRisk, totals } = await hub.previewRound();
     expect(waiting.map((task) => task.waiting?.reason)).toEqual(
       expect.arrayContaining(['after', 'conflict', 'room', 'memory', 'quota', 'spare']),
     );

@@ -262,7 +262,7 @@ export class HubClient {
   }
 
   /** The fleet as a round would see it now, without running one. */
-  glance(query: { since?: string } = {}): Promise<Api.Round> {
+  previewRound(query: { since?: string } = {}): Promise<Api.Round> {
     return this.get<Api.Round>('/v1/rounds/now', query).then(wholeRound);
   }
 

@@ -13,6 +13,8 @@ export function define(command: Command): void {
     .addOption(jsonOption())
     .action(async (options: JsonOption & { run?: boolean }) => {
       const hub = await connect();
-      show(await (options.run ? hub.runRound() : hub.glance()), options, (round) => roundView(round, currentScreen()));
+      show(await (options.run ? hub.runRound() : hub.previewRound()), options, (round) =>
+        roundView(round, currentScreen()),
+      );
     });
 }

@@ -23,7 +23,7 @@ export function RoundPage(): ReactNode {
   const since = useLastLook();
   const fleet = useQuery({
     queryKey: ['round', 'digest', since],
-    queryFn: () => Promise.all([hub.digest({ since }), hub.glance({ since })]),
+    queryFn: () => Promise.all([hub.digest({ since }), hub.previewRound({ since })]),
     placeholderData: keepPreviousData,
   });
   return (

@@ -63,7 +63,7 @@ it('says so when one harness is blocked and the other is about to run out', asyn
     'warning: Claude work: Blocked by the vendor',
     'warning: Codex cx: Running out',
   ]);
-  expect((await hub.owner.glance()).attention).toEqual((await hub.owner.attention()).attention);
+  expect((await hub.owner.previewRound()).attention).toEqual((await hub.owner.attention()).attention);
 });
 
 it('tells one story of an old reading, of a burst, and of a full window that has reset', async () => {

@@ -206,7 +206,7 @@ describe('what a task shows', () => {
     hub.clock.advance(MINUTE_MS);
     await review();
     expect(await read(task)).toMatchObject({ status: 'running', condition: { state: 'unheard', since } });
-    expect((await hub.owner.glance()).totals.unheard).toBe(1);
+    expect((await hub.owner.previewRound()).totals.unheard).toBe(1);
     expect((await hub.owner.stopTask(task.id)).condition).toMatchObject({
       state: 'stopping',
       words: `Stops when ${agent.name} is heard from`,
@@ -292,7 +292,7 @@ describe('a round', () => {
     const skipped = await command({ after: [stopped.id] });
     await hub.owner.stopTask(stopped.id);
 
-    const round = await hub.owner.glance({ since });
+    const round = await hub.owner.previewRound({ since });
     expect(round).toMatchObject({
       stopped: [{ id: stopped.id }],
       skipped: [{ id: skipped.id }],

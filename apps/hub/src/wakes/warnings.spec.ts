@@ -247,7 +247,7 @@ describe('a round', () => {
     });
 
     const since = hub.clock.in(-DAY_MS);
-    expect(await hub.owner.glance({ since })).toMatchObject({ since, atRisk: round.atRisk });
+    expect(await hub.owner.previewRound({ since })).toMatchObject({ since, atRisk: round.atRisk });
     expect(await hub.owner.latestRound()).toEqual(round);
   });
 

@@ -26,7 +26,7 @@ export const fleetRound = defineTool({
     failed: linesSchema,
   }),
   async answer(_, { hub }) {
-    const round = await hub.glance();
+    const round = await hub.previewRound();
     const first = (tasks: RoundTask[]): RoundTask[] => tasks.slice(0, MOST_LINES);
     const waiting = round.waiting.map((task) => ({
       ...task,
