@@ -58,7 +58,7 @@ it('counts as handed on what a round does, and not every move', async () => {
   const task = await prompt();
   await agent.end(task, 'signed-out');
   await agent.end(task);
-  const round = await hub.owner.glance({ since });
+  const round = await hub.owner.previewRound({ since });
   expect([(await digest()).totals, round.totals]).toMatchObject([{ moves: 1, handedOn: 0 }, { handedOn: 0 }]);
 });
 
@@ -83,7 +83,7 @@ it('tells what waited, for what and how long, and an end that it heard of late',
   const { attemptId } = agent.assigned(first);
   await agent.tell({ attemptId, state: 'ended', startedAt, endedAt, outcome: { kind: 'done' } });
   expect((await digest()).ended).toMatchObject([{ id: first.id, endedAt }]);
-  expect((await hub.owner.glance({ since })).finished).toMatchObject([{ id: first.id }]);
+  expect((await hub.owner.previewRound({ since })).finished).toMatchObject([{ id: first.id }]);
   await agent.end(second);
 });
 
