@@ -92,9 +92,22 @@ async function escapeWideCharacters(file) {
   await writeFile(file, (await readFile(file, 'utf8')).replace(/[\u0080-\uffff]/g, escaped));
 }
 
+/**
+ * One careless import of an index file brings it in, and makes every quick verb start far later.
+ * @param {import('esbuild').Metafile} bin
+ */
+function refuseZodIn({ inputs }) {
+  const importers = Object.keys(inputs).filter((file) =>
+    inputs[file]?.imports.some(({ original }) => original === 'zod'),
+  );
+  if (importers.length > 0)
+    throw new Error(`The quick verbs must not load zod, and do through ${importers.join(', ')}.`);
+}
+
 /** @returns {Promise<import('esbuild').Metafile[]>} What went into each bundle. */
 export async function buildBundles() {
   const built = await Promise.all([buildBin(), buildAgent(), buildWhole()]);
+  refuseZodIn(built[0].metafile);
   await escapeWideCharacters('dist/agent.js');
   await writeFile('dist/package.json', '{ "type": "commonjs" }\n');
   return built.map(({ metafile }) => metafile);
