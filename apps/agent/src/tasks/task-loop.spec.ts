@@ -211,7 +211,7 @@ describe('order', () => {
     await agent.reaches('p2', 'queued', planned);
     agent.vendor.openGate('go');
     await agent.reaches('p2', 'ended', { startedAt: expect.any(String) });
-    expect(agent.vendor.calls('question')).toHaveLength(1);
+    expect(agent.vendor.calls('question').filter(({ text }) => text.includes('<parts>'))).toHaveLength(1);
   });
 });
 

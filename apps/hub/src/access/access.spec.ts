@@ -68,17 +68,19 @@ describe('every route', () => {
     }
   });
 
-  it('lets a machine only report, and a reader only read', async () => {
+  it('lets a machine only speak for itself and carry bundles, and a reader only read', async () => {
     const openTo = async (kind) => {
       const routes = registeredRoutes().filter((route) => !OPEN_ROUTES.includes(route));
       const statuses = await Promise.all(routes.map((route) => statusOf(route, tokens[kind])));
       return routes.filter((_, index) => statuses[index] !== 403).sort();
     };
     expect(await openTo('machine')).toEqual([
+      'GET /v1/artifacts/:id',
       'GET /v1/me',
       'PATCH /v1/machines/:id',
       'POST /v1/logins',
       'POST /v1/reports',
+      'PUT /v1/artifacts/:id',
     ]);
     expect(
       (await openTo('reader')).filter((route) => !route.startsWith('GET') || /tokens|backup|webhooks/.test(route)),

@@ -28,7 +28,7 @@ describe('a hire', () => {
 
   it('is refused past the stated number, which is all that bounds an account with no reading', async () => {
     await machineWith('desk', profile('bottomless', null));
-    await desk().transact((bookings) => {
+    await desk().run((bookings) => {
       const [option] = bookings.choices({}).options;
       for (let seat = 1; seat < LIMITS.hiresPerAccount; seat++)
         bookings.book(option, { id: `hire_${seat}`, kind: 'hire', leadId: null });
@@ -225,7 +225,7 @@ describe('bookings', () => {
 
   it('are undone when their transaction fails', async () => {
     await machineWith('desk', profile('undone', [week(10)]));
-    const failing = desk().transact((bookings) => {
+    const failing = desk().run((bookings) => {
       bookings.book(bookings.choices({}).options[0], { id: 'attempt_1', kind: 'task', leadId: null });
       throw new Error('the rest failed');
     });
@@ -235,7 +235,7 @@ describe('bookings', () => {
 
   it('bench an account that hit its limit, until an early reset', async () => {
     const machine = await machineWith('desk', profile('first', [week(60, 24)]), profile('second', [week(60, 48)]));
-    const chosen = await desk().transact((bookings) =>
+    const chosen = await desk().run((bookings) =>
       ['attempt_2', 'attempt_3'].map((id, index) => {
         const { accountChoice } = bookings.book(bookings.choices({ canWait: true }).options[0], {
           id,
