@@ -80,7 +80,9 @@ function harnessAhead(harness: HarnessName, standings: Standing[], nowMs: number
     return { harness, lasts: true, runsOutAt: null, words: `${accounts} should last as a whole${steered}${caveat}` };
   }
   const when =
-    atMs > nowMs ? `are on pace to run out as a whole ${clockWords(atMs, nowMs)}` : 'have next to nothing left';
+    atMs > nowMs
+      ? `are on pace to run out as a whole ${clockWords(atMs, nowMs)}${shares.length > 1 ? ', even if all their quota is used' : ''}`
+      : 'have next to nothing left';
   return { harness, lasts: false, runsOutAt: isoTime(atMs), words: `${accounts} ${when}${caveat}` };
 }
 

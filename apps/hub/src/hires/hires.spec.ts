@@ -242,7 +242,8 @@ describe('bookings', () => {
           kind: 'task',
           leadId: null,
         });
-        bookings.end(id, index === 0 ? { limit: { resetsAt: hub.clock.in(24 * HOUR_MS) } } : {});
+        bookings.end(id);
+        if (index === 0) bookings.bench(accountChoice.accountId, { resetsAt: hub.clock.in(24 * HOUR_MS) });
         return accountChoice.account;
       }),
     );
