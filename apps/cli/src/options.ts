@@ -48,7 +48,7 @@ export type AccountOptions = Pick<HireRequest, 'account' | 'role' | 'model'>;
 
 export function addAccountOptions(command: Command): Command {
   return command
-    .option('--account <name>', 'use this account or none')
+    .option('--account <name>', 'use only this account')
     .option('--role <name>', "take a role's harness, model and account")
     .option('--model <name>', 'use this model');
 }
