@@ -31,7 +31,9 @@ it('ranks accounts across machines, the same from REST, the CLI and a joined mac
   expect(ranking(await fleet.hub.json(['usage']))).toEqual(expected);
   expect(ranking(await studio.json(['usage']))).toEqual(expected);
   expect(ranking(await fleet.hub.json(['usage', '--machine', 'studio']))).toEqual(['claude 1 work', 'codex 1 team']);
-  expect(await fleet.hub.output(['usage'])).toMatch(/ 2 {2}work .*\n.*█ *.* 84% .*empty in[^]*Next Codex hire: team/);
+  expect(await fleet.hub.output(['usage'])).toMatch(
+    / 2 {2}work {2}runs out in .*\n.*█ *.* 84% [^]*Next Codex hire: team/,
+  );
 });
 
 it("starts the hub without the framework's commentary", () => {

@@ -41,7 +41,7 @@ describe('spare capacity', () => {
 
   it.each([
     [null, /plan unreported, so weight 1/],
-    ['team', /team has no known weight, so weight 1/],
+    ['mystery', /mystery has no known weight, so weight 1/],
     ['constructor', /constructor has no known weight/],
   ])('weighs the plan %s as 1, and says so', (plan, reason) => {
     expect(shown('work', [week(10, 84)], { plan })).toMatchObject({
