@@ -69,13 +69,16 @@ export async function runBacklog(file: string, options: BacklogOptions): Promise
   const name = options.backlog ?? (file === '-' ? 'stdin' : parse(file).name);
   const read = await readItems(file, options);
   noteLeftOut(read);
-  if (read.items.length === 0)
-    return show({ name, added: 0, items: [], narrowed: [] }, options, () => ['Nothing is left to do.']);
+  if (read.items.length === 0) {
+    show({ name, added: 0, items: [], narrowed: [] }, options, () => ['Nothing is left to do.']);
+    return;
+  }
   const hub = await connect();
   const items = await withBases(hub, read.items, options);
   if (options.dryRun) {
     const plan = await hub.planBacklog({ name, items, until: options.until });
-    return show(plan, options, (shown) => backlogPlanView(shown, currentScreen()));
+    show(plan, options, (shown) => backlogPlanView(shown, currentScreen()));
+    return;
   }
 
   const backlog = await hub.submitBacklog({ name, items });

@@ -29,9 +29,9 @@ export function define(command: Command): void {
       const hub = await connect();
       const task = await hub.task(id);
       const { changes, worktree } = task;
-      if (json) return show(changes, { json }, () => []);
-      if (changes && stat) show(changes, {}, (shown) => changesView(shown, currentScreen()));
-      else if (!changes?.patch) return note(whyNone(task));
+      if (json) show(changes, { json }, () => []);
+      else if (changes && stat) show(changes, {}, (shown) => changesView(shown, currentScreen()));
+      else if (!changes?.patch) note(whyNone(task));
       else {
         const patch = await downloadArtifact(hub, changes.patch.id);
         // Into a pipe or a file it goes byte for byte, for git apply.

@@ -10,7 +10,7 @@ import { nextHireLines } from './usage.js';
 export function roundView(round: Round, screen: Screen): string[] {
   const { totals } = round;
   // A 0.1.0 hub has none of these.
-  const { stopped = [], skipped = [], harnesses = [] }: Partial<Round> = round;
+  const { stopped = [], skipped = [], harnesses = [] } = round as Partial<Round>;
   const tasks = <Item extends RoundTask>(
     items: Item[],
     total: number,

@@ -1,8 +1,9 @@
 import * as Api from '@leeway/protocol';
-import { Body, Controller, Delete, Get, Param, Patch, Post, Put, Query, Res } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Param, Patch, Put, Query, Res } from '@nestjs/common';
 import { ApiNotModifiedResponse } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { Endpoint, FLEET_READERS, OWNER, OWNER_OR_LEAD } from '../access/endpoint.js';
+import { IdempotentPost } from '../access/idempotent-post.js';
 import { AccountsService } from './accounts.service.js';
 import { RankingService } from './ranking.service.js';
 import { RefreshService } from './refresh.service.js';
@@ -42,7 +43,7 @@ export class AccountsController {
     );
   }
 
-  @Post('worker-accounts/refresh')
+  @IdempotentPost('worker-accounts/refresh')
   @Endpoint({
     summary: 'Read the accounts now, where their vendors may be asked again',
     allow: OWNER_OR_LEAD,
