@@ -62,11 +62,16 @@ await serveUntilStopped(async (lifetime) => {
   await setStage({ folder, url, owner, bundleFolder: resolve('dist'), startAgent }, lifetime);
   await play(url, owner, lifetime);
 
+  const ownListeners = process.listeners('SIGTERM');
   const page = await createServer({
     root: 'apps/console',
     plugins: [react()],
     server: { host: '127.0.0.1', proxy: { '^/(v1|api|socket\\.io)/': { target: url, ws: true } } },
   });
+  // Vite's own listener exits at once, which would leave the fleet running.
+  for (const listener of process.listeners('SIGTERM')) {
+    if (!ownListeners.includes(listener)) process.off('SIGTERM', listener);
+  }
   lifetime.keep({ stop: () => page.close() });
   const [pageUrl = url] = (await page.listen()).resolvedUrls?.local ?? [];
   console.log(`The console, with hot reload: ${(await consoleLink(owner, pageUrl)).link}`);
