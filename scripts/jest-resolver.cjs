@@ -39,10 +39,24 @@ function commonJsBuildOf(file) {
 }
 
 /** @type {import('jest-resolve').SyncResolver} */
-module.exports = (request, options) => {
+function resolve(request, options) {
   const file = options.defaultResolver(request, options);
   const requiredByPackage = options.conditions?.includes('require') && options.basedir.includes('node_modules');
   if (!requiredByPackage || !file.includes('node_modules')) return file;
   const isModule = file.endsWith('.mjs') || (file.endsWith('.js') && holdsModules(dirname(file)));
   return isModule ? commonJsBuildOf(file) : file;
+}
+
+/**
+ * Jest resolves afresh for each spec file, and a hub has six thousand imports.
+ * @type {Map<string, string>}
+ */
+const resolvedInPackages = new Map();
+
+/** @type {import('jest-resolve').SyncResolver} */
+module.exports = (request, options) => {
+  const key = [request, options.basedir, options.conditions].join('\0');
+  const file = resolvedInPackages.get(key) ?? resolve(request, options);
+  if (file.includes('node_modules')) resolvedInPackages.set(key, file);
+  return file;
 };
