@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { z } from 'zod';
 import { JsonText } from '../setup/json-text.js';
 import { setStatusLine } from './status-line-setup.js';
@@ -11,8 +11,9 @@ function after(text, ...registrations) {
   for (const registration of registrations) setStatusLine(settings, registration);
   return settings;
 }
+/** A command that exits without reading its input breaks the pipe, which is no failure. */
 const shown = (settings) =>
-  execFileSync('sh', ['-c', settings.get(['statusLine', 'command'])], { input: '{}', encoding: 'utf8' });
+  spawnSync('sh', ['-c', settings.get(['statusLine', 'command'])], { input: '{}', encoding: 'utf8' }).stdout;
 
 it('adds a status line where there is none, unless that is declined', () => {
   expect(shown(after('{}', leeway()))).toBe('leeway.js statusline\n');
