@@ -88,9 +88,9 @@ it('takes a backlog with a priority and a start time in the reader’s zone, and
   await tab.goTo('Tasks');
   await tab.button('New task').click();
   await page.getByRole('radio', { name: 'Backlog' }).check();
-  const buffer = Buffer.from('\uFEFF# Chores\r\n- [ ] Sweep\r\n- [x] Dust\r\n- [ ] Mop\r\n');
+  const buffer = Buffer.from('\uFEFF# Chores\r\n- [ ] Sweep\r\n- [x] Dust\r\n- [ ] Mop\r\n', 'utf16le');
   await page.locator('[type=file]').setInputFiles({ name: 'chores.md', mimeType: 'text/markdown', buffer });
-  await eventually(async () => expect(await page.getByLabel('Backlog’s name').inputValue()).toBe('chores.md'));
+  await eventually(async () => expect(await page.getByLabel('Backlog’s name').inputValue()).toBe('chores'));
   await tab.button('Does it fit?').click();
   await page.getByText(/^It fits: 2 new tasks.*Left out 1 finished item\./).waitFor();
 
@@ -99,14 +99,16 @@ it('takes a backlog with a priority and a start time in the reader’s zone, and
   await tab.button('Does it fit?').click();
   await page.getByText('It does not all fit: 0 of 2').waitFor();
   await tab.button('Submit').click();
-  await tab.notice('Added 2 tasks to chores.md.').waitFor();
+  await tab.notice('Added 2 tasks to chores.').waitFor();
   const waits = { priority: 'high', notBefore: '2099-01-01T00:00:00.000Z' };
-  expect((await hub.tasks({ backlog: 'chores.md' })).tasks).toMatchObject([waits, waits]);
+  expect((await hub.tasks({ backlog: 'chores' })).tasks).toMatchObject([waits, waits]);
 });
 
 it('shows the line in the hub’s order, and reprioritises, stops and retries several', async () => {
-  await run('Third', 'true', tomorrow());
-  await run('Fourth', 'true', tomorrow());
+  // As the backlog's, since an earlier start time comes before any priority.
+  const sameStart = { notBefore: '2099-01-01T00:00:00.000Z' };
+  await run('Third', 'true', sameStart);
+  await run('Fourth', 'true', sameStart);
   await page.getByRole('radio', { name: 'Waiting' }).check();
   const line = page.getByRole('list', { name: 'The line' }).getByRole('link');
   const lineIs = (...titles) => eventually(async () => expect(await line.allTextContents()).toEqual(titles));

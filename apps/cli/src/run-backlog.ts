@@ -1,4 +1,4 @@
-import { legacyHookDecode } from '@exodus/bytes/encoding.js';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { BacklogError, type BacklogFile, itemsOf, readBacklog } from '@leeway/backlog';
 import { sharesCheckout } from '@leeway/client/shared-checkout';
 import { UserError } from '@leeway/home/user-error';

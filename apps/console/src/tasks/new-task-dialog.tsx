@@ -97,8 +97,10 @@ function BacklogText(): ReactNode {
 
   async function take(file: File): Promise<void> {
     if (file.size > LIMITS.bodyBytes) throw new Error('A backlog can be at most 1 MiB. Split it.');
-    setText(await file.text());
-    setName(file.name);
+    const { legacyHookDecode } = await import('@exodus/bytes/encoding-lite.js');
+    setText(legacyHookDecode(new Uint8Array(await file.arrayBuffer())));
+    // As the CLI names it, so that one file is one backlog from either.
+    setName(file.name.replace(/(?<=.)\.[^.]*$/, ''));
   }
 
   return (
