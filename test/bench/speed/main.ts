@@ -1,7 +1,7 @@
-// npm run bench [-- ROW...]: the built product beside its peers. docs/performance.md explains each row.
+// npm run bench [-- ROW...]: the built product beside its peers. docs/benchmarks.md explains each row.
 import { cpus, loadavg, totalmem } from 'node:os';
 import { describe, fallsShort, rounded } from './figures.js';
-import { idleAgent } from './idle-agent.js';
+import { idle } from './idle.js';
 import { fiveThousandMachines, thousandMachines } from './large-fleet.js';
 import { longChain, longLine, shortCommands } from './line.js';
 import { missing } from './peers.js';
@@ -21,7 +21,7 @@ const ROWS: Record<string, Row> = {
   usage: usageTime,
   statusline: statusLineTime,
   worktree: worktreeTrip,
-  idle: idleAgent,
+  idle,
   fleet: thousandMachines,
   'fleet-5000': fiveThousandMachines,
 };

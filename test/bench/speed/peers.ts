@@ -77,3 +77,24 @@ export async function startNomad(peer: Peer): Promise<void> {
     if (!/ ready/.test(await peer.run('nomad', 'node', 'status'))) throw new Error('Nomad is not ready.');
   });
 }
+
+/** Only the part of Nomad that an agent stands for. It joins the server that `startNomad` has started. */
+export async function startNomadClient(peer: Peer): Promise<void> {
+  const apart = `
+bind_addr = "127.0.0.1"
+ports { http = 5646 }
+advertise {
+  http = "127.0.0.1"
+  rpc  = "127.0.0.1"
+  serf = "127.0.0.1"
+}
+client { network_interface = "lo" }`;
+  writeFileSync(join(peer.home, 'agent.hcl'), NOMAD_CONFIG);
+  writeFileSync(join(peer.home, 'apart.hcl'), apart);
+  const client = ['-client', '-servers=127.0.0.1:4647', `-data-dir=${join(peer.home, 'data')}`];
+  peer.serve('nomad', 'agent', ...client, '-config=agent.hcl', '-config=apart.hcl');
+  await eventually(async () => {
+    const ready = (await peer.run('nomad', 'node', 'status')).match(/ ready/g) ?? [];
+    if (ready.length < 2) throw new Error('The Nomad client has not joined.');
+  }, 30_000);
+}
