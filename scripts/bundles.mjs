@@ -1,6 +1,8 @@
-// Three builds of one program: the bin with the quick verbs, the agent alone, and every verb in chunks loaded on demand.
+// The bin, and the three builds that it chooses from: the quick verbs, the agent alone, and every verb in chunks.
 import { build } from 'esbuild';
 import { readFile, writeFile } from 'node:fs/promises';
+import { setFlagsFromString } from 'node:v8';
+import { Script } from 'node:vm';
 import { englishZod, nestDecorators, onlyVerbs, prebuiltLock, unusedSchemasDropped } from './bundle-plugins.mjs';
 
 /** @type {string[]} */
@@ -41,16 +43,34 @@ const EVERY_BUNDLE = {
 
 const PLUGINS = [nestDecorators, prebuiltLock, englishZod, unusedSchemasDropped];
 
-/** One CommonJS file: as chunks of ES modules, the quick verbs take half as long again. */
+/** Old enough that an old Node can parse it, and be told that it is old. */
 const buildBin = () =>
+  build({ ...EVERY_BUNDLE, entryPoints: { leeway: 'apps/cli/src/main.ts' }, format: 'cjs', target: 'node14' });
+
+/** One script that the bin runs: as chunks of ES modules, the quick verbs take half as long again. */
+const buildQuick = () =>
   build({
     ...EVERY_BUNDLE,
-    entryPoints: { leeway: 'apps/cli/src/main.ts' },
+    entryPoints: { quick: 'apps/cli/src/quick-program.ts' },
     format: 'cjs',
-    // Old enough that an old Node can parse it, and be told that it is old.
-    target: 'node14',
+    supported: { 'dynamic-import': false },
+    banner: { js: '(function (module, require) {"use strict";' },
+    footer: { js: '})' },
     plugins: [onlyVerbs(QUICK_VERBS)],
   });
+
+/**
+ * Saves V8's bytecode for every function of a script, beside it.
+ * @param {string} file
+ */
+async function precompile(file) {
+  const source = await readFile(file, 'utf8');
+  setFlagsFromString('--no-lazy');
+  const script = new Script(source);
+  // V8 takes a cache only under the flags that it was saved with.
+  setFlagsFromString('--lazy');
+  await writeFile(`${file}.cache`, script.createCachedData());
+}
 
 /** Chunks shared with the hub would bring in whatever the hub uses of each library. */
 const buildAgent = () =>
@@ -94,7 +114,7 @@ async function escapeWideCharacters(file) {
 
 /**
  * One careless import of an index file brings it in, and makes every quick verb start far later.
- * @param {import('esbuild').Metafile} bin
+ * @param {import('esbuild').Metafile} quick
  */
 function refuseZodIn({ inputs }) {
   const importers = Object.keys(inputs).filter((file) =>
@@ -106,8 +126,9 @@ function refuseZodIn({ inputs }) {
 
 /** @returns {Promise<import('esbuild').Metafile[]>} What went into each bundle. */
 export async function buildBundles() {
-  const built = await Promise.all([buildBin(), buildAgent(), buildWhole()]);
+  const built = await Promise.all([buildQuick(), buildBin(), buildAgent(), buildWhole()]);
   refuseZodIn(built[0].metafile);
+  await precompile('dist/quick.js');
   await escapeWideCharacters('dist/agent.js');
   await writeFile('dist/package.json', '{ "type": "commonjs" }\n');
   return built.map(({ metafile }) => metafile);
