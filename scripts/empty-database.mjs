@@ -1,40 +1,41 @@
 import { PGlite } from '@electric-sql/pglite';
 import { runMigrations } from 'bullmq';
+import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { create as pack } from 'tar';
+import { tsImport } from 'tsx/esm/api';
 import manifest from '../package.json' with { type: 'json' };
 
 const CACHE = 'node_modules/.cache';
 
-/**
- * BullMQ asks only for `query`, and sends several statements in one.
- * @param {PGlite} pglite
- * @returns {import('bullmq').PgQueryable}
- */
-const queryable = (pglite) => ({
-  query: async (text, values) =>
-    /** @type {never} */ (values ? await pglite.query(text, [...values]) : (await pglite.exec(text)).at(-1)),
-});
+/** @type {typeof import('../libs/database/src/migrate.js')} */
+const { migrate, readMigrations } = await tsImport('../libs/database/src/migrate.ts', import.meta.url);
+/** @type {typeof import('../libs/database/src/pglite-pool.js')} */
+const { pglitePool } = await tsImport('../libs/database/src/pglite-pool.ts', import.meta.url);
 
 /**
- * What a new hub unpacks, in place of an initdb that takes seconds and most of a gigabyte. It was shut down cleanly, so
- * it opens without a recovery.
+ * What a new hub unpacks, in place of an initdb and migrations that take seconds and most of a gigabyte. It was shut
+ * down cleanly, so it opens without a recovery.
  * @returns {Promise<string>} its path
  */
 export async function emptyDatabase() {
   const { '@electric-sql/pglite': pgliteVersion, bullmq } = manifest.devDependencies;
-  const file = `${CACHE}/empty-database-${pgliteVersion}-${bullmq}.tgz`;
+  const migrations = readMigrations('prisma/migrations');
+  const file = `${CACHE}/empty-database-${hash('sha1', JSON.stringify([pgliteVersion, bullmq, migrations]))}.tgz`;
   if (existsSync(file)) return file;
   await mkdir(CACHE, { recursive: true });
   const draft = await mkdtemp(`${CACHE}/empty-database-`);
   const pglite = await PGlite.create(`${draft}/database`);
-  await runMigrations(queryable(pglite));
+  const pool = pglitePool(pglite);
+  await migrate(pool, migrations);
+  await runMigrations(pool);
   // The templates are two thirds of its files, and a hub never creates a database.
   for (const template of ['template0', 'template1']) {
-    await pglite.exec(`ALTER DATABASE ${template} IS_TEMPLATE false`);
-    await pglite.exec(`DROP DATABASE ${template}`);
+    await pool.query(`ALTER DATABASE ${template} IS_TEMPLATE false`);
+    await pool.query(`DROP DATABASE ${template}`);
   }
+  await pool.end();
   await pglite.close();
   await pack({ file: `${draft}/packed`, cwd: `${draft}/database`, gzip: true, portable: true }, ['.']);
   await rename(`${draft}/packed`, file);

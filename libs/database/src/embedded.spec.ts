@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { join, resolve } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { scratchFolder } from '../../../test/support/scratch.js';
-import { migrate, openEmbeddedStorage, readBackup, restoreBackup, writeBackup } from './index.js';
+import { migrate, openEmbeddedStorage, readBackup, readMigrations, restoreBackup, writeBackup } from './index.js';
 
 const migration = (name, sql) => ({ name, sql, checksum: name });
 const FIRST = migration(
@@ -17,13 +17,15 @@ const open = (folder) => openEmbeddedStorage(folder, resolve('dist'));
 const rowsOf = async (sql, { pool } = storage) => (await pool.query(sql)).rows;
 
 const folder = scratchFolder();
-let storage;
+let storage, shippedMigrations;
 beforeAll(async () => {
   // As a start that was killed while unpacking leaves it.
   fs.mkdirSync(join(folder, 'database'));
   fs.writeFileSync(join(folder, 'database/PG_VERSION'), 'half written');
   fs.writeFileSync(join(folder, 'database.unpacking'), '');
   storage = await open(folder);
+  shippedMigrations = await rowsOf('SELECT migration_name AS name, checksum FROM _prisma_migrations ORDER BY 1');
+  await storage.pool.query('DROP SCHEMA public CASCADE; CREATE SCHEMA public');
   await migrate(storage.pool, [FIRST]);
   await storage.pool.query(`INSERT INTO "Zoo" VALUES ('Zürich "東京", (1)');
     INSERT INTO "Animal" (zoo, facts, photo, tags, born, kg) VALUES
@@ -31,6 +33,10 @@ beforeAll(async () => {
       (NULL, NULL, NULL, NULL, NULL, NULL)`);
 });
 afterAll(() => storage.close());
+
+it('starts with every migration applied', () => {
+  expect(shippedMigrations).toEqual(readMigrations('prisma/migrations').map(({ sql, ...applied }) => applied));
+});
 
 it('flushes each commit to the disk', async () => {
   const fsync = jest.spyOn(fs, 'fsyncSync');

@@ -4,7 +4,8 @@ import { startNomad, startNomadClient } from './peers.js';
 import { meter } from './process-use.js';
 import type { Row } from './row.js';
 
-const SETTLE_MS = 20_000;
+/** Past a new hub's first chores, which include a vacuum. */
+const SETTLE_MS = 75_000;
 const WATCH_MS = 30_000;
 
 /** A new hub, and an agent that samples the real machine and watches three profiles, beside Nomad with no jobs. */

@@ -8,6 +8,8 @@ const UPKEEP_QUEUE = 'upkeep';
 const SHUTDOWN_GRACE_MS = 3000;
 /** A worker is woken when a job arrives, so it need rarely look by itself. */
 const IDLE_LOOK_SECONDS = 30;
+/** BullMQ would run each new chore at once, when a new hub has nothing to tidy and is busy starting. */
+const FIRST_CHORES_AFTER_MS = MINUTE_MS;
 
 export interface JobQueue<Data> {
   /** Never throws: a job that cannot be queued is left to its module's sweep. Call it after the commit. */
@@ -55,14 +57,16 @@ export class Jobs implements OnApplicationBootstrap, OnModuleDestroy {
     this.chores.set(name, { everyMs: typeof everyMs === 'number' ? () => everyMs : everyMs, work });
   }
 
-  async reschedule(): Promise<void> {
+  async reschedule(firstAfterMs = 0): Promise<void> {
     for (const [name, { everyMs }] of this.chores) {
       const every = everyMs();
       const scheduled = await this.upkeep.getJobScheduler(name);
       // After the clock is put back, the next run would be as far off as the clock was fast.
       const isTooFarOff = (scheduled?.next ?? 0) > Date.now() + 2 * every;
       if (isTooFarOff) await this.upkeep.removeJobScheduler(name);
-      if (isTooFarOff || scheduled?.every !== every) await this.upkeep.upsertJobScheduler(name, { every }, { name });
+      else if (scheduled?.every === every) continue;
+      const startDate = firstAfterMs > 0 ? Date.now() + Math.min(firstAfterMs, every) : undefined;
+      await this.upkeep.upsertJobScheduler(name, { every, startDate }, { name });
     }
   }
 
@@ -77,7 +81,7 @@ export class Jobs implements OnApplicationBootstrap, OnModuleDestroy {
 
   async onApplicationBootstrap(): Promise<void> {
     this.workers.push(...this.workersToStart.map((start) => start()));
-    await this.reschedule();
+    await this.reschedule(FIRST_CHORES_AFTER_MS);
     // Redis may come back empty.
     this.scheduleCheck = setInterval(() => void this.reschedule().catch(this.report), MINUTE_MS / 2);
   }

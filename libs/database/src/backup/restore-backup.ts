@@ -32,7 +32,8 @@ export async function restoreBackup(
 
 async function clear(client: pg.ClientBase, migrations: readonly Migration[], replace: boolean): Promise<void> {
   if (!(await hasLedger(client))) return;
-  if (!replace) throw new UserError('This hub already has data. To overwrite it, add --replace.');
+  if (!replace && (await holdsRows(client)))
+    throw new UserError('This hub already has data. To overwrite it, add --replace.');
   const hubs = await client.query(
     'SELECT FROM pg_stat_activity WHERE datname = current_database() AND application_name = $1 AND pid <> pg_backend_pid()',
     [HUB_APPLICATION_NAME],
@@ -46,6 +47,15 @@ async function clear(client: pg.ClientBase, migrations: readonly Migration[], re
     "SELECT oid::regtype::text AS name FROM pg_type WHERE typtype = 'e' AND typnamespace = 'public'::regnamespace",
   );
   for (const { name } of enums.rows) await client.query(`DROP TYPE ${name}`);
+}
+
+/** A new embedded database has its tables from the start. */
+async function holdsRows(client: pg.ClientBase): Promise<boolean> {
+  for (const table of await tablesInOrder(client)) {
+    const { rowCount } = await client.query(`SELECT FROM public.${pg.escapeIdentifier(table)} LIMIT 1`);
+    if (rowCount !== 0) return true;
+  }
+  return false;
 }
 
 async function continueSequences(client: pg.ClientBase): Promise<void> {
