@@ -1,6 +1,7 @@
 import { homePaths } from '@leeway/home/paths';
 import type { JoinedMachine, MachineLoad, Report } from '@leeway/protocol';
 import { writeJson } from '@leeway/simulation';
+import { LinkIdentity } from '../../../apps/agent/src/uplink/link-identity.js';
 import { Uplink } from '../../../apps/agent/src/uplink/uplink.js';
 import { profileOf } from './profiles.js';
 
@@ -28,7 +29,8 @@ export class StandIn {
     const env = { LEEWAY_HOME: home };
     writeJson(homePaths(env).link, { url, token: machine.token, machineId: machine.id, name: machine.name });
     this.profileLabel = profileOf(number).label;
-    this.uplink = new Uplink({ env } as never, SILENT as never, { onWaking: ignore } as never);
+    const identity = new LinkIdentity({ env }, SILENT);
+    this.uplink = new Uplink({ env }, SILENT, identity, { onWaking: ignore });
     this.uplink.onConnect(() => void this.greet().catch(ignore));
     this.uplink.connect();
   }
