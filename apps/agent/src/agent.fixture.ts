@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { accountIdOf } from '@leeway/allocation/account-id';
 import { homePaths } from '@leeway/home/paths';
-import type { Assignment, AttemptState, LinkStatus, Work } from '@leeway/protocol';
-import { SimulatedMachine, simulatedWindow, Vendor, writeJson } from '@leeway/simulation';
+import type { Assignment, AttemptState, HarnessName, LinkStatus, Work } from '@leeway/protocol';
+import { identityOf, SimulatedMachine, simulatedWindow, Vendor, writeJson } from '@leeway/simulation';
 import { eventually } from '../../../test/support/eventually.js';
 import { processesWorkingIn, SIMULATOR } from '../../../test/support/fleet-process.js';
 import { scratchFolder } from '../../../test/support/scratch.js';
@@ -143,7 +144,13 @@ export function shell(script: string): Work {
   return { kind: 'command', command: ['sh', '-c', script] };
 }
 
-export function prompt(account: string, text: string, more: object = {}): Work {
-  const names = { accountId: `account-${account}`, accountLabel: account, profileLabel: account };
+/** As the hub knows the simulated account of this name. */
+export function idOf(name: string, harness: HarnessName = 'claude'): string {
+  const { group, user } = identityOf({ name });
+  return accountIdOf({ harness, identity: `${group}:${user}`, label: name }, '');
+}
+
+export function prompt(account: string, text: string, more: { harness?: HarnessName } = {}): Work {
+  const names = { accountId: idOf(account, more.harness), accountLabel: account, profileLabel: account };
   return { kind: 'harness', harness: 'claude', ...names, model: null, prompt: text, permission: 'edit', ...more };
 }

@@ -1,5 +1,6 @@
+import { accountIdOf } from '@leeway/allocation/account-id';
 import { diagnose, type Harnesses, type Profile } from '@leeway/harness';
-import type { HarnessName, Outcome, Reading } from '@leeway/protocol';
+import type { HarnessName, Outcome, Reading, Work } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
 import { realFolder } from '../platform/allowed-folders.js';
 import { Log } from '../platform/log.js';
@@ -96,6 +97,13 @@ export class AccountsService {
 
   hasSwitched({ profile, identity }: ProfileUse): boolean {
     return identity !== undefined && identity !== this.known.reportOf(profile)?.identity;
+  }
+
+  /** The work's profile, if the hub chose it before hearing that another account has signed in. */
+  switchedProfileOf(work: Work): Profile | undefined {
+    if (work.kind !== 'harness') return undefined;
+    const known = this.find(work.harness, work.profileLabel);
+    return known?.report.identity && accountIdOf(known.report, '') !== work.accountId ? known.profile : undefined;
   }
 
   private async learnFrom(use: ProfileUse, { sessionId }: Outcome): Promise<void> {

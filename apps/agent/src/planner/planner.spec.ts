@@ -5,7 +5,7 @@ import { json } from 'node:stream/consumers';
 import { DAY_MS, type Work } from '@leeway/protocol';
 import { simulatedWindow } from '@leeway/simulation';
 import { AccountsService } from '../accounts/accounts.service.js';
-import { prompt, shell, TestAgent } from '../agent.fixture.js';
+import { idOf, prompt, shell, TestAgent } from '../agent.fixture.js';
 import { Planner } from './planner.js';
 
 const heavy = { weight: 'heavy', uses: ['cpu'], minutes: 12 };
@@ -155,7 +155,7 @@ it.each([
 ])('with the planner on %s, work in an exclusive folder is shown to %j', async (endpoint, shownTo) => {
   await start({ endpoint });
   await plan([prompt('employer', 'Fix it')], {
-    fences: [{ accountId: 'account-employer', accountName: 'employer', folders: [agent.work], exclusive: true }],
+    fences: [{ accountId: idOf('employer'), accountName: 'employer', folders: [agent.work], exclusive: true }],
   });
   expect(asked.map(({ endpoint }) => endpoint)).toEqual(shownTo);
 });

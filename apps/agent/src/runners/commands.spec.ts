@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { LIMITS } from '@leeway/protocol';
 import { eventually } from '../../../../test/support/eventually.js';
-import { prompt, shell, TestAgent } from '../agent.fixture.js';
+import { idOf, prompt, shell, TestAgent } from '../agent.fixture.js';
 
 let agent: TestAgent;
 beforeEach(async () => {
@@ -86,7 +86,7 @@ describe("the machine's own rules", () => {
     for (const folder of [employers, own]) mkdirSync(folder);
     symlinkSync(own, join(employers, 'out'));
     symlinkSync(employers, join(own, 'in'));
-    const fences = [{ accountId: 'account-employer', accountName: 'employer', folders: [employers], exclusive: true }];
+    const fences = [{ accountId: idOf('employer'), accountName: 'employer', folders: [employers], exclusive: true }];
     const run = (account, cwd) => agent.run(account, { cwd, fences, work: prompt(account, 'Look around') });
     expect(await run('employer', join(employers, 'out'))).toEqual({
       kind: 'refused',

@@ -4,6 +4,7 @@ import { HOUR_MS, MINUTE_MS } from '@leeway/protocol';
 import { scripted } from '@leeway/simulation';
 import { eventually } from '../../../../test/support/eventually.js';
 import { prompt, TestAgent } from '../agent.fixture.js';
+import { Reporter } from '../uplink/reporter.js';
 import { HeldEndpoint } from './endpoint.fixture.js';
 
 let agent: TestAgent;
@@ -157,6 +158,33 @@ describe('a harness task', () => {
 
     await agent.reaches('waiting', 'ended', { outcome: { kind: 'withdrawn' } });
     expect(agent.vendor.calls('run')).toHaveLength(1);
+  });
+
+  it('is given back when it arrives after the switch, from a hub that had not yet heard of it', async () => {
+    await agent.start();
+    await agent.run('first', { work: prompt('work', 'Fix it') });
+    agent.vendor.add({ ...agent.vendor.account('work'), name: 'other' });
+    agent.machine.signIn('other', 'work');
+    await agent.advanceUntil(() => expect(JSON.stringify(agent.hub.reports)).toContain('other@example.test'));
+
+    const late = await agent.run('late', { work: prompt('work', 'Next') });
+
+    expect(late).toMatchObject({ kind: 'withdrawn', reason: SWITCHED.reason });
+    expect(agent.vendor.calls('run')).toHaveLength(1);
+    const chosen = { ...prompt('other', 'Next'), profileLabel: 'work' };
+    expect(await agent.run('chosen', { work: chosen })).toMatchObject({ kind: 'done' });
+  });
+
+  it('is given back only once the hub has heard of the switch, however many reports came just before', async () => {
+    await agent.start();
+    await agent.run('first', { work: prompt('work', 'Fix it') });
+    for (let count = 0; count < 10; count++) await agent.running.app.get(Reporter).send();
+    agent.vendor.add({ ...agent.vendor.account('work'), name: 'other' });
+    agent.machine.signIn('other', 'work');
+
+    expect(await agent.run('a', { work: prompt('work', 'Fix it') })).toMatchObject(SWITCHED);
+
+    expect(JSON.stringify(agent.hub.reports)).toContain('other@example.test');
   });
 
   it('never starts on an account that signed in to its profile while the agent was down', async () => {

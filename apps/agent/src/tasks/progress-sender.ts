@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { AttemptState, Capacity, Orders } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
+import { AccountsService } from '../accounts/accounts.service.js';
 import type { Ended, Entry } from '../journal/entry.js';
 import { Journal } from '../journal/journal.js';
 import { TaskMeter } from '../machine/task-meter.js';
@@ -8,6 +9,7 @@ import { Clock } from '../platform/clock.js';
 import { oneAtATime } from '../platform/one-at-a-time.js';
 import { RunFolders } from '../runners/run-folders.js';
 import { Runner } from '../runners/runner.js';
+import { Reporter } from '../uplink/reporter.js';
 import { Uplink } from '../uplink/uplink.js';
 import { ChangesSender } from '../workspaces/changes-sender.js';
 import { LogSender } from './log-sender.js';
@@ -42,6 +44,8 @@ export class ProgressSender {
     private readonly meter: TaskMeter,
     private readonly clock: Clock,
     private readonly runner: Runner,
+    private readonly accounts: AccountsService,
+    private readonly reporter: Reporter,
   ) {
     loop.onPass(() => this.sendSoon());
     runner.onLog(() => this.sendSoon());
@@ -67,6 +71,12 @@ export class ProgressSender {
     for (const entry of this.journal.inState('ended').filter(({ attemptId }) => this.journal.isWritten(attemptId))) {
       await this.logs.sendRest(entry.attemptId);
       ends.push(await this.changes.send(entry));
+    }
+
+    // The hub places these again at once, so it must first hear what has become of their accounts.
+    if (ends.some(isGivenBackByAccount)) {
+      await this.accounts.firstRead;
+      await this.reporter.sendUnlessHeard('accounts');
     }
 
     // Ends go first, and a limit before what it gave back, so that the hub never offers that to the same account.
@@ -119,6 +129,10 @@ export class ProgressSender {
 /** A peak moves with every sample, and is not news by itself. */
 function sameState(state: AttemptState, heard: AttemptState | undefined): boolean {
   return isDeepStrictEqual({ ...state, peak: null }, { ...heard, peak: null });
+}
+
+function isGivenBackByAccount({ accountId, outcome }: Ended): boolean {
+  return accountId !== undefined && (outcome.kind === 'withdrawn' || outcome.setAside !== undefined);
 }
 
 function byEnd(one: Ended, other: Ended): number {

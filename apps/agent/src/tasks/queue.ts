@@ -24,7 +24,7 @@ export class Queue implements OnModuleDestroy {
     private readonly worktrees: WorktreeRecords,
     private readonly clock: Clock,
     private readonly log: Log,
-    accounts: AccountsService,
+    private readonly accounts: AccountsService,
   ) {
     accounts.onSwitch((profile) => this.giveBackFrom(profile));
     journal.onChange((entry) => {
@@ -35,7 +35,10 @@ export class Queue implements OnModuleDestroy {
   add(assignment: Assignment): void {
     const queuedAtMs = this.clock.now() - assignment.waitedMs;
     const entry: Queued = { state: 'queued', attemptId: assignment.attemptId, assignment, queuedAtMs, follows: [] };
-    if (!this.refuse(entry)) this.journal.putLater(entry);
+    if (this.refuse(entry)) return;
+    const switched = this.accounts.switchedProfileOf(assignment.work);
+    if (switched) this.giveBack(entry, switched);
+    else this.journal.putLater(entry);
   }
 
   /** Ends it if this machine's config forbids it, and says whether it did. */
@@ -84,8 +87,12 @@ export class Queue implements OnModuleDestroy {
     for (const entry of this.journal.inState('queued')) {
       const { work } = entry.assignment;
       const isOnIt = work.kind === 'harness' && work.harness === profile.harness && work.profileLabel === profile.label;
-      if (isOnIt) this.end(entry, { kind: 'withdrawn', reason: switchedWords(profile) });
+      if (isOnIt) this.giveBack(entry, profile);
     }
+  }
+
+  private giveBack(entry: Queued, switched: Profile): void {
+    this.end(entry, { kind: 'withdrawn', reason: switchedWords(switched) });
   }
 
   private async planBatch(parts: Assignment[], enabled: boolean): Promise<void> {

@@ -74,6 +74,11 @@ export class Reporter implements OnModuleDestroy {
     if (this.hurried < MOST_HURRIED) this.uplink.inBackground('Reporting', this.send());
   }
 
+  /** Resolves once the hub has this part as it stands now, and sends nothing if it already does. */
+  async sendUnlessHeard(part: keyof Report): Promise<void> {
+    if (JSON.stringify(this.parts()[part]) !== this.heard.get(part)) await this.send();
+  }
+
   onModuleDestroy(): void {
     this.stopReporting();
   }

@@ -1,10 +1,10 @@
+import { accountIdOf } from '@leeway/allocation/account-id';
 import { nextPollAtMs, POLL_EVERY_MS } from '@leeway/allocation';
 import { type PollClaim, pollClaimSchema, type PollTurn } from '@leeway/protocol';
 import { MessageBody } from '@nestjs/websockets';
 import { SKEW_TOLERANCE_MS } from '../machines/clock-skew.js';
 import { Clock } from '../platform/clock.js';
 import { AgentGateway, AgentRequest, MachineId } from '../sockets/agent-requests.js';
-import { accountIdOf } from './account-id.js';
 import type { AccountLookup } from './account-index.js';
 import { AccountLedger } from './account-ledger.js';
 

@@ -1,7 +1,7 @@
+import { accountIdOf } from '@leeway/allocation/account-id';
 import { DEFAULT_POLICY, NOTHING_LEARNED } from '@leeway/allocation';
 import type { ProfileReport } from '@leeway/protocol';
 import { isDeepStrictEqual } from 'node:util';
-import { accountIdOf } from '../accounts/account-id.js';
 import type { AccountLookup } from '../accounts/account-index.js';
 import { nameAccounts, UNNAMED } from '../accounts/account-names.js';
 import type { Draft } from '../accounts/draft.js';
