@@ -39,3 +39,21 @@ it('has the machine refuse a task that the hub, which cannot follow the link, ga
   });
   expect(fleet.vendor.calls('run')).toEqual([]);
 });
+
+it('opens a session only while its account may see the work, and still has its profile', async () => {
+  const { client } = fleet.hub;
+  const cwd = join(fleet.workFolder, 'later');
+  mkdirSync(cwd);
+  const { id } = await client.submitTask({ cwd, prompt: 'Explain the build' });
+  expect(await client.task(id, { waitSeconds: 50 })).toMatchObject({ status: 'done' });
+  const open = () => machine.cli(['open', id], { env: { LEEWAY_TOKEN: fleet.hub.credentials.token } });
+  const refused = (why) => ({ code: 1, stderr: expect.stringContaining(why) });
+
+  await client.changePolicy('employer', { folders: [cwd] });
+  expect(await open()).toMatchObject(refused('only for accounts fenced to it'));
+  await client.changePolicy('employer', { folders: [link] });
+  expect((await open()).code).toBe(0);
+  machine.signIn('employer', 'personal');
+  expect(await open()).toMatchObject(refused('has been signed in to another account'));
+  expect(fleet.vendor.calls('interactive').map(({ account }) => account)).toEqual(['employer', 'personal']);
+});

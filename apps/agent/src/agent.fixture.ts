@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { accountIdOf } from '@leeway/allocation/account-id';
+import { accountIdOf } from '@leeway/harness/account-id';
 import { homePaths } from '@leeway/home/paths';
 import type { Assignment, AttemptState, HarnessName, LinkStatus, Work } from '@leeway/protocol';
 import { identityOf, SimulatedMachine, simulatedWindow, Vendor, writeJson } from '@leeway/simulation';

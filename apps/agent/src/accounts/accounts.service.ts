@@ -1,5 +1,5 @@
-import { accountIdOf } from '@leeway/allocation/account-id';
 import { diagnose, type Harnesses, type Profile } from '@leeway/harness';
+import { isAnotherAccount } from '@leeway/harness/account-id';
 import type { HarnessName, Outcome, Reading, Work } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
 import { realFolder } from '../platform/allowed-folders.js';
@@ -103,7 +103,7 @@ export class AccountsService {
   switchedProfileOf(work: Work): Profile | undefined {
     if (work.kind !== 'harness') return undefined;
     const known = this.find(work.harness, work.profileLabel);
-    return known?.report.identity && accountIdOf(known.report, '') !== work.accountId ? known.profile : undefined;
+    return known && isAnotherAccount(known.report, work.accountId) ? known.profile : undefined;
   }
 
   private async learnFrom(use: ProfileUse, { sessionId }: Outcome): Promise<void> {

@@ -1,5 +1,5 @@
-import { accountIdOf } from '@leeway/allocation/account-id';
 import { nextPollAtMs, POLL_EVERY_MS } from '@leeway/allocation';
+import { accountIdOf } from '@leeway/harness/account-id';
 import { type PollClaim, pollClaimSchema, type PollTurn } from '@leeway/protocol';
 import { MessageBody } from '@nestjs/websockets';
 import { SKEW_TOLERANCE_MS } from '../machines/clock-skew.js';

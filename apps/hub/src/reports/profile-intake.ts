@@ -1,5 +1,5 @@
-import { accountIdOf } from '@leeway/allocation/account-id';
 import { DEFAULT_POLICY, NOTHING_LEARNED } from '@leeway/allocation';
+import { accountIdOf } from '@leeway/harness/account-id';
 import type { ProfileReport } from '@leeway/protocol';
 import { isDeepStrictEqual } from 'node:util';
 import type { AccountLookup } from '../accounts/account-index.js';
