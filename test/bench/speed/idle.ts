@@ -2,10 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { rounded } from './figures.js';
 import { startNomad, startNomadClient } from './peers.js';
 import { meter } from './process-use.js';
-import type { Row } from './row.js';
+import { type Row, SETTLE_MS } from './row.js';
 
-/** Past a new hub's first chores, which include a vacuum. */
-const SETTLE_MS = 75_000;
 const WATCH_MS = 30_000;
 
 /** A new hub, and an agent that samples the real machine and watches three profiles, beside Nomad with no jobs. */

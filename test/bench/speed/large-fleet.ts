@@ -1,8 +1,9 @@
 import { MINUTE_MS } from '@leeway/protocol';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { FleetHub } from '../../support/fleet-member.js';
 import { Crowd, type Traffic } from './crowd.js';
 import { type Figure, median, percentile, rounded } from './figures.js';
-import type { Rig, Row } from './row.js';
+import { type Rig, type Row, SETTLE_MS } from './row.js';
 import { REPORT_EVERY_MS } from './stand-in.js';
 
 const ROUNDS = 4;
@@ -14,7 +15,7 @@ async function startCrowd(rig: Rig, size: number): Promise<{ hub: FleetHub; crow
   const hub = await rig.fleet.addHub();
   const crowd = new Crowd(hub);
   rig.atEnd(() => crowd.stop());
-  await crowd.growTo(size);
+  await Promise.all([crowd.growTo(size), sleep(SETTLE_MS)]);
   return { hub, crowd };
 }
 
@@ -25,7 +26,7 @@ async function warmedUp(crowd: Crowd, reportsPerReading: number): Promise<Traffi
 
 function delivery(measure: string, tookMs: number[], traffic: Traffic, targets: Pick<Figure, 'must' | 'aim'>): Figure {
   const spread = (times: number[]) =>
-    `median ${rounded(median(times))} ms and p99 ${rounded(percentile(times, 99))} ms`;
+    `median ${rounded(median(times))} ms, p99 ${rounded(percentile(times, 99))} ms and worst ${rounded(Math.max(...times))} ms`;
   return {
     measure: `${measure}: report to subscriber, p99`,
     value: percentile(tookMs, 99),

@@ -3,6 +3,9 @@ import { Fleet } from '../../support/fleet.js';
 import type { Figure } from './figures.js';
 import { Peer, type Program } from './peers.js';
 
+/** Past a new hub's first chores, which include a vacuum. */
+export const SETTLE_MS = 75_000;
+
 export interface Row {
   needs: Program[];
   measure(rig: Rig): AsyncIterable<Figure>;
