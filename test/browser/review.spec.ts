@@ -150,6 +150,38 @@ it('counts and finds a failure that is far down the list, by its id too', async 
   await page.getByRole('link', { name: 'Unseen' }).waitFor();
 });
 
+it('warns of a narrowed permission on a retry, a reply, a selection and a backlog', async () => {
+  const warning = tab.notice('it gets edit, not full');
+  const warns = async (button) => {
+    await tab.button(button).click();
+    await warning.locator('..').getByRole('button', { name: 'Dismiss' }).click();
+    await warning.waitFor({ state: 'detached' });
+  };
+  const wide = { project: 'shop', prompt: 'Look around', permission: 'full' };
+  const openEnded = async (title) => open(await ended(hub, await hub.submitTask({ title, ...wide })));
+
+  await openEnded('Wide retry');
+  await warns('Retry: Wide retry');
+
+  await openEnded('Wide reply');
+  await tab.button('Reply: Wide reply').click();
+  await page.keyboard.type('Look again');
+  await warns('Send');
+
+  await openEnded('Wide selection');
+  await tab.goTo('Tasks');
+  await page.getByLabel('Select: Wide selection').check();
+  await warns('Retry 1');
+
+  await tab.button('New task').click();
+  await page.getByRole('radio', { name: 'Backlog' }).check();
+  const buffer = Buffer.from(JSON.stringify(wide));
+  await page.locator('[type=file]').setInputFiles({ name: 'wide.jsonl', mimeType: 'text/plain', buffer });
+  await eventually(async () => expect(await page.getByLabel('Backlog’s name').inputValue()).toBe('wide'));
+  await warns('Submit');
+  expect((await hub.taskCounts({ backlog: 'wide' })).total).toBe(1);
+});
+
 it('names a machine’s tasks before removing it, offers to drain it, and stops saying Running once it is gone', async () => {
   const task = await run('Still at it', 'sleep 600');
   await open(task);

@@ -8,7 +8,7 @@ import { openDialog } from '../ui/dialogs.js';
 import { useDraft } from '../ui/drafts.js';
 import { TextArea } from '../ui/fields.js';
 import { Form } from '../ui/form.js';
-import { followOn, refreshTasks, type Subject } from './task-actions.js';
+import { followOn, refreshTasks, type Subject, warnIfNarrowed } from './task-actions.js';
 
 export function reply(task: Subject): Action {
   return { label: 'Reply', subject: task.title, icon: Reply, run: () => openDialog(<ReplyDialog task={task} />) };
@@ -16,7 +16,9 @@ export function reply(task: Subject): Action {
 
 function ReplyDialog({ task: { id, title } }: { task: Subject }): ReactNode {
   async function send(request: ReplyRequest): Promise<void> {
-    followOn(id, (await hub.replyToTask(id, request)).id);
+    const task = await hub.replyToTask(id, request);
+    warnIfNarrowed(task);
+    followOn(id, task.id);
     void refreshTasks();
   }
   return (

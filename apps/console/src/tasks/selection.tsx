@@ -14,7 +14,7 @@ import { Form } from '../ui/form.js';
 import { showToast } from '../ui/toasts.js';
 import { count } from '../words.js';
 import { PRIORITIES, SPARE_HINT } from './priorities.js';
-import { refreshTasks } from './task-actions.js';
+import { refreshTasks, warnIfNarrowed } from './task-actions.js';
 
 /** Task ids. */
 export type Selection = Store<ReadonlySet<string>>;
@@ -83,7 +83,9 @@ function retryAll(tasks: Task[], selection: Selection): Action {
   const broughtBack = new Set<string | undefined>();
   async function retryOne(id: string): Promise<void> {
     if (broughtBack.has(id)) return;
-    for (const { continues } of (await hub.retryTask(id)).broughtBack) broughtBack.add(continues?.taskId);
+    const retried = await hub.retryTask(id);
+    warnIfNarrowed(retried);
+    for (const { continues } of retried.broughtBack) broughtBack.add(continues?.taskId);
   }
   return { label: `Retry ${tasks.length}`, icon: RotateCcw, run: () => forEach(tasks, selection, 'Retried', retryOne) };
 }

@@ -8,7 +8,7 @@ import { showToast } from '../ui/toasts.js';
 import { count } from '../words.js';
 import { BacklogPlanAnswer, leftOutWords } from './backlog-plan.js';
 import { PlacementAnswer } from './placement-answer.js';
-import { refreshTasks } from './task-actions.js';
+import { refreshTasks, warnIfNarrowed } from './task-actions.js';
 import { type TaskFields, taskRequest } from './task-fields.js';
 
 type Fields = TaskFields & { name?: string; items?: string };
@@ -26,9 +26,9 @@ export function taskSubmission(machines: Machine[]): Submission {
     label: 'Where would it go?',
     ask: async (fields) => <PlacementAnswer placement={await askingOnce().dryRun(taskRequest(fields, machines))} />,
     async submit(fields) {
-      const { id, narrowed } = await hub.submitTask(taskRequest(fields, machines));
-      if (narrowed) showToast('warning', narrowed);
-      navigate(taskPath(id));
+      const task = await hub.submitTask(taskRequest(fields, machines));
+      warnIfNarrowed(task);
+      navigate(taskPath(task.id));
     },
   };
 }
@@ -55,9 +55,11 @@ export function backlogSubmission(machines: Machine[]): Submission {
     },
     async submit(fields) {
       const [request, file] = await read(fields);
-      const { name, added, items } = await hub.submitBacklog(request);
+      const backlog = await hub.submitBacklog(request);
+      const { name, added, items } = backlog;
       const known = items.length > added ? `, which already had the other ${items.length - added}` : '';
       showToast('good', `Added ${count(added, 'task')} to ${name}${known}. ${leftOutWords(file)}`);
+      warnIfNarrowed(backlog);
       navigate(TASKS.path);
       void refreshTasks();
     },

@@ -14,6 +14,11 @@ export type Subject = Pick<Task, 'id' | 'title' | 'status'>;
 
 export const refreshTasks = (): Promise<void> => refresh('tasks', 'round');
 
+/** For every answer that brings new tasks: they may have less permission than was asked for. */
+export function warnIfNarrowed({ narrowed = [] }: { narrowed?: string | string[] }): void {
+  for (const sentence of [narrowed].flat()) showToast('warning', sentence);
+}
+
 /** Follows a task to the one that continues it, if the person is still looking at it. */
 export function followOn(fromId: string, toId: string): void {
   if (location.pathname === taskPath(fromId)) navigate(taskPath(toId));
@@ -60,6 +65,7 @@ export function retry({ id, title, status }: Subject): Action | null {
       const { broughtBack, ...retried } = await hub.retryTask(id);
       const others = broughtBack.length > 0 ? `, with ${count(broughtBack.length, 'task')} that it held up` : '';
       showToast('good', `“${title}” is in the line again${others}.`);
+      warnIfNarrowed(retried);
       followOn(id, retried.id);
       await refreshTasks();
     },
