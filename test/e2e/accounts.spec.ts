@@ -36,6 +36,21 @@ it('ranks accounts across machines, the same from REST, the CLI and a joined mac
   );
 });
 
+it('ranks for one model, and names the machine that has no account for it', async () => {
+  const ranked = await fleet.hub.json(['usage', '--model', 'opus']);
+  expect(ranking(ranked)).toEqual(['claude 1 personal', 'claude 2 work']);
+  const { key } = await fleet.hub.client.createJoinKey();
+  const { id } = await fleet.hub.client.join({ key, name: 'bare' });
+  const { stderr } = await fleet.hub.cli(['usage', '--model', 'opus', '--machine', 'bare']);
+  await fleet.hub.client.removeMachine(id);
+  expect(stderr).toBe('No account on bare runs opus.\n');
+});
+
+it('says which accounts it was too soon to read again', async () => {
+  await fleet.hub.output(['usage', '--refresh']);
+  expect((await fleet.hub.cli(['usage', '--refresh'])).stderr).toContain('team was not read again: its vendor can be');
+});
+
 it("starts the hub without the framework's commentary", () => {
   expect(fleet.hub.process.stderr).not.toMatch(/dependencies initialized|Mapped|subscribed to|Nest application/);
 });

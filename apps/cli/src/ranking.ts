@@ -13,7 +13,7 @@ export async function showRanking(
   options: JsonOption & UsageQuery = {},
 ): Promise<void> {
   if (options.model && !options.json && usage.accounts.length === 0)
-    throw new UserError(`No account runs ${options.model}.`);
+    throw new UserError(`No account${options.machine ? ` on ${options.machine}` : ''} runs ${options.model}.`);
   if (options.json || usage.accounts.length > 0) show(usage, options, (plain) => usageView(plain, currentScreen()));
   else show(await searches(), options, (plain) => noAccountsView(plain, ownCommand(['demo'], '')));
 }
