@@ -119,6 +119,14 @@ it("adds an account through the vendor's sign-in, sharing settings and no creden
   await fleet.hub.client.hold('side');
 });
 
+it('has a doctor that notices a profile without set-up', async () => {
+  const findings = async () => JSON.parse((await laptop.cli(['doctor', '--json'])).stdout).findings;
+  const finding = (level, words) => expect.objectContaining({ level, words: expect.stringContaining(words) });
+  expect(await findings()).toContainEqual(finding('warning', 'Profile side is not set up'));
+  await laptop.output(['setup', 'claude', '--profile', 'side', '--yes']);
+  expect(await findings()).toContainEqual(finding('ok', 'Profile side is set up'));
+});
+
 describe('launch', () => {
   it('uses what the owner kept back only when no other account will do', async () => {
     const { client } = fleet.hub;

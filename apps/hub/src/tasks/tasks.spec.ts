@@ -434,7 +434,7 @@ describe('the line', () => {
 
     hub.clock.advance(15 * DAY_MS);
     await hub.runChore('forget-tasks');
-    expect(await hub.owner.log(ended.id)).toMatchObject({ text: '', complete: true });
+    expect(await hub.owner.log(ended.id)).toMatchObject({ text: '', complete: true, deleted: true });
     hub.clock.advance(16 * DAY_MS);
     await hub.runChore('forget-tasks');
     expect((await refusalOf(read(ended))).code).toBe('not_found');
