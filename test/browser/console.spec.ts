@@ -93,6 +93,20 @@ describe('a new hub', () => {
     expect(await page.getByRole('main').textContent()).toContain(step);
   });
 
+  it('says that a task would wait, with no machine to take it', async () => {
+    await tab.command('New task');
+    await page.keyboard.type('Tidy up');
+    await page.getByLabel('Folder or project').fill(fleet.workFolder);
+    await tab.button('Where would it go?').click();
+    await page
+      .getByRole('dialog')
+      .getByText(/No machine/)
+      .waitFor();
+    expect(await page.getByRole('dialog').textContent()).toContain('It would wait.');
+    await tab.button('Discard').click();
+    await tab.closeDialogs();
+  });
+
   it('gives a join command that works as shown', async () => {
     await tab.button('Link a machine').click();
     const [, ...args] = (await page.getByText(/^leeway join /).textContent()).split(' ');

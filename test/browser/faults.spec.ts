@@ -28,6 +28,14 @@ function loseAnswerTo(path: string) {
   });
 }
 
+/** Gives the page an answer that the hub would only give much later. */
+function amendAnswerTo(path: string, fields) {
+  return page.route(`**${path}`, async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, json: { ...(await response.json()), ...fields } });
+  });
+}
+
 beforeAll(async () => {
   hub = (await fleet.addHub({ env: { TZ: 'Asia/Kolkata' } })).client;
   vm = await reportingMachine(fleet.hub, 'vm');
@@ -228,6 +236,72 @@ describe('what is hard to read', () => {
     await tab.goTo('Settings');
     await page.getByText('http://me:***@').waitFor();
     expect(await page.content()).not.toContain('hunter2');
+  });
+
+  it('lists tokens and webhooks newest first', async () => {
+    const names = ['sorted-b', 'sorted-e', 'sorted-a', 'sorted-d', 'sorted-c'];
+    for (const name of names) {
+      await hub.createToken({ kind: 'reader', name });
+      await hub.createWebhook({ url: `${fleet.hub.url}/${name}` });
+    }
+    await tab.goTo('Settings');
+    await page.reload();
+    await tab.loaded();
+    for (const name of ['Tokens', 'Webhooks']) {
+      const listed = await page.getByRole('region', { name }).textContent();
+      expect(listed.match(/sorted-./g)).toEqual(names.toReversed());
+    }
+  });
+});
+
+describe('what time has changed', () => {
+  it('takes the join command away when its key expires, and offers a new one', async () => {
+    await amendAnswerTo('/v1/join-keys', { expiresAt: new Date(Date.now() + 2000).toISOString() });
+    await tab.command('Link a machine');
+    await dialog().getByText('That key has expired.').waitFor();
+    expect(await page.getByText(/^leeway join /).count()).toBe(0);
+
+    await page.unrouteAll();
+    await tab.button('Make a new key').click();
+    await page.getByText(/^leeway join /).waitFor();
+  });
+
+  it('shows a webhook’s latest delivery without a reload', async () => {
+    const { id, url } = await hub.createWebhook({ url: `${fleet.hub.url}/refuses` });
+    await tab.goTo('Settings');
+    const row = page.getByRole('listitem').filter({ hasText: url });
+    await row.getByText('nothing delivered yet').waitFor();
+    const { lastError } = await hub.testWebhook(id);
+    expect(await row.getByText('Failed:').textContent()).toBe(`Failed: ${lastError}`);
+  });
+});
+
+describe('what a page leaves out', () => {
+  const waiting = () => ({ cwd: fleet.workFolder, command: ['true'], notBefore: new Date(inHours(1)).toISOString() });
+
+  beforeAll(() => fleet.addMachine('laptop'));
+
+  it('links to the rest of the tasks that Round does not list', async () => {
+    const parts = ['One', 'Two', 'Three', 'Four'].map((title) => ({ title, ...waiting() }));
+    const { tasks } = await hub.submitBatch({ parts });
+    await tab.goTo('Round');
+    await page.getByRole('link', { name: 'See all 4' }).click();
+    await page.getByRole('heading', { level: 1, name: 'Tasks' }).waitFor();
+    await page.getByRole('link', { name: 'Four', exact: true }).waitFor();
+    expect(page.url()).toContain('view=waiting');
+    for (const { id } of tasks) await hub.stopTask(id);
+  });
+
+  it('tells a deleted log from an empty one', async () => {
+    const { id } = await hub.submitTask(waiting());
+    await hub.stopTask(id);
+    await page.goto(`${fleet.hub.url}/tasks/${id}`);
+    await page.getByText('No output.').waitFor();
+
+    await amendAnswerTo(`/v1/tasks/${id}/log*`, { deleted: true });
+    await page.reload();
+    await page.getByText('This log was deleted').waitFor();
+    expect(await page.getByText('No output').count()).toBe(0);
   });
 });
 
