@@ -19,7 +19,7 @@ import { keepingTerminal } from '../terminal/restore.js';
 import { freshStartPrompt } from './fresh-start.js';
 import type { LaunchedLead } from './lead.js';
 import { type Interruption, liftsAtMs, Lookout } from './lookout.js';
-import { limitWords, offerFreshStart, offerMove } from './offers.js';
+import { type Answer, limitWords, offerFreshStart, offerMove } from './offers.js';
 import type { Seat, Seats } from './seats.js';
 import { watchTurns } from './turns.js';
 
@@ -150,27 +150,34 @@ export class TerminalSession {
     }
 
     const { turn } = interruption;
-    let { target } = interruption;
     note(limitWords(this.seat, turn));
-    if (!autoMove) {
-      // The question may stand for hours, so it books nothing. If the account fills meanwhile, another is offered.
-      await target.release();
-      const answer = await offerMove(
-        this.seat,
-        target,
-        harness.conversations.goesOnAtReset ? turn.limit.resetsAt : undefined,
-      );
-      if (answer === 'quit') return null;
-      if (answer === 'lifted') return goOn(GO_ON);
-      const chosen = answer === 'accept' ? await lookout.otherSeat(turn, conversation, target.accountId) : null;
-      if (!chosen) return { ...goOn(), quietUntilMs: answer === 'stay' ? liftsAtMs(turn) : 0 };
-      target = chosen;
-    }
+    const target = autoMove ? interruption.target : await this.offerUntilTaken(interruption, lookout);
+    if (target === 'quit') return null;
+    if (target === 'lifted') return goOn(GO_ON);
+    if (target === 'stay') return { ...goOn(), quietUntilMs: liftsAtMs(turn) };
+    if (!target) return goOn();
     const from = this.seat;
     this.seat = target;
     announce(target);
     await this.leave(from);
     return goOn(GO_ON);
+  }
+
+  /** The question may stand for hours, so it books nothing. Null if no account is left by the time of the answer. */
+  private async offerUntilTaken(
+    { turn, conversation, target }: Extract<Interruption, { cause: 'limit' }>,
+    lookout: Lookout,
+  ): Promise<Seat | Exclude<Answer, 'accept'> | null> {
+    const liftsAt = this.around.harness.conversations.goesOnAtReset ? turn.limit.resetsAt : undefined;
+    for (let offered: Seat | null = target; offered; offered = await lookout.otherSeat(turn, conversation)) {
+      await offered.release();
+      const answer = await offerMove(this.seat, offered, liftsAt);
+      if (answer !== 'accept') return answer;
+      const taken = await lookout.otherSeat(turn, conversation, offered.accountId);
+      if (taken) return taken;
+      note(`${offered.name} can no longer take over. ${lookout.shortfall ?? ''}`);
+    }
+    return null;
   }
 
   /** A launcher script may end a moment before the harness that it started. */
