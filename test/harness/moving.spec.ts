@@ -46,7 +46,7 @@ beforeAll(async () => {
   execFileSync('git', ['init', '-q', fleet.workFolder], { env: vendors.env });
   // The emptier the week, the better the rank.
   const profiles = Object.keys(HARNESSES).flatMap((harness) =>
-    ['one', 'two', 'three', 'fenced'].map((which, index) => {
+    ['one', 'two', 'three', 'four', 'fenced'].map((which, index) => {
       const name = `${harness}-${which}`;
       accounts[name] = vendors.account(harness, name, { weekPercent: which === 'fenced' ? 1 : 10 + 10 * index });
       return [name, accounts[name]];
@@ -72,12 +72,10 @@ describe.each(Object.keys(HARNESSES))('a launched %s session, in a profile that 
     eventually(() => sent(name, text).at(-1) ?? expect(terminal.screen).toBe(`sent to ${name}`));
   const say = (name, text) => terminal.say(text, () => sent(name, text).length > 0);
   const seats = async () => (await fleet.hub.client.hires()).hires.filter(({ kind }) => kind !== 'task');
-  const transcriptIn = (name) => {
+  const transcriptIn = (name, words = `${harness} apples`) => {
     const folder = join(machine.profileFolder(harness, name), transcripts);
     const texts = readdirSync(folder, { recursive: true }).filter((path) => path.endsWith('.jsonl'));
-    return texts
-      .map((path) => readFileSync(join(folder, path), 'utf8'))
-      .find((text) => text.includes(`${harness} apples`));
+    return texts.map((path) => readFileSync(join(folder, path), 'utf8')).find((text) => text.includes(words));
   };
   let terminal: Terminal;
   let leadId: string;
@@ -122,6 +120,9 @@ describe.each(Object.keys(HARNESSES))('a launched %s session, in a profile that 
     for (const earlier of [`Count the ${harness} apples`, 'Seven apples', 'Now the plums'])
       expect(body).toContain(earlier);
     expect(await seats()).toMatchObject([{ leadId, accountChoice: { accountName: two } }]);
+    // Codex now and then holds back a prompt from its command line, so it must get this one through its queue.
+    const command = readFileSync(`/proc/${childOf(terminal.pid)}/cmdline`, 'utf8');
+    expect(command.includes('Go on where you left off')).toBe(harness === 'claude');
 
     finishTask();
     const task = await delegated();
@@ -166,13 +167,15 @@ describe.each(Object.keys(HARNESSES))('a launched %s session, in a profile that 
 
   it('leaves the terminal sane when the harness dies', async () => {
     await terminal.shows(ready);
+    // Claude Code sends a first turn before it has written it down, and the next test lists this conversation.
+    await eventually(() => expect(transcriptIn(three, 'takes over from one')).toBeDefined());
     // Codex's program is a script that starts the real one.
     const started = childOf(terminal.pid);
     process.kill(harness === 'codex' ? childOf(started) : started, 'SIGKILL');
     expect(await terminal.endsSanely()).toBe(137);
   });
 
-  it(`is picked from a list, and stays where it is when the offer is answered with ${decline}`, async () => {
+  it(`is picked from a list, is offered another account when the first is gone, and stays on ${decline}`, async () => {
     await fleet.hub.client.changePolicy(`${harness}-fenced`, { folders: [] });
     terminal.leeway('launch', harness, '--account', three, '--', latest[0] === 'resume' ? 'resume' : '--resume');
     await terminal.shows(/1 .* in \S+-three: [^]*2 .* ago[^]*Resume which/);
@@ -180,7 +183,10 @@ describe.each(Object.keys(HARNESSES))('a launched %s session, in a profile that 
     await terminal.shows('Then the figs');
     accounts[three].sessionPercent = 100;
     await say(three, 'Last the dates');
-    await terminal.shows(`Stay on ${three}`);
+    await terminal.shows(`Go on with this conversation on ${harness}-fenced`);
+    await fleet.hub.client.changePolicy(`${harness}-fenced`, { folders: ['/elsewhere'] });
+    terminal.press('Enter');
+    await terminal.shows(new RegExp(`fenced can no longer take over[^]*on ${harness}-four[^]*Stay on ${three}`));
 
     terminal.press(decline);
     if (decline === 's') {
@@ -188,6 +194,6 @@ describe.each(Object.keys(HARNESSES))('a launched %s session, in a profile that 
       await terminal.say('/exit', () => terminal.screen.includes('ended'));
     }
     expect(await terminal.endsSanely()).toBe(0);
-    expect(sent(`${harness}-fenced`, 'dates')).toEqual([]);
+    expect([...sent(`${harness}-fenced`, 'dates'), ...sent(`${harness}-four`, 'dates')]).toEqual([]);
   });
 });

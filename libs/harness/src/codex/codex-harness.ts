@@ -32,7 +32,7 @@ import { shareCodexProfile } from './sharing.js';
 
 export class CodexHarness extends CliHarness implements Harness {
   readonly mcpCapabilities = [SANDBOX_META];
-  readonly conversations = new CodexConversations(this.cli, (profile, hook) => this.trusted(profile, hook));
+  readonly conversations = new CodexConversations(this.cli, this.trusted.bind(this), this.pushMessage.bind(this));
   private readonly transcripts = new Transcripts('sessions');
   private trustedHook?: { declared: string; trust: string[] };
 

@@ -9,7 +9,7 @@ import { copyTranscript } from '../conversations/copy.js';
 import { type Copy, newestCopies } from '../conversations/files.js';
 import { NOTE_HOOK } from '../conversations/note.js';
 import { permissionAmong } from '../conversations/permission.js';
-import type { Launch, Profile } from '../harness.js';
+import type { Harness, Launch, Profile } from '../harness.js';
 import type { VendorCli } from '../process/vendor-cli.js';
 import { readIfThere } from '../setup/registration.js';
 import { configFileOf } from './codex-vendor.js';
@@ -68,6 +68,7 @@ export class CodexConversations implements Conversations {
     private readonly cli: VendorCli,
     /** A hook's declaration with what makes Codex trust it, or nothing if it cannot. */
     private readonly trusted: (profile: Profile, declaration: string[]) => Promise<string[]>,
+    private readonly push: NonNullable<Harness['pushMessage']>,
   ) {}
 
   async *list(profiles: readonly Profile[], only: { id?: string; cwd?: string }): AsyncGenerator<Conversation> {
@@ -93,7 +94,9 @@ export class CodexConversations implements Conversations {
   async launch(request: TerminalRequest): Promise<Launch> {
     const { profile, line, registration } = request;
     const launch = this.cli.interactive(profile.folder);
-    const args = argumentsOf(request);
+    const args = argumentsOf(
+      (await this.queuesPrompt(request)) ? { ...request, line: { ...line, prompt: undefined } } : request,
+    );
     if (line.kind === 'command') return { ...launch, args };
     const [hook, daemon] = await Promise.all([
       this.trusted(
@@ -104,6 +107,16 @@ export class CodexConversations implements Conversations {
     ]);
     const server = overrides({ 'mcp_servers.leeway': serverEntry(profile.folder, registration) });
     return { ...launch, args: [...daemon, ...server, ...hook, ...args] };
+  }
+
+  /**
+   * Resumed after a limit, Codex's terminal holds its prompt until it has read the limits again, and now and then
+   * for good. The thread's own queue is not held. That takes text alone.
+   */
+  private async queuesPrompt({ profile, line, resume }: TerminalRequest): Promise<boolean> {
+    if (!resume || resume.fork || line.kind !== 'terminal' || !line.prompt || line.onceOnly.length > 0) return false;
+    const { id, file } = resume.conversation;
+    return (await lastTurn(file))?.state === 'limit' && (await this.push(profile, id, line.prompt)) === null;
   }
 
   /** An older Codex has no daemon, and refuses the option. */
