@@ -37,6 +37,7 @@ export class Chaos {
   private postgres?: PostgresServer;
   private redis?: RedisServer;
   private deck: string[] = [];
+  private readonly dealt: string[] = [];
 
   constructor(private readonly dice: Dice) {}
 
@@ -66,6 +67,7 @@ export class Chaos {
     const faults = this.faults(workload);
     if (this.deck.length === 0) this.deck = Object.keys(faults);
     const [name] = this.deck.splice(this.dice.between(0, this.deck.length - 1), 1);
+    this.dealt.push(name);
     this.counts[name] = (this.counts[name] ?? 0) + 1;
 
     const beganAtMs = performance.now();
@@ -74,7 +76,9 @@ export class Chaos {
     const requests: Promise<unknown>[] = [];
     const work = (forMs: number) => (requests.push(workload.step().catch((error: unknown) => error)), sleep(forMs));
     await work(strikesInMs);
-    await faults[name](() => work(lastsMs));
+    await faults[name](() => work(lastsMs)).catch((cause: unknown) => {
+      throw new Error(`Fault ${this.dealt.length} failed, the last of: ${this.dealt.slice(-4).join(', ')}`, { cause });
+    });
     await work(0);
     expect((await Promise.all(requests)).filter(Boolean)).toEqual([]);
     this.seconds[name] = (this.seconds[name] ?? 0) + (performance.now() - beganAtMs) / 1000;

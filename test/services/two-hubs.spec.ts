@@ -98,6 +98,27 @@ it('refuses a copy of a home at one hub, while the original is connected to the 
   expect(await machineAt(first, 'laptop')).toMatchObject({ connected: true });
 });
 
+it('gives a copy no link at a hub that has just started, or is without Redis', async () => {
+  const refusalOfCopy = async () => {
+    const auth = { token: laptop.link.token, protocol: 1, agentId: 'copy' };
+    const socket = io(`${first.url}/agents`, { auth, transports: ['websocket'], reconnection: false, forceNew: true });
+    const answer = await new Promise((resolve) => socket.on('connect_error', resolve).on('connect', resolve));
+    socket.close();
+    return answer?.data?.code;
+  };
+  await first.kill();
+  await first.start();
+  expect(await refusalOfCopy()).toBe('link_in_use');
+
+  await redis.stop();
+  expect(await refusalOfCopy()).toBe('unavailable');
+  await redis.start();
+  let code;
+  await eventually(async () => expect((code = await refusalOfCopy())).not.toBe('unavailable'));
+  expect(code).toBe('link_in_use');
+  await eventually(() => expect(events.connected).toBe(true));
+});
+
 it('shows a hold, a setting and a revocation at the other hub', async () => {
   const { id, token } = await first.client.createToken({ kind: 'reader', name: 'brief' });
   await second.clientFor(token).whoAmI();

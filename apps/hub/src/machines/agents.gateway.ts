@@ -116,9 +116,17 @@ export class Agents implements OnGatewayInit, OnGatewayConnection, OnGatewayDisc
 
   /** The socket of a machine that has restarted closes as soon as anything is sent on it. */
   private async answersPing(machineId: string): Promise<boolean> {
+    if (!this.sockets.has(machineId) && (await this.otherHubs()) === 0) return false;
     const closed = new Promise<void>((resolve) => this.sockets.get(machineId)?.once('disconnect', () => resolve()));
     const answer = this.answerFrom(machineId, 'ping', null, PING_TIMEOUT_MS).catch(() => undefined);
     return (await Promise.race([answer, closed])) !== undefined;
+  }
+
+  /** Refuses unless every known one can be asked, since an agent's silence may otherwise be Redis's. */
+  private async otherHubs(): Promise<number> {
+    const listening = await this.namespace.adapter.serverCount().catch(() => 0);
+    if (listening > this.peers.count) return listening - 1;
+    throw new Refusal('unavailable', "This hub cannot yet ask the others whether the machine's last agent is there.");
   }
 
   private async answerFrom(

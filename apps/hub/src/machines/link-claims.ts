@@ -1,4 +1,4 @@
-import { Database, takeLock } from '@leeway/database';
+import { Database, takeLock, type Transaction } from '@leeway/database';
 import type { AgentHandshake, JournalHistory } from '@leeway/protocol';
 import { Injectable, Logger } from '@nestjs/common';
 import { Clock } from '../platform/clock.js';
@@ -22,6 +22,10 @@ function hasParted({ id, count, starts }: JournalHistory, claim: Claim | null): 
   return then !== undefined && then !== claim.start;
 }
 
+async function claimOn({ machine }: Transaction, id: string): Promise<Claim | null> {
+  return (await machine.findUniqueOrThrow({ where: { id }, select: { journal: true } })).journal as Claim | null;
+}
+
 /** A link belongs to one running agent with one journal. */
 @Injectable()
 export class LinkClaims {
@@ -40,21 +44,23 @@ export class LinkClaims {
     { agentId, journal }: AgentHandshake,
     holderAnswers: () => Promise<boolean>,
   ): Promise<void> {
-    const holder = this.directory.stateOf(machineId);
-    const isTaken = holder?.hubId && holder.agentId !== (agentId ?? null) && (await holderAnswers());
-    if (isTaken || (journal && !(await this.record(machineId, journal)))) await this.refuse(machineId, agentId ?? null);
+    const seen = await claimOn(this.database, machineId);
+    const live = this.directory.stateOf(machineId);
+    // A hub that has just started, or was cut off, may not know that the last agent is still at another.
+    const holderId = live?.hubId ? live.agentId : seen?.start;
+    const isTaken = holderId !== undefined && holderId !== (agentId ?? null) && (await holderAnswers());
+    if (isTaken || (journal && !(await this.record(machineId, journal, seen))))
+      await this.refuse(machineId, agentId ?? null);
   }
 
-  private async record(id: string, journal: JournalHistory): Promise<boolean> {
+  private async record(id: string, journal: JournalHistory, seen: Claim | null): Promise<boolean> {
     const next: Claim = { id: journal.id, count: journal.count, start: journal.starts.at(-1) ?? null };
-    const row = { where: { id }, select: { journal: true } };
     // An agent that only reconnects needs no write, so it gets in while the hub's disk is full.
-    const seen = (await this.database.machine.findUniqueOrThrow(row)).journal as Claim | null;
     if (seen?.start === next.start) return true;
     const isRecorded = await this.database.$transaction(async (tx) => {
       await takeLock(tx, `link:${id}`);
-      if (hasParted(journal, (await tx.machine.findUniqueOrThrow(row)).journal as Claim | null)) return false;
-      await tx.machine.update({ ...row, data: { journal: next } });
+      if (hasParted(journal, await claimOn(tx, id))) return false;
+      await tx.machine.update({ where: { id }, data: { journal: next }, select: { id: true } });
       return true;
     });
     if (isRecorded && seen && seen.id !== next.id) this.signals.emit(JOURNAL_REPLACED, { machineId: id });

@@ -34,6 +34,11 @@ export class Peers implements OnModuleInit, OnModuleDestroy {
 
   constructor(private readonly redis: RedisConnections) {}
 
+  /** Those that have been heard, and are not yet taken for gone. */
+  get count(): number {
+    return this.heard.size;
+  }
+
   async onModuleInit(): Promise<void> {
     if (!this.redis.publisher) return;
     const subscriber = this.redis.patient();
