@@ -66,10 +66,22 @@ describe('a warning', () => {
     expect(inOffice(runOut.atMs)).toBe(true);
   });
 
+  const withSaturday = (hours, officePace) =>
+    cycleOf((atMs) => (atMs > START_MS + SATURDAY * HOUR_MS ? 2.5 : office(officePace)(atMs)), 0, SATURDAY + hours);
+
+  it('is not spent on a few hours out of the ordinary', () => {
+    expect(warning(withSaturday(5, 1.4), null)).not.toBeNull();
+    expect(warning(withSaturday(5, 1.4))).toBeNull();
+  });
+
+  it('comes of a short burn that nearly empties the week', () => {
+    expect(warning(withSaturday(5, 1.6))).toMatchObject({ basis: 'recent-burn' });
+  });
+
   it('falls back on the average when the week leaves its rhythm, and the account then shows the same', () => {
-    const workedWeekend = cycleOf((atMs) => (atMs > START_MS + SATURDAY * HOUR_MS ? 2 : office(1.4)(atMs)), 0, 126);
+    const workedWeekend = withSaturday(13, 1.06);
     const runOut = warning(workedWeekend);
-    expect(runOut.basis).not.toBe('rhythm');
+    expect(runOut.basis).toBe('average');
     expect(trendOf(workedWeekend, WEEK_MINUTES, rhythm).surge.runsOutAtMs).toBe(runOut.atMs);
   });
 });

@@ -21,6 +21,8 @@ const BURNS_FROM_EMPTY = 1.1;
 /** A week has left its rhythm while any of these spans holds a burn of this many times what the rhythm expects. */
 const DEPARTURE_SPANS_MS = [BURN_LOOKBACK_MS, 12 * HOUR_MS, 24 * HOUR_MS];
 const DEPARTURE_MULTIPLE = 8;
+/** The average takes idle hours to be worked from now on. It takes two whole sessions to show that. */
+const NEW_HABIT_POINTS = 28;
 
 function progressOf({ resetsAtMs, latest }: Cycle, windowMinutes: number, rhythm: Rhythm | null): Progress {
   const lengthMs = windowMinutes * MINUTE_MS;
@@ -74,13 +76,15 @@ function byRhythm(progress: Progress, rhythm: Rhythm): RunOut | null {
   return { atMs, basis: 'rhythm', evidence };
 }
 
-function hasLeftRhythm(cycle: Cycle, progress: Progress): boolean {
+/** The largest recent burn that the rhythm did not expect, or 0. */
+function unexpectedPoints(cycle: Cycle, progress: Progress): number {
   const course = courseOf(progress);
-  return DEPARTURE_SPANS_MS.some((spanMs) => {
+  const burns = DEPARTURE_SPANS_MS.map((spanMs) => {
     const { points } = burnWithin(cycle, spanMs);
     const expected = course?.(progress.atMs - spanMs, progress.atMs) ?? 0;
-    return points >= BURN_MIN_POINTS && points > DEPARTURE_MULTIPLE * expected;
+    return points > DEPARTURE_MULTIPLE * expected ? points : 0;
   });
+  return Math.max(...burns);
 }
 
 /** The soonest that any rule sees the window empty before its reset. A rhythm that holds is the only rule. */
@@ -88,9 +92,10 @@ export function forecastRunOut(cycle: Cycle, windowMinutes: number, rhythm: Rhyt
   const { resetsAtMs, latest } = cycle;
   if (resetsAtMs === null || latest.usedPercent >= 100) return null;
   const progress = progressOf(cycle, windowMinutes, rhythm);
-  if (rhythm && !hasLeftRhythm(cycle, progress)) return byRhythm(progress, rhythm);
+  const unexpected = rhythm ? unexpectedPoints(cycle, progress) : Infinity;
+  if (rhythm && unexpected < BURN_MIN_POINTS) return byRhythm(progress, rhythm);
   const runOuts = [
-    byWindowAverage(cycle, windowMinutes),
+    unexpected >= NEW_HABIT_POINTS ? byWindowAverage(cycle, windowMinutes) : null,
     byRecentBurn(cycle, windowMinutes),
     rhythm && byRhythm(progress, rhythm),
   ].filter((runOut): runOut is RunOut => runOut !== null && runOut.atMs < resetsAtMs);
