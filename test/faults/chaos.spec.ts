@@ -49,7 +49,7 @@ describe.each(['embedded', 'servers'])(`after ${FAULTS} faults from seed ${SEED}
     starts = readFileSync(join(chaos.fleet.workFolder, 'starts'), 'utf8').trim().split('\n');
     runs = chaos.fleet.vendor.calls('run');
     const seconds = Object.fromEntries(Object.entries(chaos.seconds).map(([kind, all]) => [kind, Math.round(all)]));
-    const lost = [...tasks.values()].filter(({ status }) => status === 'lost').length;
+    const lost = [...tasks.values()].filter(({ status }) => status === 'lost').map(({ reason }) => reason);
     process.stderr.write(
       `${deployment}: ${JSON.stringify({ faults: chaos.counts, seconds, tasks: tasks.size, lost })}\n`,
     );

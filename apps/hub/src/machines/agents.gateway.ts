@@ -90,6 +90,12 @@ export class Agents implements OnGatewayInit, OnGatewayConnection, OnGatewayDisc
     this.directory.change(machineId, { capacity });
   }
 
+  /** By its own socket here, which gave no id. The directory forgets an id on another hub's late news of a disconnect. */
+  isOfFirstRelease(machineId: string): boolean {
+    const socket = this.sockets.get(machineId);
+    return socket !== undefined && agentIdOf(socket) === null;
+  }
+
   /** Tells the machine to ask for its orders. Call after the commit. */
   hint(machineId: string): void {
     this.namespace.to(machineId).emit(ORDERS_CHANGED);

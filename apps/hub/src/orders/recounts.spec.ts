@@ -4,6 +4,8 @@ import { join } from 'node:path';
 import { eventually } from '../../../../test/support/eventually.js';
 import { scratchFolder } from '../../../../test/support/scratch.js';
 import { startTestHub } from '../hub.fixture.js';
+import { MachineDirectory } from '../machines/machine-directory.js';
+import { NOT_LIVE } from '../machines/machine-state.js';
 import { restoreHub } from '../main.js';
 import { workshop } from '../tasks/scripted-agent.fixture.js';
 
@@ -47,10 +49,11 @@ async function withOneKept() {
   return { ...shop, agent, task: await shop.command({ machine: agent.id }) };
 }
 
-const [finished, moved, unheard, later] = [
+const [finished, moved, unheard, later, hopped] = [
   await withOneRunning(),
   await withOneRunning(),
   await withOneRunning({ repeatable: true }),
+  await withOneRunning(),
   await withOneRunning(),
 ];
 const dependant = await finished.command({ after: [finished.task.id] });
@@ -79,6 +82,16 @@ it('orders nothing of a machine, and doubts nothing, until it has told how its w
   expect(await read(task)).toMatchObject({ status: 'done' });
   expect((await hub.owner.log(task.id)).text).toContain('lost in a restore');
   expect(await agent.orders()).toMatchObject({ assignments: [{ taskId: dependant.id, after: [] }] });
+});
+
+it('still asks for it when the hub that the agent came from says late that it has gone', async () => {
+  const { agent, task, attemptId } = hopped;
+  await agent.connect();
+  agent.known.clear();
+  hub.get(MachineDirectory).change(agent.id, NOT_LIVE);
+  expect((await agent.orders()).restored).toMatchObject({ attemptIds: [attemptId] });
+  await recount(agent, { state: ended(attemptId), taskId: task.id });
+  expect(await read(task)).toMatchObject({ status: 'done' });
 });
 
 it('keeps what waited until the machine is heard, and holds up no new task', async () => {

@@ -26,10 +26,10 @@ export class Recounts {
 
   /** Null unless the machine must recount first. */
   async ordersInstead(machineId: string): Promise<Orders | null> {
-    const { recountSince, agentId } = this.machines.stateOf(machineId) ?? {};
+    const recountSince = this.machines.stateOf(machineId)?.recountSince;
     if (!recountSince) return null;
-    // The first release's agent, which gives no id, cannot recount.
-    if (!agentId) return this.finish(machineId).then(() => null);
+    // The first release's agent cannot recount.
+    if (this.agents.isOfFirstRelease(machineId)) return this.finish(machineId).then(() => null);
     const open = await this.lifecycle.read((tasks) => openAttemptsOn(machineId, tasks));
     const restored = {
       backupAgeMs: Math.max(0, this.clock.nowMs() - Date.parse(recountSince)),
