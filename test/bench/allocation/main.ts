@@ -89,17 +89,22 @@ function spareWork(seeds: number[]) {
   compareBacklogs('Session-sized jobs on 8 equal accounts', large);
 }
 
-const PARTS = { everyday: everydayChoice, 'session-sized': sessionSizedChoice, spare: spareWork };
+/** About one task in twenty waits, so a difference of two 95th percentiles needs many seeds to stand still. */
+const PARTS = {
+  everyday: { run: everydayChoice, seed: 11, seeds: 10 },
+  'session-sized': { run: sessionSizedChoice, seed: 11, seeds: 10 },
+  spare: { run: spareWork, seed: 21, seeds: 30 },
+};
 
 const program = new Command('bench:allocation')
   .description("Runs simulated weeks through Leeway's choice of accounts, and through simpler ones.")
   .addArgument(new Argument('[parts...]', 'what to run').choices(Object.keys(PARTS)).default(Object.keys(PARTS)))
-  .option('--seed <number>', 'the first seed', wholeNumber, 11)
-  .option('--seeds <count>', 'how many', wholeNumber, 10)
+  .option('--seed <number>', 'the first seed', wholeNumber)
+  .option('--seeds <count>', 'how many', wholeNumber)
   .parse();
-const { seed, seeds } = program.opts<{ seed: number; seeds: number }>();
 
-console.log(`Seeds ${seed} to ${seed + seeds - 1}, ${WEEKS} simulated weeks each.`);
 for (const part of program.processedArgs[0] as (keyof typeof PARTS)[]) {
-  PARTS[part](Array.from({ length: seeds }, (_, index) => seed + index));
+  const { run, seed, seeds } = { ...PARTS[part], ...program.opts() };
+  console.log(`Seeds ${seed} to ${seed + seeds - 1}, ${WEEKS} simulated weeks each.`);
+  run(Array.from({ length: seeds }, (_, index) => seed + index));
 }

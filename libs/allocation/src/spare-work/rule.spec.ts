@@ -44,6 +44,11 @@ describe('the time', () => {
     expect(hoursUntil(outcome(big, { places: 3 }))).toBeLessThan(hoursUntil(outcome(big)) - 12);
   });
 
+  it('is sooner where one task takes more of a session', () => {
+    const on = (plan) => hoursUntil(outcome(research([session(0, null), week(30, 84)], { plan }), { places: 100 }));
+    expect(on('pro')).toBeLessThan(on('max_20x') - 6);
+  });
+
   it('is that of the account which is due first', () => {
     const accounts = [account('later', [week(10, 120)]), account('sooner', [week(30, 84)]), research([week(90, 84)])];
     expect(outcome(accounts).words).toContain('when sooner would lose');

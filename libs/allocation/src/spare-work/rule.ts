@@ -11,7 +11,7 @@ import { type Surplus, surplusOf } from './surplus.js';
 const MARGINS = { longest: 1.5, other: 1.5, paidOverage: 3 };
 
 /** The percent of a session that spare work leaves alone as it opens. That falls evenly to nothing at its reset. */
-const SESSION_ROOM = { idle: 50, inUse: 100 };
+const SESSION_ROOM = { idle: 25, inUse: 100 };
 /** Other use of a session that is more than a rounding. */
 const IN_USE_PERCENT = 3;
 

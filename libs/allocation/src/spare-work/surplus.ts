@@ -1,17 +1,18 @@
 import { HOUR_MS } from '@leeway/protocol/durations';
-import { costOf, percentPerHour } from '../cost.js';
+import { costOf, expectedLengthMs, percentPerHour } from '../cost.js';
 import { type Course, courseOf, firstTime } from '../forecast/course.js';
 import { ceilingPercent } from '../obstacles.js';
 import { type BookedWindow, longestWindow, progressOf, type Standing } from '../standing.js';
 
-/** Spare work plans on this share of each session, and of the machines' places. The rest is other work's. */
-const SESSION_SHARE = 0.6;
+/** Spare work keeps some whole tasks short of a limit, so the larger they are the less of a session it can plan on. */
+const SLACK_IN_TASKS = 4;
+/** It plans on this share of the machines' places. The rest is other work's. */
 const PLACES_SHARE = 0.5;
 /** Other work is left at least this many times what it is expected to use. */
 const RESERVE_MULTIPLE = 2;
 
-/** An account with no session is planned as if it had a usual one, so that its week is not left to the last minute. */
-const USUAL_SESSIONS_PERCENT_PER_HOUR = 14 / 5;
+/** An account with no session is planned on 60% of a usual one, so that its week is not left to the last minute. */
+const NO_SESSION_PERCENT_PER_HOUR = (0.6 * 14) / 5;
 
 /** The quota that an account is on course to lose. */
 export interface Surplus {
@@ -51,13 +52,15 @@ function floorOf(
   const plan = { harness: account.harness, planWeight };
   const perSeatHour = (each: BookedWindow): number => percentPerHour(cost, each, plan);
   const sessions = standing.windows.filter(({ model, lengthMs }) => model === null && lengthMs < window.lengthMs);
+  const taskHours = expectedLengthMs(cost, null) / HOUR_MS;
   const sessionsPerHour = Math.min(
     ...sessions.map((each) => {
-      const seatHours = ceilingPercent(account, each) / perSeatHour(each);
+      const slack = (SLACK_IN_TASKS * taskHours * perSeatHour(each)) / 100;
+      const seatHours = ceilingPercent(account, each) / (1 + slack) / perSeatHour(each);
       return (seatHours * perSeatHour(window)) / (each.lengthMs / HOUR_MS);
     }),
   );
-  const accountPerHour = SESSION_SHARE * (sessions.length > 0 ? sessionsPerHour : USUAL_SESSIONS_PERCENT_PER_HOUR);
+  const accountPerHour = sessions.length > 0 ? sessionsPerHour : NO_SESSION_PERCENT_PER_HOUR;
   const placesPerHour = PLACES_SHARE * places * perSeatHour(window);
 
   return (atMs) => {
