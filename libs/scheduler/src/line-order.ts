@@ -9,6 +9,7 @@ export interface Turn {
   sequence: number;
 }
 
+type Submitted = Pick<Turn, 'sequence'> & { priority: Priority };
 type WorkingFor = (leadId: string | null) => number;
 
 const PRIORITIES: readonly Priority[] = ['high', 'normal', 'spare'];
@@ -28,6 +29,11 @@ export function lineOrder(workingFor: WorkingFor): (one: Turn, other: Turn) => n
     one.urgency - other.urgency ||
     (one.leadId === other.leadId ? 0 : workingFor(one.leadId) - workingFor(other.leadId)) ||
     one.sequence - other.sequence;
+}
+
+/** `lineOrder`, as far as it holds for as long as a task waits. */
+export function byPriorityAndAge(one: Submitted, other: Submitted): number {
+  return PRIORITIES.indexOf(one.priority) - PRIORITIES.indexOf(other.priority) || one.sequence - other.sequence;
 }
 
 /** The order that comes of starting tasks one by one in `lineOrder`: each start counts as working for its lead. */

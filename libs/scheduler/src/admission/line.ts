@@ -1,6 +1,6 @@
 import type { Cost } from '@leeway/protocol';
 import { expectedCost } from '../cost.js';
-import { lineOrder, type Turn, urgencyOf } from '../line-order.js';
+import { byPriorityAndAge, type Turn, urgencyOf } from '../line-order.js';
 import { ADMISSION } from '../tuning.js';
 import type { QueuedTask, ScheduleInput } from '../types.js';
 import { type Conflict, FileClaims } from './file-claims.js';
@@ -37,16 +37,7 @@ export function formLine({ queued, working, nowMs }: ScheduleInput): Contender[]
   };
 
   // Without the leads' turns, which change as tasks start: who gets a file must not.
-  const order = lineOrder(() => 0);
-  const inOrder = queued
-    .map((task) => ({
-      task,
-      urgency: urgencyOf({ isChild: false, priority: task.priority }),
-      leadId: null,
-      sequence: task.sequence,
-    }))
-    .sort(order)
-    .map(({ task }) => task);
+  const inOrder = queued.toSorted(byPriorityAndAge);
   for (const task of working) if (!task.waitsForChildren) claims.claim(task);
   const children = inOrder.filter(({ parentTaskId }) => parentTaskId !== null).map(join);
   // A waiting parent keeps its files from everyone but the children, which it could never outlast.
