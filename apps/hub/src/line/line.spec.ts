@@ -163,6 +163,18 @@ describe('the lookahead', () => {
     expect(await seatsOn(agent)).toBe(4);
   });
 
+  it('is that of one place, until a machine that has come back says how many it has', async () => {
+    const { agent, command, review } = await onePlace();
+    await agent.disconnect();
+    const waiting = await several(6, () => command());
+    await agent.report();
+    await review();
+    expect(await offeredTo(agent)).toEqual(idsOf(waiting.slice(0, 3)));
+    await agent.tellCapacity(2);
+    await eventually(async () => expect((await read(waiting[4])).machine).toBe(agent.name));
+    expect(await offeredTo(agent)).toEqual(idsOf(waiting.slice(3, 5)));
+  });
+
   it('is not used up by a task that waits for a conflict, which gives its seat back', async () => {
     const { agent, prompt } = await onePlace();
     const tasks = await several(5, () => prompt());

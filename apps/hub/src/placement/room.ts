@@ -17,13 +17,12 @@ export interface Room {
   words: string;
 }
 
-/** Until a machine has said how many it runs at once, it has the smallest ceiling. */
-const ASSUMED_AT_ONCE = 2;
 /** A guess for a machine that is busy with work that is not Leeway's, whose end cannot be known. */
 const BUSY_MINUTES = 10;
 
+/** One, until the machine has said: what it is given on a higher guess would stay there. */
 export function placesOn({ capacity }: Machine): number {
-  return Math.max(1, capacity?.atOnce ?? ASSUMED_AT_ONCE);
+  return Math.max(1, capacity?.atOnce ?? 1);
 }
 
 /** When a machine could start one more task. It counts the hub's own offers, which no report shows yet. */

@@ -48,6 +48,12 @@ async function scriptedAgent(hub, named, name, { accounts = {}, offer, atOnce = 
     hints: () => line.events('orders.changed').length,
     answer: (event, answer) => line.socket.on(event, (body, ack) => ack({ ok: true, answer: answer(body) })),
     async connect() {
+      await agent.report();
+      await agent.tellCapacity(atOnce);
+    },
+    tellCapacity: (places) => line.ask('task.capacity', { atOnce: places, working: 0, waiting: 0 }),
+    /** The first half of connecting. */
+    async report() {
       line = await machine.connect();
       const whole = {
         projects: [],
@@ -59,7 +65,6 @@ async function scriptedAgent(hub, named, name, { accounts = {}, offer, atOnce = 
         ...offer,
       };
       await line.ask('report', { sentAt: now(), offer: whole, accounts: profiles() });
-      await line.ask('task.capacity', { atOnce, working: 0, waiting: 0 });
     },
     async disconnect() {
       line.socket.close();
