@@ -1,4 +1,4 @@
-// The bin, and the three builds that it chooses from: the quick verbs, the agent alone, and every verb in chunks.
+// The bin, and the builds that it chooses from: each quick verb alone, the agent alone, and every verb in chunks.
 import { build } from 'esbuild';
 import { readFile, writeFile } from 'node:fs/promises';
 import { setFlagsFromString } from 'node:v8';
@@ -47,17 +47,26 @@ const PLUGINS = [nestDecorators, prebuiltLock, englishZod, unusedSchemasDropped]
 const buildBin = () =>
   build({ ...EVERY_BUNDLE, entryPoints: { leeway: 'apps/cli/src/main.ts' }, format: 'cjs', target: 'node14' });
 
-/** One script that the bin runs: as chunks of ES modules, the quick verbs take half as long again. */
-const buildQuick = () =>
-  build({
+/**
+ * One script that the bin runs: as chunks of ES modules, a quick verb takes half as long again.
+ * @param {string} verb
+ */
+async function buildQuick(verb) {
+  const entry = verb === 'statusline' ? 'status-line/program.ts' : 'program.ts';
+  const built = await build({
     ...EVERY_BUNDLE,
-    entryPoints: { quick: 'apps/cli/src/quick-program.ts' },
+    entryPoints: { [`quick/${verb}`]: `apps/cli/src/${entry}` },
     format: 'cjs',
     supported: { 'dynamic-import': false },
     banner: { js: '(function (module, require) {"use strict";' },
     footer: { js: '})' },
-    plugins: [onlyVerbs(QUICK_VERBS)],
+    plugins: [onlyVerbs([verb])],
   });
+  refuseZodIn(built.metafile);
+  await escapeWideCharacters(`dist/quick/${verb}.js`);
+  await precompile(`dist/quick/${verb}.js`);
+  return built;
+}
 
 /**
  * Saves V8's bytecode for every function of a script, beside it.
@@ -105,6 +114,7 @@ const buildWhole = () =>
 
 /**
  * esbuild leaves them in regular expressions, and one is enough for V8 to keep the script at two bytes a character.
+ * Without them, the bin also has no UTF-8 to decode.
  * @param {string} file
  */
 async function escapeWideCharacters(file) {
@@ -126,9 +136,7 @@ function refuseZodIn({ inputs }) {
 
 /** @returns {Promise<import('esbuild').Metafile[]>} What went into each bundle. */
 export async function buildBundles() {
-  const built = await Promise.all([buildQuick(), buildBin(), buildAgent(), buildWhole()]);
-  refuseZodIn(built[0].metafile);
-  await precompile('dist/quick.js');
+  const built = await Promise.all([...QUICK_VERBS.map(buildQuick), buildBin(), buildAgent(), buildWhole()]);
   await escapeWideCharacters('dist/agent.js');
   await writeFile('dist/package.json', '{ "type": "commonjs" }\n');
   return built.map(({ metafile }) => metafile);

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { AttemptState, Capacity, Orders } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
@@ -17,6 +18,9 @@ import { endedState, inPages, instant, sendable } from './messages.js';
 import { OrderReconciler } from './order-reconciler.js';
 import { RecountSender } from './recount-sender.js';
 import { TaskLoop } from './task-loop.js';
+
+/** Other news waits this long for an end, so that a short command costs the hub one commit and not two. */
+const GATHER_MS = 20;
 
 /** What the hub has acknowledged on one connection. */
 interface Heard {
@@ -61,6 +65,7 @@ export class ProgressSender {
   }
 
   private async sendChanges(): Promise<void> {
+    if (this.journal.inState('ended').length === 0) await sleep(GATHER_MS);
     const { heard } = this;
     if (!heard.orders) return;
     if (heard.orders.restored) await this.recount.send(heard.orders.restored);
