@@ -1,5 +1,14 @@
 import { randomBytes } from 'node:crypto';
-import { chmodSync, existsSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { scratchFolder } from '../../../test/support/scratch.js';
 import {
@@ -127,6 +136,45 @@ describe('staging', () => {
     shop.git('apply', '--index', '../patch');
     expect(shop.git('write-tree')).toBe(tree);
     expect(await patchBetween(repository, base, commit, 200)).toMatchObject({ cut: true });
+  });
+
+  it('misses no edit that leaves the size and times that the index recorded', async () => {
+    const shop = ScratchRepository.create(undefined, { first: 'one', second: 'one' });
+    shop.git('config', 'core.trustctime', 'false');
+    // As new as the index will be, like every file of a checkout that took less than a second.
+    const recorded = new Date(Date.now() + 600_000);
+    const edit = (name: string, text: string) => {
+      shop.write({ [name]: text });
+      utimesSync(shop.path(name), recorded, recorded);
+    };
+    for (const name of ['first', 'second']) edit(name, 'one');
+    shop.git('update-index', '--refresh');
+    const repository = await open(shop);
+
+    for (const name of ['first', 'second']) {
+      await stageAll(repository, []);
+      edit(name, 'two');
+      expect(shop.git('show', `${(await stageAll(repository, [])).tree}:${name}`)).toBe('two');
+    }
+  });
+
+  it('takes a conflict as it was left, and a file that was only announced', async () => {
+    const shop = ScratchRepository.create(undefined, { both: 'base', gone: 'base' });
+    shop.git('switch', '-qc', 'other');
+    shop.commit({ both: 'theirs', gone: 'theirs' });
+    shop.git('switch', '-q', 'main');
+    shop.commit({ both: 'ours', gone: 'ours' });
+    expect(() => shop.git('merge', 'other')).toThrow();
+    shop.write({ both: 'settled', later: 'text' });
+    shop.git('add', '--intent-to-add', 'later');
+    rmSync(shop.path('gone'));
+
+    const { tree } = await stageAll(await open(shop), []);
+    expect(shop.filesAt(tree).map((name) => [name, shop.git('show', `${tree}:${name}`)])).toEqual([
+      ['both', 'settled'],
+      ['later', 'text'],
+    ]);
+    expect(shop.git('write-tree')).toBe(tree);
   });
 
   it('leaves out what it is told to, and says what git cannot hold', async () => {

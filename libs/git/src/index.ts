@@ -1,6 +1,7 @@
 export * from './branches.js';
 export * from './bundles.js';
 export * from './differences.js';
+export { discardEdits, isDirty, isUnder, untrackedFiles, untrackedPaths } from './edits.js';
 export type { Trust } from './environment.js';
 export * from './repository.js';
 export { GitError, unlessNo } from './run-git.js';

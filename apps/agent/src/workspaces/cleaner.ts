@@ -13,7 +13,7 @@ import { messageOf } from '../platform/sentence.js';
 import { innerPath } from '@leeway/home/projects';
 import { realFolder } from '../platform/allowed-folders.js';
 import { Uplink } from '../uplink/uplink.js';
-import { editedSubmodules, isThere, leftOutOf } from './collect.js';
+import { addedToCopies, editedSubmodules, isThere, leftOutOf } from './collect.js';
 import { type OpenRepository, type WorktreeRecord, WorktreeRecords } from './worktree-records.js';
 import { orderOf } from './worktrees.js';
 
@@ -71,6 +71,7 @@ export class Cleaner {
     if (
       stillThere ||
       (await isDirty(worktree, leftOutOf(record))) ||
+      (await addedToCopies(record, worktree)).length > 0 ||
       (await editedSubmodules(record, open)).length > 0
     ) {
       return 'It has uncommitted work.';

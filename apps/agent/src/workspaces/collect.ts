@@ -1,6 +1,7 @@
+import { lstatSync } from 'node:fs';
 import { readdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type Checkout, isDirty, type Repository, settleHead, stageAll } from '@leeway/git';
+import { type Checkout, isDirty, isUnder, type Repository, settleHead, stageAll, untrackedFiles } from '@leeway/git';
 import { branchOf } from '@leeway/protocol';
 import { realFolder } from '../platform/allowed-folders.js';
 import type { OpenRepository, WorktreeRecord } from './worktree-records.js';
@@ -41,7 +42,18 @@ export async function collect(
     commit = await commitOn(record.commit, await worktree.text(['write-tree']));
   }
   await settleHead(worktree, branchOf(record.id), commit);
-  return { ...record, commit, uncarried: [...refused, ...(await editedSubmodules(record, open))] };
+  const elsewhere = await Promise.all([addedToCopies(record, worktree), editedSubmodules(record, open)]);
+  return { ...record, commit, uncarried: [...refused, ...elsewhere.flat()] };
+}
+
+/** Nothing in a copied folder is committed, since it may be private, but a new file there is still work. */
+export async function addedToCopies(record: WorktreeRecord, worktree: Repository): Promise<string[]> {
+  if (record.copied.length === 0) return [];
+  const [isCopied, isSetUp] = [isUnder(record.copied), isUnder(record.madeBySetup)];
+  const isNew = (path: string): boolean => !lstatSync(join(record.source, path), { throwIfNoEntry: false });
+  return (await untrackedFiles(worktree)).filter(
+    (path) => isCopied(path) && !record.copied.includes(path) && !isSetUp(path) && isNew(path),
+  );
 }
 
 /** Undoes what a task may have done to `.git`, which the owner's git would obey, and a killed git's locks. */

@@ -149,13 +149,15 @@ async function furnish(
   start: Start,
   earlier: EarlierWork[],
 ): Promise<WorktreeRecord> {
-  const worktree = await checkOut(source, top, start.commit);
-  const commit = earlier.length > 0 ? await mergeIn(worktree, earlier) : start.commit;
   const hasRules = rules.copy.length > 0 || rules.setup !== undefined;
-  const [{ submodules, notes }, shortcomings, ignored] = await Promise.all([
+  const [worktree, ignored] = await Promise.all([
+    checkOut(source, top, start.commit),
+    hasRules ? [] : ignoredIn(source),
+  ]);
+  const commit = earlier.length > 0 ? await mergeIn(worktree, earlier) : start.commit;
+  const [{ submodules, notes }, shortcomings] = await Promise.all([
     checkOutSubmodules(worktree, source.top, open),
     shortcomingsOf(worktree),
-    hasRules ? [] : ignoredIn(source),
   ]);
   const paths = rules.copy.map((path) => join(rules.within, path));
   const { copied, notes: uncopied } = await copyIn(source.top, top, paths);

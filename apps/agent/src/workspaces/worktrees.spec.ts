@@ -1,5 +1,14 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { artifactIdOf } from '@leeway/client/artifacts';
 import { createBundle, obtain, Repository } from '@leeway/git';
@@ -298,6 +307,20 @@ describe("a project's rules", () => {
     expect(agent.hub.log(named('a'))).toMatch(/^\[leeway\] Working in .*Setting up: .*\ninstalling\nworking\n$/s);
     expect((await run('b', 'test -e .env')).kind).toBe('done');
     expect(agent.hub.log(named('b'))).not.toContain('installing');
+  });
+
+  it("keep what the task adds to set-up's folders, and never clean away what it adds to a copied one", async () => {
+    shop.write({ 'private/key': 'secret' });
+    await setRules({ copy: ['private'], setup: 'mkdir built; touch built/x private/cache' });
+    const { worktree } = await run('a', 'echo work >built/mine; echo work >private/mine');
+    expect(await pulled(worktree!.changes!)).toEqual(['.gitignore', 'app/notes', 'built/mine']);
+    expect(worktree!.stranded).toContain(`private/mine, which stays in ${folderOf()}`);
+
+    const stored = [worktree!.changes!.commit];
+    renameSync(join(folderOf(), 'private/mine'), join(folderOf(), 'private/renamed'));
+    expect(await remove({ stored })).toBe('It has uncommitted work.');
+    rmSync(join(folderOf(), 'private/renamed'));
+    expect(await remove({ stored })).toBeNull();
   });
 
   it('fail a task whose set-up fails, before it runs', async () => {

@@ -1,5 +1,13 @@
 import { join, relative } from 'node:path';
-import { changedFiles, discardEdits, NotARepository, OutOfReach, type Repository, untrackedPaths } from '@leeway/git';
+import {
+  changedFiles,
+  discardEdits,
+  NotARepository,
+  OutOfReach,
+  type Repository,
+  untrackedFiles,
+  untrackedPaths,
+} from '@leeway/git';
 import { UserError } from '@leeway/home/user-error';
 import { type Assignment, branchOf, type Changes, LIMITS, storable, type WorktreeOrder } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
@@ -88,10 +96,12 @@ export class Worktrees {
   /** What set-up has left lying about is not the task's work. */
   async noteSetUp(assignment: Assignment): Promise<void> {
     await this.update(assignment, async (record, source) => {
-      const untracked = await untrackedPaths(source.in(record.checkout));
-      const madeBySetup = untracked.filter((path) => !record.copied.includes(path.replace(/\/$/, '')));
-      const note = `Set-up made ${madeBySetup.join(', ')}, which git does not ignore. It is left out of the changes.`;
-      const notes = madeBySetup.length > 0 && !record.ready ? [...record.notes, note] : record.notes;
+      const worktree = source.in(record.checkout);
+      // File by file, so that what the task adds to the same folders is still its work.
+      const [madeBySetup, paths] = await Promise.all([untrackedFiles(worktree), untrackedPaths(worktree)]);
+      const made = paths.filter((path) => !record.copied.includes(path.replace(/\/$/, '')));
+      const note = `Set-up made ${made.join(', ')}, which git does not ignore. It is left out of the changes.`;
+      const notes = made.length > 0 && !record.ready ? [...record.notes, note] : record.notes;
       return { ...record, ready: true, madeBySetup, notes };
     });
   }
