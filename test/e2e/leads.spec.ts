@@ -1,3 +1,4 @@
+import { HOUR_MS } from '@leeway/protocol';
 import { scripted, simulatedWindow } from '@leeway/simulation';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
@@ -36,8 +37,8 @@ async function session(env = {}, _meta?, args = []) {
   transport.stderr.on('data', (text) => (stderr += text));
   await client.connect(transport);
   const wakes = [];
-  const call = async (name, input = {}) => {
-    const { isError, content, structuredContent } = await client.callTool({ name, arguments: input, _meta });
+  const call = async (name, input = {}, meta = _meta) => {
+    const { isError, content, structuredContent } = await client.callTool({ name, arguments: input, _meta: meta });
     if (isError) throw new Error(content[0].text);
     wakes.push(...(structuredContent.wakes ?? []));
     return structuredContent;
@@ -51,21 +52,25 @@ async function session(env = {}, _meta?, args = []) {
   return { client, call, finish, wakes, stderr: () => stderr };
 }
 
-function codexThread(threadId, access, args?) {
+let opened;
+/** For the tests that do not need a lead of their own. */
+const sharedSession = () => (opened ??= session());
+
+function threadMeta(threadId, access) {
   const entries = [{ path: { type: 'path', path: fleet.workFolder }, access }];
   const sandbox = {
     sandboxCwd: pathToFileURL(fleet.workFolder).href,
     permissionProfile: { type: 'managed', file_system: { type: 'restricted', entries } },
   };
-  return session(
-    { CODEX_HOME: machine.profileFolder('codex', 'openai') },
-    { threadId, 'codex/sandbox-state-meta': sandbox },
-    args,
-  );
+  return { threadId, 'codex/sandbox-state-meta': sandbox };
+}
+
+function codexThread(threadId, access, args?) {
+  return session({ CODEX_HOME: machine.profileFolder('codex', 'openai') }, threadMeta(threadId, access), args);
 }
 
 it('gives the same ranking from REST, the CLI and MCP', async () => {
-  const { client, call } = await session();
+  const { client, call } = await sharedSession();
   const ranking = ({ accounts, recommendations }) => ({
     accounts: accounts.map(({ id, label, rank, sparePerDay }) => [id, label, rank, sparePerDay.toFixed(2)]),
     next: recommendations.map(({ account }) => account),
@@ -93,7 +98,7 @@ it('gives the same ranking from REST, the CLI and MCP', async () => {
 });
 
 it('queues a backlog once, and says first whether it fits', async () => {
-  const { call, finish } = await session();
+  const { call, finish } = await sharedSession();
   const backlog = {
     name: 'later',
     items: [{ prompt: 'Explain the build' }, { prompt: 'Explain it again', after: [0] }],
@@ -105,6 +110,59 @@ it('queues a backlog once, and says first whether it fits', async () => {
     { status: 'done' },
     { status: 'done' },
   ]);
+});
+
+it('delegates once for each key, with a priority and a start time, and changes the priority', async () => {
+  const { call } = await sharedSession();
+  const notBefore = new Date(Date.now() + HOUR_MS).toISOString();
+  const parts = [{ title: 'Keyed', command: ['true'], priority: 'high', notBefore }];
+  const { batchId, tasks } = await call('delegate', { parts, idempotencyKey: 'once' });
+  const [{ id }] = tasks;
+  expect(await call('delegate', { parts, idempotencyKey: 'once' })).toMatchObject({ batchId, tasks: [{ id }] });
+  expect((await fleet.hub.client.tasks({ search: 'Keyed' })).tasks).toMatchObject([
+    { id, priority: 'high', notBefore, waiting: { reason: 'time' } },
+  ]);
+
+  expect(await call('set_priority', { id, priority: 'normal' })).toMatchObject({ id, status: 'queued' });
+  expect((await fleet.hub.client.task(id)).priority).toBe('normal');
+  await call('stop_task', { id });
+});
+
+it('lists stopped and skipped tasks in the round, and brings the skipped back with a retry', async () => {
+  const { call } = await sharedSession();
+  const parts = [
+    { title: 'Head', command: ['true'], notBefore: new Date(Date.now() + HOUR_MS).toISOString() },
+    { title: 'Tail', command: ['true'], after: [0] },
+  ];
+  const [head, tail] = (await call('delegate', { parts })).tasks;
+  await call('stop_task', { id: head.id });
+  const { stopped, skipped, failed } = await call('fleet_round');
+  expect(stopped).toContainEqual(expect.objectContaining({ id: head.id, title: 'Head' }));
+  expect(skipped).toEqual([{ id: tail.id, title: 'Tail', reason: expect.stringContaining('Head') }]);
+  expect(failed).toEqual([]);
+
+  const { id, broughtBack } = await call('retry_task', { id: head.id });
+  expect(broughtBack).toMatchObject([{ title: 'Tail', status: 'queued' }]);
+  expect(await fleet.hub.client.task(id)).toMatchObject({ continues: { kind: 'retry', taskId: head.id } });
+  expect(await fleet.hub.client.task(broughtBack[0].id)).toMatchObject({ after: [id], continues: { taskId: tail.id } });
+  await call('stop_task', { id });
+});
+
+it("replies in the worker's own session, at the priority that it is given", async () => {
+  const { call, finish } = await sharedSession();
+  const [{ id }] = (await call('delegate', { parts: [{ prompt: 'Explain six', harness: 'claude' }] })).tasks;
+  await finish([id]);
+  const reply = await call('reply_to_task', { id, prompt: 'Explain seven', priority: 'high' });
+  await finish([reply.id]);
+
+  expect(await fleet.hub.client.task(reply.id)).toMatchObject({
+    status: 'done',
+    priority: 'high',
+    continues: { kind: 'reply', taskId: id },
+  });
+  const [{ sessionId }] = (await fleet.hub.client.task(id)).attempts;
+  const { args } = fleet.vendor.calls('run').find(({ text }) => text.includes('Explain seven'));
+  expect(args.join(' ')).toContain(`--resume ${sessionId}`);
 });
 
 it('lets each session delegate, wait and stop as a lead of its own', async () => {
@@ -180,6 +238,13 @@ it("keeps a sandboxed Codex lead's workers inside its sandbox, and queues its wa
       expect.stringMatching(/thread-2.*Explain two/),
     ),
   );
+
+  const [{ id }] = (await writer.call('tasks')).tasks;
+  const narrowed = threadMeta('thread-2', 'read');
+  const beyond = 'That task has the permission edit, which is more than this session has now.';
+  await expect(writer.call('retry_task', { id }, narrowed)).rejects.toThrow(beyond);
+  await expect(writer.call('reply_to_task', { id, prompt: 'Go on' }, narrowed)).rejects.toThrow(beyond);
+  expect((await writer.call('tasks')).tasks).toMatchObject([{ id }]);
 });
 
 it("lets --permission narrow a Codex thread's sandbox", async () => {

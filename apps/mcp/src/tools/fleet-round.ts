@@ -1,5 +1,12 @@
 import { z } from 'zod';
-import { accountNameOf, concernSchema, recommendationSchema, roundSchema, type RoundTask } from '@leeway/protocol';
+import {
+  accountNameOf,
+  concernSchema,
+  recommendationSchema,
+  type Round,
+  roundSchema,
+  type RoundTask,
+} from '@leeway/protocol';
 import { waitingLine } from '@leeway/protocol/waiting-line';
 import { defineTool, LOOKS } from '../tool.js';
 
@@ -11,7 +18,7 @@ export const fleetRound = defineTool({
   title: 'Fleet round',
   description:
     "The fleet at a glance: what needs attention, accounts at risk, whether each harness will last, where the next hires should go, each lead's seats, what waits and why, " +
-    'and what has finished or failed since the last round.',
+    'and what has finished, failed, been stopped or been skipped since the last round.',
   annotations: LOOKS,
   input: z.strictObject({}),
   output: z.object({
@@ -24,9 +31,13 @@ export const fleetRound = defineTool({
     waiting: linesSchema,
     finished: linesSchema,
     failed: linesSchema,
+    stopped: linesSchema,
+    skipped: linesSchema,
   }),
   async answer(_, { hub }) {
     const round = await hub.previewRound();
+    // A 0.1.0 hub has neither.
+    const { stopped = [], skipped = [] } = round as Partial<Round>;
     const first = (tasks: RoundTask[]): RoundTask[] => tasks.slice(0, MOST_LINES);
     const waiting = round.waiting.map((task) => ({
       ...task,
@@ -35,6 +46,14 @@ export const fleetRound = defineTool({
     const leads = round.leads
       .filter(({ seats }) => seats.length > 0)
       .map(({ name, seats }) => ({ name, seats: seats.map(({ accountChoice }) => accountNameOf(accountChoice)) }));
-    return { ...round, leads, waiting: first(waiting), finished: first(round.finished), failed: first(round.failed) };
+    return {
+      ...round,
+      leads,
+      waiting: first(waiting),
+      finished: first(round.finished),
+      failed: first(round.failed),
+      stopped: first(stopped),
+      skipped: first(skipped),
+    };
   },
 });
