@@ -34,6 +34,18 @@ describe('an account', () => {
     expect(ahead([week(30, 84)], { hold: { reason: null } })).toMatchObject({ expiresPercent: 40, spare: null });
   });
 
+  const benchedFor = (hours) => ({ benches: [{ model: null, untilMs: NOW + hours * HOUR_MS }] });
+
+  it.each([
+    ['now, while it can be used', session(5, 1.4), {}, inHours(0)],
+    ['once a used-up session has reset', session(100, 1.4), {}, inHours(1.5)],
+    ['once its bench has lifted', session(5, 1.4), benchedFor(3), inHours(3)],
+    ['never, if it is benched until its week resets', session(5, 1.4), benchedFor(12), undefined],
+    ['never, if nothing says when its session resets', session(100, null), {}, undefined],
+  ])('starts spare work that is due %s', (_, sessionWindow, rest, startsAt) => {
+    expect(ahead([sessionWindow, week(30, 12)], rest).spare?.startsAt).toBe(startsAt);
+  });
+
   it.each([[null], [[week(null, 84)]], [[week(0, null)]], [[week(2, 166)]]])('projects nothing from %j', (windows) => {
     expect(ahead(windows)).toMatchObject({ basis: null, points: [], expiresPercent: null, spare: null });
   });

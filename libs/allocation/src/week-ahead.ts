@@ -13,7 +13,7 @@ const tenths = (percent: number): number => Math.round(10 * percent) / 10;
 
 /** `places` is how many tasks the account's machines run at once. */
 export function accountAhead(standing: Standing, places: number, nowMs: number): AccountAhead {
-  const { account, planWeight, windows, obstacle } = standing;
+  const { account, planWeight, windows } = standing;
   const window = longestWindow(standing);
   const session = windows.find(({ model, lengthMs }) => model === null && lengthMs < (window?.lengthMs ?? 0));
   const known = {
@@ -33,17 +33,22 @@ export function accountAhead(standing: Standing, places: number, nowMs: number):
 
   const stepMs = Math.max(HOUR_MS, window.lengthMs / POINTS_IN_A_WINDOW);
   const points = pointsAlong(course, window.usedPercent ?? 0, { nowMs, spanMs: window.untilResetMs, stepMs });
-  const surplus = (obstacle?.kind ?? 'quota') === 'quota' ? surplusOf(standing, places, nowMs) : null;
   return {
     ...known,
     basis: window.rhythm ? 'rhythm' : 'average',
     points,
     expiresPercent: tenths(100 - (points.at(-1)?.usedPercent ?? 100)),
-    spare: surplus && {
-      startsAt: isoTime(startOf(surplus, nowMs)),
-      percent: tenths(surplus.percent),
-    },
+    spare: spareAhead(standing, places, nowMs),
   };
+}
+
+/** Spare work starts no sooner than the account can be used. If that is unknown, or after the reset, none is planned. */
+function spareAhead(standing: Standing, places: number, nowMs: number): AccountAhead['spare'] {
+  const usableAtMs = standing.obstacle ? (standing.obstacle.lifts?.atMs ?? Infinity) : nowMs;
+  const surplus = surplusOf(standing, places, nowMs);
+  if (!surplus || usableAtMs >= surplus.resetsAtMs) return null;
+  const startsAtMs = Math.max(surplus.startsAtMs, usableAtMs);
+  return { startsAt: isoTime(startOf({ ...surplus, startsAtMs }, nowMs)), percent: tenths(surplus.percent) };
 }
 
 function pointsAlong(
