@@ -43,7 +43,11 @@ beforeAll(async () => {
     info: { version: '0.1.0', platform: 'linux', home: '/home/dev', searched: [], problems: [] },
   });
   browser = await launchChromium();
-  tab = await signedInTab(browser, fleet.hub, { timezoneId: 'America/New_York', deviceScaleFactor: 2 });
+  tab = await signedInTab(browser, fleet.hub, {
+    locale: 'en-US',
+    timezoneId: 'America/New_York',
+    deviceScaleFactor: 2,
+  });
   page = tab.page;
 });
 
@@ -201,20 +205,91 @@ describe('a press', () => {
 });
 
 describe('what is hard to read', () => {
-  it('gives a reset in the reader’s time zone, in the console and in the CLI', async () => {
+  it('gives a reset in the reader’s time zone, in the CLI and on the browser’s own 12-hour clock', async () => {
     const resetsAtMs = Math.ceil(inHours(5) / HOUR_MS) * HOUR_MS;
     const timeIn = (timeZone) => new Date(resetsAtMs).toLocaleTimeString('en-GB', { timeZone, timeStyle: 'short' });
     await vm.report(profile('spent', week(100, resetsAtMs)));
     expect((await accountNamed('spent')).reason).toContain(`at ${timeIn('Asia/Kolkata')} UTC+5:30`);
 
     await tab.goTo('Accounts');
-    await tab
-      .article('Claude spent')
-      .getByText(`until it resets at ${timeIn('America/New_York')}`)
-      .waitFor();
-    expect(await page.getByRole('main').textContent()).not.toContain('UTC');
+    const inNewYork = new Date(resetsAtMs).toLocaleTimeString('en-US', {
+      timeZone: 'America/New_York',
+      timeStyle: 'short',
+    });
+    await tab.article('Claude spent').getByText(`until it resets at ${inNewYork}`).waitFor();
+    const shown = await page.getByRole('main').textContent();
+    expect(shown).not.toContain('UTC');
+    expect(shown).not.toMatch(/\d:\d\d(?!\s[AP]M)/);
     const printed = await fleet.hub.output(['round'], { env: { TZ: 'Asia/Tokyo', COLUMNS: '400' } });
     expect(printed.replace(/\s+/g, ' ')).toContain(`resets at ${timeIn('Asia/Tokyo')}`);
+  });
+
+  it('heads an account that is about to run out with that, and with no figure of spare capacity', async () => {
+    const { observedAt, windows } = week(10, inHours(84));
+    const session = {
+      id: 'session',
+      usedPercent: 90,
+      windowMinutes: 300,
+      resetsAt: new Date(inHours(4.5)).toISOString(),
+    };
+    await vm.report(profile('burst', { observedAt, windows: [session, ...windows] }));
+    expect((await accountNamed('burst')).sparePerDay).toBeLessThan(-10);
+
+    await tab.goTo('Accounts');
+    await tab
+      .article('Claude burst')
+      .getByText(/^Runs out in/)
+      .waitFor();
+    expect(await tab.article('Claude burst').textContent()).not.toMatch(/spare a day|[−-]\d+\.\d\d/);
+  });
+
+  it('leaves a machine’s name as it is at the start of a sentence', async () => {
+    await hub.changeMachine(vm.id, { draining: true });
+    try {
+      await tab.goTo('Accounts');
+      await tab.article('Claude cx').getByText('vm is draining', { exact: true }).waitFor();
+      await tab.command('Open Claude cx2');
+      await page.getByRole('definition').getByText('vm is draining', { exact: true }).waitFor();
+      await tab.goTo('Round');
+      await tab
+        .article('Next Claude hire')
+        .getByText(/vm is draining/)
+        .waitFor();
+      expect(await page.getByRole('main').textContent()).not.toContain('Vm');
+    } finally {
+      await hub.changeMachine(vm.id, { draining: false });
+    }
+  });
+
+  it('shows a machine as using no more than it has', async () => {
+    const cost = { processors: 7, memoryMiB: 4096 };
+    const sample = { processors: 8, memoryMiB: 8192, availableMiB: 4096, budget: cost, committed: cost, heldBy: null };
+    const show = async (load, capacity) => {
+      const machines = (await hub.machines()).machines.map((each) => ({
+        ...each,
+        load: { ...sample, load },
+        capacity,
+      }));
+      await amendAnswerTo('/v1/machines*', { machines });
+      await page.goto(`${fleet.hub.url}/machines`);
+      await tab.article('vm').getByText('At once').waitFor();
+      return tab.article('vm').locator('.machine-figure > p > :last-child').allTextContents();
+    };
+    expect(await show(0.5, { atOnce: 4, working: 2, waiting: 0 })).toEqual([
+      '4 of 8',
+      '4 GiB of 8 GiB',
+      '2 working of 4',
+    ]);
+    expect(await show(1.7, { atOnce: 0, working: 0, waiting: 1 })).toEqual([
+      'All 8 busy',
+      '4 GiB of 8 GiB',
+      '0 working, and no room',
+    ]);
+    expect(await show(1, { atOnce: 2, working: 3, waiting: 0 })).toEqual([
+      '8 of 8',
+      '4 GiB of 8 GiB',
+      '3 working, and no room',
+    ]);
   });
 
   it('draws a chart’s labels at full size at a pixel ratio of 2', async () => {

@@ -14,6 +14,14 @@ it.each([
   expect(inLocalTime(sentence, NOW_MS)).toBe(local);
 });
 
+it("writes every kind of time in the reader's own way", () => {
+  const twelveHour = (at) => `${at.getHours() % 12} ${at.getHours() < 12 ? 'am' : 'pm'}`;
+  const words = 'at 14:00 UTC, on Sat Jan 02 at 02:00 UTC or about Fri 01:00 UTC+3';
+  expect(JSON.parse(jsonInLocalTime(JSON.stringify({ words }), NOW_MS, twelveHour))).toEqual({
+    words: 'at 2 pm, on Sat Jan 02 at 2 am or about Thu 10 pm',
+  });
+});
+
 it('names the zone, and the day once the time alone would not say it', () => {
   expect(clockWords(Date.parse('2027-01-01T02:00:00Z'), NOW_MS)).toBe('at 02:00 UTC');
   expect(clockWords(Date.parse('2027-01-01T03:00:00Z'), NOW_MS)).toBe('on Fri Jan 01 at 03:00 UTC');

@@ -15,8 +15,13 @@ const SENTENCE_FIELDS = new Set(['reason', 'words', 'detail']);
 
 const twoDigits = (value: number): string => String(value).padStart(2, '0');
 
-function localWords(at: Date, withDay: boolean): string {
-  const time = `at ${twoDigits(at.getHours())}:${twoDigits(at.getMinutes())}`;
+/** How a reader writes a time of day. */
+export type TimeWords = (at: Date) => string;
+
+const twentyFourHour: TimeWords = (at) => `${twoDigits(at.getHours())}:${twoDigits(at.getMinutes())}`;
+
+function localWords(at: Date, withDay: boolean, timeWords: TimeWords): string {
+  const time = `at ${timeWords(at)}`;
   return withDay ? `on ${at.toDateString().slice(0, 10)} ${time}` : time;
 }
 
@@ -29,17 +34,19 @@ function zoneWords(at: Date): string {
 /** "at 14:00 UTC+1", or "on Sat Jan 09 at 02:00 UTC". It names its zone, so that `inLocalTime` can move it to the reader's. */
 export function clockWords(atMs: number, nowMs: number): string {
   const at = new Date(atMs);
-  return `${localWords(at, atMs - nowMs >= TIME_ALONE_MS)} ${zoneWords(at)}`;
+  return `${localWords(at, atMs - nowMs >= TIME_ALONE_MS, twentyFourHour)} ${zoneWords(at)}`;
 }
 
-function roughWords(at: Date): string {
-  return `about ${WEEKDAYS[at.getDay()] ?? ''} ${twoDigits(at.getHours())}:${twoDigits(at.getMinutes())}`;
+function roughWords(at: Date, timeWords: TimeWords): string {
+  return `about ${WEEKDAYS[at.getDay()] ?? ''} ${timeWords(at)}`;
 }
 
 /** "about Thu 22:00 UTC", for a time that is only a forecast. */
 export function aboutWords(atMs: number, nowMs: number): string {
   const at = new Date(atMs);
-  return atMs - nowMs < WEEKDAY_ALONE_MS ? `${roughWords(at)} ${zoneWords(at)}` : clockWords(atMs, nowMs);
+  return atMs - nowMs < WEEKDAY_ALONE_MS
+    ? `${roughWords(at, twentyFourHour)} ${zoneWords(at)}`
+    : clockWords(atMs, nowMs);
 }
 
 /** From the UTC midnight of the day that the words name. */
@@ -49,31 +56,32 @@ function intoDayOf([hour, minute, sign, zoneHours = '0', zoneMinutes = '0']: (st
 }
 
 /** The sentence with each of its `clockWords` and `aboutWords` in this computer's time zone. */
-export function inLocalTime(sentence: string, nowMs: number): string {
+export function inLocalTime(sentence: string, nowMs: number, timeWords: TimeWords = twentyFourHour): string {
   const roughlyLocal = sentence.replace(ROUGH_TIME, (_, weekday: string, ...time: (string | undefined)[]) => {
     const intoDayMs = intoDayOf(time);
     const lastDay = Math.floor((nowMs + WEEKDAY_ALONE_MS - intoDayMs) / DAY_MS);
     const daysBack = (new Date(lastDay * DAY_MS).getUTCDay() - WEEKDAYS.indexOf(weekday) + 7) % 7;
-    return roughWords(new Date((lastDay - daysBack) * DAY_MS + intoDayMs));
+    return roughWords(new Date((lastDay - daysBack) * DAY_MS + intoDayMs), timeWords);
   });
   return roughlyLocal.replace(ZONED_TIME, (...match: (string | undefined)[]) => {
     const [, month, day, ...time] = match;
     const intoDayMs = intoDayOf(time);
     if (month === undefined) {
       const days = Math.floor((nowMs + TIME_ALONE_MS - intoDayMs) / DAY_MS);
-      return localWords(new Date(days * DAY_MS + intoDayMs), false);
+      return localWords(new Date(days * DAY_MS + intoDayMs), false, timeWords);
     }
     const monthsAway = MONTHS.indexOf(month) - new Date(nowMs).getUTCMonth();
     const nearestYear = new Date(nowMs).getUTCFullYear() - Math.round(monthsAway / MONTHS.length);
-    return localWords(new Date(Date.UTC(nearestYear, MONTHS.indexOf(month), Number(day)) + intoDayMs), true);
+    return localWords(new Date(Date.UTC(nearestYear, MONTHS.indexOf(month), Number(day)) + intoDayMs), true, timeWords);
   });
 }
 
 /** A JSON answer or event, with the hub's sentences in this computer's time zone. */
-export function jsonInLocalTime(json: string, nowMs: number): string {
+export function jsonInLocalTime(json: string, nowMs: number, timeWords?: TimeWords): string {
   if (!json.includes(' UTC')) return json;
   return JSON.stringify(JSON.parse(json), function (this: object, key, value: unknown) {
     const isWakeText = key === 'text' && 'leadId' in this;
-    return typeof value === 'string' && (SENTENCE_FIELDS.has(key) || isWakeText) ? inLocalTime(value, nowMs) : value;
+    const isSentence = typeof value === 'string' && (SENTENCE_FIELDS.has(key) || isWakeText);
+    return isSentence ? inLocalTime(value, nowMs, timeWords) : value;
   });
 }

@@ -2,6 +2,7 @@ import 'uplot/dist/uPlot.min.css';
 import './history-chart.css';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import uPlot from 'uplot';
+import { timeOfDayWords } from '../hub/local-times.js';
 import { theme } from '../shell/theme.js';
 import { useStore } from '../store.js';
 import { momentWords } from '../ui/time.js';
@@ -12,7 +13,6 @@ const HEIGHT = 250;
 /** In whole pixels: uPlot scales the digits before `px` by the pixel ratio, so it would misread a fraction. */
 const FONT = '12px "Inter Variable", sans-serif';
 const DAY = new Intl.DateTimeFormat(undefined, { weekday: 'short', day: 'numeric' });
-const HOUR = new Intl.DateTimeFormat(undefined, { hour: 'numeric', minute: '2-digit' });
 
 export function HistoryChart({ lines }: { lines: ChartLines }): ReactNode {
   const holder = useRef<HTMLDivElement>(null);
@@ -72,7 +72,8 @@ function plotOptions(element: HTMLElement, lines: ChartLines, point: (at: ChartP
         size: 28,
         space: 72,
         grid: { show: false },
-        values: (_, ticks) => ticks.map((atMs) => (new Date(atMs).getHours() === 0 ? DAY : HOUR).format(atMs)),
+        values: (_, ticks) =>
+          ticks.map((atMs) => (new Date(atMs).getHours() === 0 ? DAY.format(atMs) : timeOfDayWords(atMs))),
       },
       {
         ...axis,

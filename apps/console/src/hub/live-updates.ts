@@ -1,9 +1,8 @@
 import type { Capacity, Machine, Task, WakeKind } from '@leeway/protocol';
-import { inLocalTime, jsonInLocalTime } from '@leeway/protocol/clock-times';
 import { showAtOnce } from '../tasks/task-queries.js';
 import { showToast } from '../ui/toasts.js';
-import { hubNowMs } from './clock.js';
 import type { FleetSocket } from './connection.js';
+import { localJson, localSentence } from './local-times.js';
 import { machinesQuery, queryClient, refresh, type Topic } from './queries.js';
 
 /** A large fleet sends hundreds of events a second. The page takes them in together, this often. */
@@ -21,7 +20,7 @@ export function applyEvents(socket: FleetSocket): () => void {
   const outdated = new Set<Topic>();
 
   socket.on('task.updated', (task) => {
-    showAtOnce(JSON.parse(jsonInLocalTime(JSON.stringify(task), hubNowMs())) as Task);
+    showAtOnce(JSON.parse(localJson(JSON.stringify(task))) as Task);
     outdated.add('tasks').add('round');
   });
   socket.on('machine.updated', (machine) => {
@@ -38,7 +37,7 @@ export function applyEvents(socket: FleetSocket): () => void {
   socket.on('round.finished', () => outdated.add('round').add('latest-round'));
   socket.on('lead.wake', (wake) => {
     outdated.add('round');
-    if (WARNINGS.includes(wake.kind)) showToast('warning', inLocalTime(wake.text, hubNowMs()));
+    if (WARNINGS.includes(wake.kind)) showToast('warning', localSentence(wake.text));
   });
 
   function draw(): void {

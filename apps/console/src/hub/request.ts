@@ -1,6 +1,5 @@
 import type { HubRequest, HubResponse } from '@leeway/client';
-import { jsonInLocalTime } from '@leeway/protocol/clock-times';
-import { hubNowMs } from './clock.js';
+import { localJson } from './local-times.js';
 
 /** No answer came in time, so the hub may or may not have had the request. */
 export class NoAnswer extends Error {
@@ -29,7 +28,7 @@ export async function request(asked: HubRequest, { token, deadlineMs, idempotenc
     // A proxy in front of a stopped hub answers with a page of its own.
     if (!response.ok && !isJson) throw new Error(response.statusText);
     const text = await response.text();
-    return { status: response.status, text: isJson ? jsonInLocalTime(text, hubNowMs()) : text };
+    return { status: response.status, text: isJson ? localJson(text) : text };
   } catch (cause) {
     throw new NoAnswer(cause);
   }
