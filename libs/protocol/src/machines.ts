@@ -65,7 +65,7 @@ export const machineLoadSchema = z.object({
   /** What Leeway may use, and what its work is counted as using. */
   budget: costSchema,
   committed: costSchema,
-  /** Why new work is held, or null while there is room. */
+  /** Why new work waits, or null while there is room. */
   heldBy: roomReasonSchema.nullable(),
 });
 export type MachineLoad = z.infer<typeof machineLoadSchema>;

@@ -10,7 +10,7 @@ function loadWords({ load, processors, availableMiB, memoryMiB, heldBy }: Machin
   return dotted(
     `${Math.round(load * 100)}% of ${counted(processors, 'processor')}`,
     `${gib(availableMiB)} of ${gib(memoryMiB)} GiB available`,
-    heldBy && colours.yellow(`new work is held (${heldBy})`),
+    heldBy && colours.yellow(`new work waits (${heldBy})`),
   );
 }
 

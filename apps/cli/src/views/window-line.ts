@@ -36,7 +36,7 @@ function paceWords(percentPerDay: number | null, windowMinutes: number): string 
   return `using ${Number(percent.toFixed(percent < 10 ? 1 : 0))}% ${unit}`;
 }
 
-function outlook(
+function resetAndPaceWords(
   { state, resetsAt, usedPercent, windowMinutes, pace }: PacedWindow,
   sayRunOut: boolean,
   nowMs: number,
@@ -58,5 +58,5 @@ export function windowCells(
 ): [meter: string, words: string] {
   const name = pad(clip(window.model ?? window.id, NAME_COLUMNS), NAME_COLUMNS);
   const meter = `${name} ${bar(window, stale, columns < NARROW_SCREEN ? 10 : 16)} ${figure(window, stale).padStart(5)}  `;
-  return [meter, outlook(window, sayRunOut, nowMs)];
+  return [meter, resetAndPaceWords(window, sayRunOut, nowMs)];
 }

@@ -57,7 +57,7 @@ function AccountDetail({ account }: { account: PacedAccount }): ReactNode {
       }
     >
       <div className="stack">
-        <Outlook account={account} />
+        <HeadlineAndConcerns account={account} />
         <Loaded query={history}>{({ windows }) => <HistorySection account={account} histories={windows} />}</Loaded>
         <div className="columns">
           <div className="stack">
@@ -78,10 +78,10 @@ function AccountDetail({ account }: { account: PacedAccount }): ReactNode {
   );
 }
 
-function Outlook({ account }: { account: PacedAccount }): ReactNode {
+function HeadlineAndConcerns({ account }: { account: PacedAccount }): ReactNode {
   const concerns = useQuery(attentionQuery).data?.filter(({ accountId }) => accountId === account.id);
   return (
-    <div className="account-outlook">
+    <div className="account-concerns">
       <strong>
         <Headline account={account} />
       </strong>

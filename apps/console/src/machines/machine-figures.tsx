@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { Meter } from '../ui/meter.js';
 import { facts, memoryWords, oneDecimal } from '../words.js';
 
-const HELD_BY: Record<RoomReason, string> = {
+const WHY_WORK_WAITS: Record<RoomReason, string> = {
   stopping: 'Its agent is stopping',
   recovering: 'Its agent is recovering',
   'not-measured': 'Waiting for a measurement',
@@ -67,7 +67,7 @@ function Resource({ name, used, whole, budget, committed, say, isShort }: Resour
         markPercent={percent(budget)}
         look={isShort ? 'warning' : 'normal'}
       />
-      <small>{`Tasks hold ${say(committed)} of a budget of ${say(budget)}`}</small>
+      <small>{`Tasks take ${say(committed)} of a budget of ${say(budget)}`}</small>
     </div>
   );
 }
@@ -78,7 +78,7 @@ interface PlacesProps {
 }
 
 export function Places({ capacity: { atOnce, working, waiting, words }, heldBy }: PlacesProps): ReactNode {
-  const heldBack = heldBy ? HELD_BY[heldBy] : words;
+  const whyWorkWaits = heldBy ? WHY_WORK_WAITS[heldBy] : words;
   const length = Math.min(Math.max(atOnce, working, 1), MOST_PLACES_DRAWN);
   return (
     <div className="machine-figure">
@@ -93,8 +93,8 @@ export function Places({ capacity: { atOnce, working, waiting, words }, heldBy }
           <span key={place} data-taken={place < working} />
         ))}
       </div>
-      <small className="toned" data-tone={heldBack ? 'warning' : 'neutral'}>
-        {facts(waiting > 0 ? `${waiting} queued` : 'Nothing queued', heldBack)}
+      <small className="toned" data-tone={whyWorkWaits ? 'warning' : 'neutral'}>
+        {facts(waiting > 0 ? `${waiting} queued` : 'Nothing queued', whyWorkWaits)}
       </small>
     </div>
   );

@@ -37,7 +37,7 @@ export function roomOn(machine: Machine, { attempts, minutes }: Workload, need: 
   const lineMinutes = (mustEnd / atOnce) * (attempts > 0 ? minutes / attempts : 1);
   const startsInMinutes = Math.ceil(lineMinutes + (load?.heldBy ? BUSY_MINUTES : 0));
 
-  if (load?.heldBy) return { startsInMinutes, fullness, words: `holding new work (${load.heldBy})` };
+  if (load?.heldBy) return { startsInMinutes, fullness, words: `new work waits (${load.heldBy})` };
   if (startsInMinutes === 0) return { startsInMinutes, fullness, words: 'room now' };
   const wait = durationWords(startsInMinutes * MINUTE_MS);
   return { startsInMinutes, fullness, words: `room in about ${wait}, with ${attempts} ahead of it` };

@@ -86,12 +86,12 @@ export function tieOf({ task, chain }: Chained, context: Pick<NeedContext, 'name
 
   const members = [task, ...chain];
   const joined = 'The tasks that it is joined to are';
-  const holderOf = (tasks: readonly TaskRow[]): string | undefined =>
+  const machineWith = (tasks: readonly TaskRow[]): string | undefined =>
     tasks.map(currentAttempt).find(Boolean)?.machineId;
   // A machine learns of a prerequisite's end only by running it.
-  const withPrerequisite = holderOf(chain.filter(({ id }) => task.after.includes(id)));
+  const withPrerequisite = machineWith(chain.filter(({ id }) => task.after.includes(id)));
   if (members.every(travels)) return tie(joined, withPrerequisite, false);
   const begunOn =
     members.map((each) => ranOn(each)?.machineId).findLast(Boolean) ?? session?.machineId ?? task.chainMachineId;
-  return tie(joined, withPrerequisite ?? begunOn ?? holderOf(chain), begunOn !== null);
+  return tie(joined, withPrerequisite ?? begunOn ?? machineWith(chain), begunOn !== null);
 }

@@ -48,7 +48,7 @@ export class RoundsService {
   async run(leadId: string | null): Promise<Round> {
     await this.warnings.checkFleet();
     const round = { ...(await this.preview(undefined, null)), id: newId('round') };
-    const kept = { ranAt: new Date(round.ranAt), glance: round };
+    const kept = { ranAt: new Date(round.ranAt), report: round };
     await this.database.round.createMany({ data: { ...ONLY_ROW, ...kept }, skipDuplicates: true });
     await this.database.round.updateMany({ where: { ranAt: { lte: kept.ranAt } }, data: kept });
     this.subscribers.tellAll('round.finished', { id: round.id });
@@ -58,8 +58,8 @@ export class RoundsService {
   async latest(leadId: string | null): Promise<Round> {
     const row = await this.database.round.findUnique({ where: ONLY_ROW });
     if (!row) return this.preview(undefined, leadId);
-    const round = row.glance as Round;
-    if ('stopped' in (row.glance as object)) return this.shownTo(leadId, round);
+    const round = row.report as Round;
+    if ('stopped' in (row.report as object)) return this.shownTo(leadId, round);
     // Version 0.1 stored less, and counted skipped tasks as failed.
     const [attention, harnesses] = [await this.attention.concerns(), await this.weekAhead.harnesses()];
     return { ...round, attention, harnesses, ...(await this.tasks.in(spanOf(round), leadId)) };
