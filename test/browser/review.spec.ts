@@ -195,4 +195,8 @@ it('names a machine’s tasks before removing it, offers to drain it, and stops 
   await laptop.kill();
   await page.getByText('Unheard · laptop is not connected').waitFor();
   expect(await page.getByRole('main').textContent()).not.toContain('Running');
+
+  await hub.stopTask(task.id);
+  await page.getByText(/^Stopping · Stops when laptop is heard from · last heard .+ ago$/).waitFor();
+  expect(await page.getByRole('main').textContent()).not.toMatch(/Running|Stopped/);
 });

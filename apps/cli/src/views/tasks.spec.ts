@@ -57,3 +57,18 @@ it('lists what waits in the order of the line, and does not call a task on an un
     'b  queued   Title b',
   ]);
 });
+
+it('says that a task is stopping, and what that waits for', () => {
+  const stopping = (id, words, since) =>
+    task(id, 'running', { condition: { state: 'stopping', words, since }, startedAt: at(-900) });
+  const tasks = [
+    stopping('b', 'Waiting for mini to end it', null),
+    stopping('a', 'Stops when mini is heard from', at(-300)),
+  ];
+  expect(tasksView({ tasks, capacity: [], nextCursor: null }, { columns: 60, nowMs })).toEqual([
+    'a  stopping Title a                            mini · 15 min',
+    '  └ Stops when mini is heard from · last heard 5 min ago',
+    'b  stopping Title b                            mini · 15 min',
+    '  └ Waiting for mini to end it',
+  ]);
+});
