@@ -67,6 +67,20 @@ describe('thirty prompts for a machine with one place', () => {
   });
 });
 
+describe('thirty prompts for three machines', () => {
+  it('go to the idle Codex accounts once the Claude ones are busy, and none stays in the line', async () => {
+    const { machine, prompt, named } = workshop(hub);
+    await machine('desk', { atOnce: 10, accounts: { work: 10 } });
+    await machine('mini', { atOnce: 10, accounts: { home: 20, 'codex-home': 30 } });
+    await machine('server', { atOnce: 10, accounts: { side: 20, 'codex-work': 30 } });
+    const tasks = await several(30, () => prompt({ estimate: { minutes: 0.1 } }));
+
+    const labels = ['work', 'home', 'side', 'codex-home', 'codex-work'];
+    const countOn = (label) => tasks.filter(({ accountChoice }) => accountChoice?.account === named(label)).length;
+    expect(labels.map(countOn)).toEqual([6, 6, 6, 6, 6]);
+  });
+});
+
 describe('the order', () => {
   it('lets leads take turns, and is listed in pages as it will go', async () => {
     const { agent, command, fill, named } = await onePlace();
@@ -205,6 +219,24 @@ describe('the lookahead', () => {
     await agent.queue(hurried);
     await asked;
     await eventually(async () => expect((await read(hurried)).status).toBe('running'));
+  });
+
+  it('says that Start now cannot help, once its machine has said so of every task that waits there', async () => {
+    const { agent, command, fill, review } = await onePlace();
+    const [, second, third] = await fill();
+    const kept = await command();
+    const waitingAfter = async (task, canStartNow) => {
+      await agent.queue(task, { reason: 'room', words: 'Starts when the one working finishes', canStartNow });
+      await review();
+      return (await read(kept)).waiting;
+    };
+    const words = `In the line for a place on ${agent.name}`;
+    expect(await waitingAfter(second, false)).toMatchObject({ words, canStartNow: true });
+    expect(await waitingAfter(third, false)).toMatchObject({
+      words: `${words}. Start now cannot help: ${agent.name} can start no more at present`,
+      canStartNow: false,
+    });
+    expect(await waitingAfter(third, true)).toMatchObject({ words, canStartNow: true });
   });
 });
 

@@ -21,7 +21,12 @@ export function workshop(hub) {
   };
 }
 
-/** The agent's half of the protocol, said one line at a time. `accounts` gives each one's weekly percent used. */
+const harnessOf = (label) => (label.startsWith('codex') ? 'codex' : 'claude');
+
+/**
+ * The agent's half of the protocol, said one line at a time. `accounts` gives each one's weekly percent used, and one
+ * whose label starts with `codex` is Codex's.
+ */
 async function scriptedAgent(hub, named, name, { accounts = {}, offer, atOnce = 4 }) {
   const machine = await hub.link(named(name));
   const known = new Map();
@@ -29,10 +34,10 @@ async function scriptedAgent(hub, named, name, { accounts = {}, offer, atOnce = 
   const now = () => hub.clock.in(0);
   const profiles = () =>
     Object.entries(accounts).map(([label, usedPercent]) => ({
-      harness: 'claude',
+      harness: harnessOf(label),
       label: named(label),
       identity: named(label),
-      plan: 'max_20x',
+      plan: harnessOf(label) === 'codex' ? 'plus' : 'max_20x',
       usage: {
         observedAt: now(),
         windows: [{ id: 'week', usedPercent, windowMinutes: 10080, resetsAt: hub.clock.in(48 * HOUR_MS) }],
@@ -58,7 +63,7 @@ async function scriptedAgent(hub, named, name, { accounts = {}, offer, atOnce = 
       const whole = {
         projects: [],
         commands: true,
-        harnesses: ['claude'],
+        harnesses: [...new Set(['claude', ...Object.keys(accounts).map(harnessOf)])],
         endpoints: [],
         maxPermission: 'full',
         features: AGENT_FEATURES,
