@@ -84,6 +84,12 @@ it('uncommitted work gets a remark, or goes along without the index or a copied 
   expect((await cli(['pull', next.id], stranger.folder)).stderr).toMatch(/lacks the commit .* Run this in a clone of/);
 });
 
+it('--base starts from that commit, and not from HEAD', async () => {
+  const { changes } = await run(['run', '--base', 'origin/main', '--', 'touch', 'based']);
+  expect(changes).toMatchObject({ base: laptop.git('rev-parse', 'origin/main'), files: [{ path: 'based' }] });
+  expect(changes!.base).not.toBe(laptop.head);
+});
+
 it('bad input gets a sentence, and submits nothing', async () => {
   const before = (await fleet.hub.client.tasks()).tasks.length;
   const empty = ScratchRepository.create(join(fleet.folder, 'empty'), {});
@@ -109,7 +115,7 @@ it('bad input gets a sentence, and submits nothing', async () => {
   expect((await fleet.hub.client.tasks()).tasks).toHaveLength(before);
 });
 
-it('a lead delegates from its HEAD, reads the diff and pulls, and hears of worktrees when it crowds a folder', async () => {
+it('a lead delegates from its HEAD or another base, reads the diff and pulls, and hears of worktrees when it crowds a folder', async () => {
   const client = new Client({ name: 'test', version: '1' });
   const env = { ...fleet.hub.env, LEEWAY_TOKEN: fleet.hub.credentials.token };
   await client.connect(
@@ -129,6 +135,15 @@ it('a lead delegates from its HEAD, reads the diff and pulls, and hears of workt
     });
     expect((await call('task_diff', { id })).diff).toContain('+Edited on work');
     expect(laptop.filesAt((await call('pull_task', { id })).branch)).toContain('by-lead');
+
+    laptop.write({ draft: 'one\ntwo\n' });
+    const parts = [
+      { command: ['touch', 'based'], worktree: true, base: 'origin/main' },
+      { command: ['cp', 'draft', 'seen'], worktree: true, withChanges: true },
+    ];
+    const [based, along] = (await call('delegate', { parts })).tasks;
+    expect((await ended(based.id)).changes).toMatchObject({ base: laptop.git('rev-parse', 'origin/main') });
+    expect((await ended(along.id)).changes).toMatchObject({ files: [{ path: 'seen', added: 2 }] });
 
     const part = { prompt: scripted('Wait', { gate: 'crowd' }), cwd: fleet.workFolder };
     expect((await call('delegate', { parts: [part] })).remarks).toBeUndefined();

@@ -1,5 +1,8 @@
 import { openEmbeddedStorage } from '@leeway/database';
-import { readFileSync } from 'node:fs';
+import { ScratchRepository } from '@leeway/git/scratch-repository.fixture';
+import { scripted } from '@leeway/simulation';
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { eventually } from '../support/eventually.js';
 import { Fleet } from '../support/fleet.js';
@@ -64,4 +67,63 @@ it('an agent on a full disk says so, starts nothing unrecorded, and goes on once
     expect(await client.task(queued.id)).toMatchObject({ status: 'done' });
   });
   expect(readFileSync(join(fleet.workFolder, 'runs'), 'utf8')).toBe('ran\n');
+});
+
+describe('a worktree task, when the disk of its repository and its checkout is full', () => {
+  let disk;
+  const submit = (prompt) =>
+    fleet.hub.client.submitTask({ cwd: join(disk.mountPoint, 'shop'), worktree: true, prompt });
+  const ended = ({ id }) =>
+    eventually(async () => {
+      const task = await fleet.hub.client.task(id);
+      expect(task.endedAt).not.toBeNull();
+      return task;
+    });
+
+  beforeAll(async () => {
+    disk = await newDisk(4);
+    execFileSync('cp', ['-R', ScratchRepository.create().folder, disk.folder]);
+    mkdirSync(join(disk.folder, 'worktrees'));
+    fleet.addAccount('work');
+    const config = { allowedFolders: [disk.mountPoint] };
+    // The journal stays on a disk with room, or the agent would start nothing at all.
+    const { root, worktrees } = fleet.addHome('server').paths;
+    mkdirSync(root, { recursive: true, mode: 0o700 });
+    symlinkSync(join(disk.mountPoint, 'worktrees'), worktrees);
+    await fleet.addMachine('server', { accounts: ['work'], config, bin: disk.leewayInside() });
+  });
+
+  it('is turned down before it starts, and leaves no checkout', async () => {
+    disk.fill();
+    const task = await ended(await submit('Edit'));
+    disk.free();
+    expect(task).toMatchObject({
+      status: 'failed',
+      reason: expect.stringMatching(/^No git worktree could be made from .*No space left on device/),
+      // One that is turned down uses up no attempt, and would go to another machine if there were one.
+      attempts: [],
+    });
+    expect([fleet.vendor.calls('run'), readdirSync(join(disk.folder, 'worktrees'))]).toEqual([[], []]);
+  });
+
+  it('fails with its files kept if it fills meanwhile, and a reply commits them', async () => {
+    const { id } = await submit(scripted('Edit', { edit: 'page', gate: 'filled' }));
+    const page = join(disk.folder, 'worktrees', id, 'page');
+    await eventually(() => expect(readFileSync(page, 'utf8')).toBe('Edited on work\n'));
+    disk.fill();
+    fleet.vendor.openGate('filled');
+    const kept = `What is in ${join(disk.mountPoint, 'worktrees', id)} could not be committed, and stays there`;
+    expect(await ended({ id })).toMatchObject({
+      status: 'failed',
+      reason: expect.stringContaining(kept),
+      worktree: { stranded: expect.stringContaining(kept) },
+      changes: null,
+    });
+    expect(readFileSync(page, 'utf8')).toBe('Edited on work\n');
+
+    disk.free();
+    const reply = await ended(await fleet.hub.client.replyToTask(id, { prompt: 'Go on' }));
+    // Each of the session's two runs added a line.
+    expect(reply).toMatchObject({ status: 'done', changes: { files: [{ path: 'page', added: 2 }] } });
+  });
 });
