@@ -116,20 +116,41 @@ export const longChain: Row = {
     let last = first;
     const extendBy = (count: number): Promise<number> =>
       usedMs(() => times(count, async () => (last = await client.submitTask({ ...request, after: [last.id] }))));
+    const stopHead = (id: string): Promise<number> =>
+      usedMs(async () => {
+        await client.stopTask(id);
+        assert.equal((await client.task(last.id, { waitSeconds: 60 })).status, 'skipped');
+      });
+    /** For each task that is skipped. As in `first`'s chain, the head is running. */
+    async function skipInChainOf(length: number): Promise<number> {
+      const head = (last = await client.submitTask(request));
+      await eventually(async () => assert.equal((await client.task(head.id)).status, 'running'));
+      await extendBy(length - 1);
+      return (await stopHead(head.id)) / (length - 1);
+    }
+
     await extendBy(100);
     const earlyMs = (await extendBy(100)) / 100;
     await extendBy(LIMITS.tasksPerChain - 301);
     const lateMs = (await extendBy(100)) / 100;
-    const stopMs = await usedMs(async () => {
-      await client.stopTask(first.id);
-      assert.equal((await client.task(last.id, { waitSeconds: 60 })).status, 'skipped');
-    });
     yield {
       measure: "The hub's processor time to add a task to a chain of 1,000, against one of 100",
       value: lateMs / earlyMs,
       unit: '×',
       must: 2,
-      beside: `${rounded(lateMs)} ms and ${rounded(earlyMs)} ms; ${rounded(stopMs)} ms to stop its head and skip the rest`,
+      beside: `${rounded(lateMs)} ms and ${rounded(earlyMs)} ms`,
+    };
+
+    // The first stop would measure the compiler.
+    await stopHead(first.id);
+    const shortMs = (await times(TURNS, () => skipInChainOf(100))).reduce((sum, each) => sum + each) / TURNS;
+    const longMs = await skipInChainOf(LIMITS.tasksPerChain);
+    yield {
+      measure: "The hub's processor time for each task skipped when the head of a chain of 1,000 stops, against 100",
+      value: longMs / shortMs,
+      unit: '×',
+      must: 2,
+      beside: `${rounded(longMs)} ms and ${rounded(shortMs)} ms`,
     };
   },
 };
