@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { eventually } from '../support/eventually.js';
 import { Chaos } from './chaos.js';
 import { dice } from './dice.js';
-import { git, Workload } from './workload.js';
+import { git, FaultWorkload } from './workload.js';
 
 const FAULTS = Number(process.env.LEEWAY_TEST_FAULTS ?? 16);
 const SEED = Number(process.env.LEEWAY_TEST_SEED ?? 1);
@@ -30,7 +30,7 @@ describe.each(['embedded', 'servers'])(`after ${FAULTS} faults from seed ${SEED}
 
   beforeAll(async () => {
     chaos = new Chaos(dice(SEED));
-    workload = new Workload(chaos.fleet, dice(SEED + 1));
+    workload = new FaultWorkload(chaos.fleet, dice(SEED + 1));
     await chaos.start(deployment);
     await workload.start();
     for (let count = 0; count < FAULTS; count++) await chaos.strike(workload);

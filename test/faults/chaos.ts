@@ -11,7 +11,7 @@ import { MarkedWork } from '../support/marked-work.js';
 import { PostgresServer, RedisServer } from '../support/services.js';
 import type { Dice } from './dice.js';
 import { FlakyProxy } from './flaky-proxy.js';
-import type { Workload } from './workload.js';
+import type { FaultWorkload } from './workload.js';
 
 const TAMPERED = { NODE_OPTIONS: `--import=${pathToFileURL(resolve('test/faults/tamper.mjs'))}` };
 /** Just long enough for an agent to know that it has slept. */
@@ -63,7 +63,7 @@ export class Chaos {
   }
 
   /** Dealt like cards, so that a short run still meets every kind. Work goes on before, during and after. */
-  async strike(workload: Workload): Promise<void> {
+  async strike(workload: FaultWorkload): Promise<void> {
     const faults = this.faults(workload);
     if (this.deck.length === 0) this.deck = Object.keys(faults);
     const [name] = this.deck.splice(this.dice.between(0, this.deck.length - 1), 1);
@@ -95,7 +95,7 @@ export class Chaos {
     await Promise.all([this.postgres?.remove(), this.redis?.remove()]);
   }
 
-  private faults(workload: Workload): Record<string, Fault> {
+  private faults(workload: FaultWorkload): Record<string, Fault> {
     const agent = this.dice.oneOf(this.agents);
     const { machine, proxy } = agent;
     const hub = this.dice.oneOf(this.fleet.hubs);
@@ -140,7 +140,7 @@ export class Chaos {
     };
   }
 
-  private async killBeforeSpawn(machine: FleetMachine, workload: Workload) {
+  private async killBeforeSpawn(machine: FleetMachine, workload: FaultWorkload) {
     await connected(machine);
     writeFileSync(join(machine.folder, 'die-before-spawn'), '');
     // Work of its own, so that the trap is certain to spring.
@@ -173,7 +173,7 @@ export class Chaos {
     rmSync(copy.folder, { recursive: true });
   }
 
-  private async restore(workload: Workload, meanwhile: () => Promise<unknown>) {
+  private async restore(workload: FaultWorkload, meanwhile: () => Promise<unknown>) {
     const { hub, hubs, folder } = this.fleet;
     const backup = join(folder, 'backup.gz');
     await this.settled();

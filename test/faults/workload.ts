@@ -28,7 +28,7 @@ export function git(repository: string, ...args: string[]): string {
 }
 
 /** What users do while things break, and a ledger of what a hub acknowledged. */
-export class Workload {
+export class FaultWorkload {
   readonly commands: (Submitted & { exitCode: number })[] = [];
   readonly prompts: Submitted[] = [];
   readonly worktrees: (Submitted & { repository: string })[] = [];

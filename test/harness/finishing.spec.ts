@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { RunEvent } from '@leeway/harness';
 import { scratchFolder } from '../support/scratch.js';
 import { anthropicErrors } from './mocks/anthropic.js';
-import type { Step } from './mocks/model.js';
+import type { ModelStep } from './mocks/model.js';
 import { startVendors, type Vendors } from './mocks/vendors.js';
 import { projectWith, run, signedIn } from './real-cli.fixture.js';
 
@@ -16,7 +16,7 @@ const turnsIn = (events: RunEvent[]) =>
   events.map(({ type }) => type).filter((type) => ['working', 'waiting', 'finished'].includes(type));
 
 describe('the real claude', () => {
-  const SERVER: Step = { tool: 'Bash', input: { command: 'tail -f /dev/null', run_in_background: true } };
+  const SERVER: ModelStep = { tool: 'Bash', input: { command: 'tail -f /dev/null', run_in_background: true } };
   const allowedTools = ['Bash'];
   const hook = (event: string, command: string) => ({
     hooks: { [event]: [{ hooks: [{ type: 'command', command }] }] },

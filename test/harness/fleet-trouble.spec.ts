@@ -7,13 +7,13 @@ import type { TaskRequest } from '@leeway/protocol';
 import { eventually } from '../support/eventually.js';
 import { Fleet } from '../support/fleet.js';
 import { anthropicErrors } from './mocks/anthropic.js';
-import type { Account, ScriptedStep } from './mocks/model.js';
+import type { MockAccount, ScriptedStep } from './mocks/model.js';
 import { openAiErrors } from './mocks/openai.js';
 import { startVendors, type Vendors } from './mocks/vendors.js';
 import { addRealMachine } from './real-fleet.fixture.js';
 
 const fleet = new Fleet();
-const accounts: Record<string, Account> = {};
+const accounts: Record<string, MockAccount> = {};
 const home = join(fleet.folder, 'laptop');
 let vendors: Vendors;
 

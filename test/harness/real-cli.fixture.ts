@@ -6,7 +6,7 @@ import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { createHarnesses, type Harness, type Profile, type RunEvent, type RunRequest } from '@leeway/harness';
 import { scratchFolder } from '../support/scratch.js';
-import type { Account } from './mocks/model.js';
+import type { MockAccount } from './mocks/model.js';
 import type { Vendors } from './mocks/vendors.js';
 
 let accountsMade = 0;
@@ -14,7 +14,7 @@ let accountsMade = 0;
 /** A home with one signed-in profile, and the library set up on it. */
 export function signedIn(
   vendors: Vendors,
-  name: Account['harness'],
+  name: MockAccount['harness'],
   label = 'work',
   env: object = {},
   program?: string,

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Fleet } from '../support/fleet.js';
 import type { FleetMachine } from '../support/fleet-member.js';
 import { eventually } from '../support/eventually.js';
-import type { Account } from './mocks/model.js';
+import type { MockAccount } from './mocks/model.js';
 import type { Vendors } from './mocks/vendors.js';
 
 /** A machine of the fleet whose `claude` and `codex` are the real ones. Each account is given under its profile's label. */
@@ -10,7 +10,7 @@ export async function addRealMachine(
   fleet: Fleet,
   vendors: Vendors,
   name: string,
-  profiles: [label: string, account: Account][],
+  profiles: [label: string, account: MockAccount][],
   config: object = {},
 ): Promise<FleetMachine> {
   for (const [label, account] of profiles) vendors.signIn(join(fleet.folder, name), label, account);

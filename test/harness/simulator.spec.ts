@@ -11,21 +11,21 @@ import {
 } from '@leeway/simulation';
 import { scratchFolder } from '../support/scratch.js';
 import { anthropicErrors } from './mocks/anthropic.js';
-import type { Account, Step } from './mocks/model.js';
+import type { MockAccount, ModelStep } from './mocks/model.js';
 import { openAiErrors } from './mocks/openai.js';
 import { startVendors, type Vendors } from './mocks/vendors.js';
 import { run, signedIn } from './real-cli.fixture.js';
 
-type Name = Account['harness'];
+type Name = MockAccount['harness'];
 
 interface Scenario {
-  real: { steps?: Step[]; account?: Partial<Account> };
+  real: { steps?: ModelStep[]; account?: Partial<MockAccount> };
   simulated: { script?: Partial<Script>; account?: Partial<SimulatedAccount> };
   resume?: string;
 }
 
 const ERRORS = { claude: anthropicErrors, codex: openAiErrors };
-const BUILD: Step = { tool: 'Bash', input: { command: 'echo; sleep 4', run_in_background: true } };
+const BUILD: ModelStep = { tool: 'Bash', input: { command: 'echo; sleep 4', run_in_background: true } };
 
 function scenariosOf(name: Name): Record<string, Scenario> {
   const full = [simulatedWindow('session', 100, 2), simulatedWindow('week', 10, 72)];

@@ -4,7 +4,7 @@ import type { TaskRequest } from '@leeway/protocol';
 import { eventually } from '../support/eventually.js';
 import { Fleet } from '../support/fleet.js';
 import { processesWorkingIn } from '../support/fleet-process.js';
-import type { Account, ScriptedStep } from './mocks/model.js';
+import type { MockAccount, ScriptedStep } from './mocks/model.js';
 import { startVendors, type Vendors } from './mocks/vendors.js';
 import { addRealMachine } from './real-fleet.fixture.js';
 
@@ -17,7 +17,7 @@ afterAll(() => vendors.stop());
 
 describe.each(['claude', 'codex'] as const)('tasks through the real %s', (harness) => {
   const fleet = new Fleet();
-  const accounts: Record<string, Account> = {};
+  const accounts: Record<string, MockAccount> = {};
 
   beforeAll(async () => {
     for (const label of CASES) {

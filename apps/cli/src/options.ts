@@ -44,7 +44,7 @@ export function priorityOption(): Option {
   );
 }
 
-export type AccountOptions = Pick<HireRequest, 'account' | 'role' | 'model'>;
+export type AccountFlags = Pick<HireRequest, 'account' | 'role' | 'model'>;
 
 export function addAccountOptions(command: Command): Command {
   return command

@@ -3,7 +3,7 @@ import { LIMITS } from '@leeway/protocol/limits';
 import { type Command, Option } from 'commander';
 import { absolutePath } from './folders.js';
 import {
-  type AccountOptions,
+  type AccountFlags,
   addAccountOptions,
   collect,
   harnessOption,
@@ -14,7 +14,7 @@ import {
 } from './options.js';
 import { startTime } from './start-time.js';
 
-export interface TaskOptions extends AccountOptions {
+export interface TaskOptions extends AccountFlags {
   title?: string;
   cwd?: string;
   project?: string;

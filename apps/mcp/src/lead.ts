@@ -7,7 +7,7 @@ import { homePaths } from '@leeway/home/paths';
 import { RESULT_BYTES } from './pages.js';
 import { type LeadSession, sessionOf } from './session.js';
 
-export interface Lead {
+export interface CallingLead {
   /** Null with a reader's token. */
   id: string | null;
   hub: HubClient;
@@ -17,7 +17,7 @@ export interface Lead {
   env: NodeJS.ProcessEnv;
 }
 
-type Access = Pick<Lead, 'id' | 'hub'>;
+type Access = Pick<CallingLead, 'id' | 'hub'>;
 
 /** The leads of the sessions that one server serves: from this machine's agent, or from `LEEWAY_TOKEN` if it is set. */
 export class Leads {
@@ -30,7 +30,7 @@ export class Leads {
   }
 
   /** Runs one tool call as its session's lead. Meanwhile the agent queues no wake for a session that has them pushed. */
-  async during<Answer>(meta: CallMeta, call: (lead: Lead) => Promise<Answer>): Promise<Answer> {
+  async during<Answer>(meta: CallMeta, call: (lead: CallingLead) => Promise<Answer>): Promise<Answer> {
     const session = sessionOf(this.host, meta);
     const { sessionId, threadId } = session.request;
     const lead = await this.open(session);
@@ -52,7 +52,7 @@ export class Leads {
     await Promise.allSettled(owned.map(({ request }) => this.agent.endSession(request.sessionId)));
   }
 
-  private async open(session: LeadSession): Promise<Lead> {
+  private async open(session: LeadSession): Promise<CallingLead> {
     const access = await (this.host.env.LEEWAY_TOKEN ? this.fromToken(session) : this.fromAgent(session));
     return {
       ...access,

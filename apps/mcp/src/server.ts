@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { createHarnesses, type McpHost } from '@leeway/harness';
 import { VERSION } from '@leeway/home/version';
 import { wakeSchema } from '@leeway/protocol';
-import type { Lead, Leads } from './lead.js';
+import type { CallingLead, Leads } from './lead.js';
 import type { Tool } from './tool.js';
 import { replyToTask, retryTask } from './tools/continue-task.js';
 import { delegate } from './tools/delegate.js';
@@ -79,7 +79,7 @@ function register(server: McpServer, tool: Tool, leads: Leads): void {
 }
 
 /** Failing to fetch news must not hide an answer whose work is done. The wakes stay unread for the next call. */
-async function takeUnread({ hub, id }: Lead): Promise<{ wakes?: z.input<typeof unreadSchema> }> {
+async function takeUnread({ hub, id }: CallingLead): Promise<{ wakes?: z.input<typeof unreadSchema> }> {
   if (id === null) return {};
   try {
     const unread = await hub.wakes(id, { unread: true, limit: WAKES_PER_ANSWER });

@@ -1,6 +1,6 @@
 import type { ToolAnnotations } from '@modelcontextprotocol/server';
 import type { z } from 'zod';
-import type { Lead } from './lead.js';
+import type { CallingLead } from './lead.js';
 
 export interface Tool<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodObject = z.ZodObject> {
   name: string;
@@ -9,7 +9,7 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Output extends z.
   annotations: ToolAnnotations;
   input: Input;
   output: Output;
-  answer(input: z.output<Input>, lead: Lead, signal: AbortSignal): Promise<z.input<Output>>;
+  answer(input: z.output<Input>, lead: CallingLead, signal: AbortSignal): Promise<z.input<Output>>;
 }
 
 export function defineTool<Input extends z.ZodObject, Output extends z.ZodObject>(tool: Tool<Input, Output>): Tool {

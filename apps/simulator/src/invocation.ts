@@ -1,6 +1,6 @@
 import type { HarnessName } from '@leeway/protocol';
 import {
-  type Call,
+  type SimulatedCall,
   LOGIN_FILES,
   readJson,
   type SimulatedAccount,
@@ -46,7 +46,7 @@ export class Invocation {
     return account?.fault === 'signed-out' ? null : account;
   }
 
-  record(kind: Call['kind'], text = ''): void {
+  record(kind: SimulatedCall['kind'], text = ''): void {
     const { env, pid } = process;
     this.vendor.record({
       kind,

@@ -1,11 +1,11 @@
 /** One task as its file has it, before any default. */
-export interface Entry {
+export interface BacklogEntry {
   line: number;
   fields: Record<string, unknown>;
 }
 
 export interface BacklogFile {
-  entries: Entry[];
+  entries: BacklogEntry[];
   /** How many items are ticked or struck through. */
   finished: number;
   /** Where text begins that is neither an item nor a heading. */

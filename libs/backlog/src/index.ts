@@ -1,2 +1,2 @@
-export { BacklogError, type BacklogFile, type Entry } from './entry.js';
+export { BacklogError, type BacklogFile, type BacklogEntry } from './entry.js';
 export { itemsOf, readBacklog } from './read-backlog.js';

@@ -1,5 +1,5 @@
 import { type BacklogItem, backlogItemSchema, LIMITS } from '@leeway/protocol';
-import { BacklogError, type BacklogFile, type Entry } from './entry.js';
+import { BacklogError, type BacklogFile, type BacklogEntry } from './entry.js';
 import { readJsonLines } from './json-lines.js';
 import { readMarkdown } from './markdown.js';
 
@@ -22,7 +22,7 @@ export function readBacklog(written: string): BacklogFile {
 }
 
 /** Checks entries that have their defaults. An `after` that names an earlier entry's key becomes its index. */
-export function itemsOf(entries: readonly Entry[]): BacklogItem[] {
+export function itemsOf(entries: readonly BacklogEntry[]): BacklogItem[] {
   const keyOf = (value: unknown): unknown => (typeof value === 'number' ? String(value) : value);
   const keys = entries.map(({ fields }) => keyOf(fields.key));
   return entries.map(({ line, fields }, index) => {

@@ -6,7 +6,7 @@ import { modelScope } from './windows.js';
 const MOST_SLOWED_IN_A_ROW = 2;
 
 /** Why no work gets through a profile. */
-export interface Refusal {
+export interface ProfileRefusal {
   scope: 'account' | 'profile';
   reason: string;
   /** What to probe with: the default model if null, and the small one if unset. */
@@ -23,7 +23,7 @@ export async function diagnose(
   harness: Prober,
   { profile, model, slowedInARow = 0 }: { profile: Profile; model: string | null; slowedInARow?: number },
   suspected: Outcome,
-): Promise<{ outcome: Outcome; refusal?: Refusal }> {
+): Promise<{ outcome: Outcome; refusal?: ProfileRefusal }> {
   const { setAside: suspicion, ...outcome } = suspected;
   const meetsIt = async (asking: string | null | undefined): Promise<boolean> =>
     isSameTrouble(await harness.probe(profile, asking), suspected);
@@ -49,7 +49,11 @@ export async function diagnose(
 }
 
 /** A different error ends the refusal too: if it is also not the task's, the next run finds that out. */
-export async function stillRefused(harness: Prober, profile: Profile, { reason, model }: Refusal): Promise<boolean> {
+export async function stillRefused(
+  harness: Prober,
+  profile: Profile,
+  { reason, model }: ProfileRefusal,
+): Promise<boolean> {
   const probe = await harness.probe(profile, model);
   if (probe?.kind === 'done') return false;
   return !probe || probe.kind === 'slowed' || probe.setAside !== undefined || gist(probe.reason) === gist(reason);

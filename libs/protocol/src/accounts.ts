@@ -54,7 +54,7 @@ const accountUsageSchema = readingSchema.extend({
 });
 
 export const benchSchema = z.object({ model: z.string().nullable(), until: instantSchema });
-export type Bench = z.infer<typeof benchSchema>;
+export type AccountBench = z.infer<typeof benchSchema>;
 
 /** What an account's pace means, with its bookings counted. `headlineWords` says it. */
 export const headlineSchema = z.discriminatedUnion('kind', [

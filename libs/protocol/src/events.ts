@@ -6,7 +6,7 @@ import type { PollClaim, PollTurn } from './polling.js';
 import type { Problem } from './problems.js';
 import type { Recount } from './recount.js';
 import type { Capacity, MachineCapacity } from './scheduling.js';
-import type { SessionEnd, SessionLeadRequest, WakeDelivery } from './sessions.js';
+import type { SessionEnd, SessionLeadRequest, WakePush } from './sessions.js';
 import type { Task } from './tasks.js';
 import type { CleanedWorktree, WorktreeRemoval } from './workspaces.js';
 
@@ -53,7 +53,7 @@ export interface HubRequests {
   'account.read': { body: ProfileName; answer: null };
   'task.start-now': { body: { attemptId: string }; answer: { refusal: string | null } };
   /** `inCall`: not pushed, because the thread is in a Leeway tool call whose answer may carry the wake. */
-  'wake.deliver': { body: WakeDelivery; answer: { failure: string | null; inCall?: true } };
+  'wake.deliver': { body: WakePush; answer: { failure: string | null; inCall?: true } };
 }
 
 /** What the hub tells an agent without waiting. Losing one costs only time. */

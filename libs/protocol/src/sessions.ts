@@ -35,7 +35,7 @@ export const sessionEndSchema = z.object({ sessionId: idSchema });
 export type SessionEnd = z.infer<typeof sessionEndSchema>;
 
 /** A wake for the machine to push into one of its Codex threads. */
-export interface WakeDelivery {
+export interface WakePush {
   wakeId: string;
   sessionId: string;
   profileLabel: string;

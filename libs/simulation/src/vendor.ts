@@ -5,7 +5,7 @@ import type { Handiwork } from './handiwork.js';
 import { appendJsonLine, readJson, readJsonLines, writeJson } from './json-files.js';
 
 /** Something that a simulated CLI was asked to do. */
-export interface Call {
+export interface SimulatedCall {
   kind: 'usage' | 'run' | 'question' | 'interactive' | 'queue';
   account: string | null;
   /** The prompt, question or queued message. */
@@ -78,13 +78,13 @@ export class Vendor {
     return existsSync(this.file(`${encodeURIComponent(gate)}.gate`));
   }
 
-  record(call: Call): void {
+  record(call: SimulatedCall): void {
     appendJsonLine(this.file('calls.jsonl'), call);
   }
 
   /** Oldest first. */
-  calls(kind: Call['kind']): Call[] {
-    return (readJsonLines(this.file('calls.jsonl')) as Call[]).filter((call) => call.kind === kind);
+  calls(kind: SimulatedCall['kind']): SimulatedCall[] {
+    return (readJsonLines(this.file('calls.jsonl')) as SimulatedCall[]).filter((call) => call.kind === kind);
   }
 
   private file(name: string): string {

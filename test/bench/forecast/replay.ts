@@ -20,7 +20,7 @@ export interface Series {
 
 export type Warns = (cycle: Cycle, windowMinutes: number, rhythm: Rhythm | null) => boolean;
 
-export interface Score {
+export interface ForecastScore {
   runOuts: number;
   caught: number;
   /** Over the run-outs that were caught. */
@@ -40,12 +40,12 @@ interface Outcome {
 }
 
 /** A score for each rule. */
-export function score(series: Series[], rules: Warns[]): Score[] {
+export function score(series: Series[], rules: Warns[]): ForecastScore[] {
   const outcomes = series.flatMap((one) => replay(one, rules));
   return rules.map((rule) => scoreOf(outcomes, rule));
 }
 
-function scoreOf(outcomes: Outcome[], rule: Warns): Score {
+function scoreOf(outcomes: Outcome[], rule: Warns): ForecastScore {
   const runOuts = outcomes.filter(({ emptyAtMs }) => emptyAtMs !== undefined);
   const lasted = outcomes.filter(({ emptyAtMs, ending }) => emptyAtMs === undefined && ending === 'expired');
   const notices = runOuts

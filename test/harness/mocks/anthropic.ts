@@ -1,16 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Account, epochSeconds, type ScriptedModel, type Step } from './model.js';
+import { type MockAccount, epochSeconds, type ScriptedModel, type ModelStep } from './model.js';
 import type { Headers, Reply } from './reply.js';
 
 export const ANTHROPIC_HOSTS = ['api.anthropic.com', 'platform.claude.com'];
 
-export function claudeToken({ name }: Account): string {
+export function claudeToken({ name }: MockAccount): string {
   return `sk-ant-oat01-made-up-${name}`;
 }
 
-export function signInToClaude(account: Account, folder: string, stateFile: string): void {
+export function signInToClaude(account: MockAccount, folder: string, stateFile: string): void {
   const { subscription, tier } = planOf(account);
   const claudeAiOauth = {
     accessToken: claudeToken(account),
@@ -35,7 +35,7 @@ export function signInToClaude(account: Account, folder: string, stateFile: stri
 
 export async function answerAsAnthropic(
   model: ScriptedModel,
-  account: Account | undefined,
+  account: MockAccount | undefined,
   path: string,
   body: string,
 ): Promise<Reply> {
@@ -52,13 +52,13 @@ export async function answerAsAnthropic(
   return replyTo(await model.respond({ account, body }, Boolean(request.tools?.length)), account, request.model);
 }
 
-function planOf({ plan }: Account): { subscription: string; tier: string } {
+function planOf({ plan }: MockAccount): { subscription: string; tier: string } {
   return plan === 'pro'
     ? { subscription: 'pro', tier: 'default_claude_ai' }
     : { subscription: 'max', tier: `default_claude_${plan}` };
 }
 
-function profileOf(account: Account): object {
+function profileOf(account: MockAccount): object {
   const { subscription, tier } = planOf(account);
   return {
     account: { uuid: `user-${account.name}`, email: `${account.name}@example.test`, display_name: 'Zoë 李' },
@@ -66,7 +66,7 @@ function profileOf(account: Account): object {
   };
 }
 
-function usageOf(account: Account): object {
+function usageOf(account: MockAccount): object {
   const row = (kind: string, percent: number, resetsAt: Date, scope: object | null = null) => ({
     kind,
     group: kind === 'session' ? 'session' : 'weekly',
@@ -91,7 +91,7 @@ function usageOf(account: Account): object {
   };
 }
 
-function replyTo(step: Step, account: Account, model: string): Reply {
+function replyTo(step: ModelStep, account: MockAccount, model: string): Reply {
   if ('reply' in step) return step.reply;
   if ('fail' in step) {
     if (step.fail === 'unauthorized') return refusal(401, 'authentication_error');
@@ -115,7 +115,7 @@ function replyTo(step: Step, account: Account, model: string): Reply {
   return { status: 200, headers: quotaHeaders(account), events };
 }
 
-function contentOf(step: Exclude<Step, { fail: string } | { reply: Reply }>): { block: object; delta: object } {
+function contentOf(step: Exclude<ModelStep, { fail: string } | { reply: Reply }>): { block: object; delta: object } {
   if ('say' in step) return { block: { type: 'text', text: '' }, delta: { type: 'text_delta', text: step.say } };
   if ('shell' in step) return contentOf({ tool: 'Bash', input: { command: step.shell } });
   if ('mcp' in step) return contentOf({ tool: `mcp__${step.mcp.server}__${step.mcp.tool}`, input: step.mcp.input });
@@ -126,7 +126,7 @@ function contentOf(step: Exclude<Step, { fail: string } | { reply: Reply }>): { 
   };
 }
 
-function quotaHeaders(account: Account): Headers {
+function quotaHeaders(account: MockAccount): Headers {
   const statusAt = (percent: number) => (percent >= 100 ? 'rejected' : 'allowed');
   const weekBinds = account.weekPercent >= 100;
   const headers = {

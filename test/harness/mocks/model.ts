@@ -1,7 +1,7 @@
 import type { Reply } from './reply.js';
 
 /** A made-up subscription. Change its fields at any time: the mocks answer from them. */
-export interface Account {
+export interface MockAccount {
   harness: 'claude' | 'codex';
   /** Also its token, and the stem of its ids and email. */
   name: string;
@@ -24,7 +24,7 @@ export interface Account {
 }
 
 /** One answer of the model. */
-export type Step =
+export type ModelStep =
   | { say: string; stopReason?: string }
   | { shell: string }
   /** Any of the CLI's own tools. */
@@ -35,10 +35,10 @@ export type Step =
   | { fail: 'rate-limit' | 'overload' | 'usage-limit' | 'unauthorized' };
 
 /** A function may wait, or never answer. */
-export type ScriptedStep = Step | ((request: ModelRequest) => Step | Promise<Step>);
+export type ScriptedStep = ModelStep | ((request: ModelRequest) => ModelStep | Promise<ModelStep>);
 
 export interface ModelRequest {
-  account: Account;
+  account: MockAccount;
   /** The whole conversation so far, tool results included, as JSON. */
   body: string;
 }
@@ -62,7 +62,7 @@ export class ScriptedModel {
     return this.requests.filter(({ body }) => body.includes(marker));
   }
 
-  async respond(request: ModelRequest, offersTools: boolean): Promise<Step> {
+  async respond(request: ModelRequest, offersTools: boolean): Promise<ModelStep> {
     const { account, body } = request;
     this.requests.push(request);
     const { refusal } = account;

@@ -1,14 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Account, epochSeconds, type ScriptedModel, type Step } from './model.js';
+import { type MockAccount, epochSeconds, type ScriptedModel, type ModelStep } from './model.js';
 import type { Headers, Reply } from './reply.js';
 
 const SESSION_MINUTES = 300;
 const WEEK_MINUTES = 10_080;
 
 /** Codex does not check the signature. */
-export function codexToken({ name, plan }: Account): string {
+export function codexToken({ name, plan }: MockAccount): string {
   const claims = {
     email: `${name}@example.test`,
     exp: Date.UTC(2100, 0) / 1000,
@@ -23,7 +23,7 @@ export function codexToken({ name, plan }: Account): string {
     .join('.');
 }
 
-export function signInToCodex(account: Account, folder: string, origin: string): void {
+export function signInToCodex(account: MockAccount, folder: string, origin: string): void {
   const token = codexToken(account);
   const tokens = { id_token: token, access_token: token, refresh_token: 'made-up', account_id: `org-${account.name}` };
   mkdirSync(folder, { recursive: true });
@@ -52,7 +52,7 @@ enable_request_compression = false
 
 export async function answerAsOpenAi(
   model: ScriptedModel,
-  account: Account | undefined,
+  account: MockAccount | undefined,
   path: string,
   body: string,
 ): Promise<Reply> {
@@ -76,7 +76,7 @@ export async function answerAsOpenAi(
   }
 }
 
-function usageOf(account: Account): object {
+function usageOf(account: MockAccount): object {
   const window = (percent: number, minutes: number, resetsAt: Date) => ({
     used_percent: percent,
     limit_window_seconds: minutes * 60,
@@ -106,7 +106,7 @@ function usageOf(account: Account): object {
   };
 }
 
-function replyTo(step: Step, account: Account): Reply {
+function replyTo(step: ModelStep, account: MockAccount): Reply {
   if ('reply' in step) return step.reply;
   if ('fail' in step) {
     if (step.fail === 'unauthorized') return refusal(401, { code: 'token_expired' });
@@ -126,7 +126,7 @@ function replyTo(step: Step, account: Account): Reply {
   return { status: 200, headers: quotaHeaders(account), events };
 }
 
-function itemOf(step: Exclude<Step, { fail: string } | { reply: Reply }>): object {
+function itemOf(step: Exclude<ModelStep, { fail: string } | { reply: Reply }>): object {
   if ('say' in step) return { type: 'message', role: 'assistant', content: [{ type: 'output_text', text: step.say }] };
   const call = { type: 'function_call', call_id: `call_${randomUUID()}` };
   if ('shell' in step) return { ...call, name: 'exec_command', arguments: JSON.stringify({ cmd: step.shell }) };
@@ -136,7 +136,7 @@ function itemOf(step: Exclude<Step, { fail: string } | { reply: Reply }>): objec
   return { ...call, namespace: `mcp__${server}`, name: tool, arguments: JSON.stringify(input) };
 }
 
-function quotaHeaders(account: Account): Headers {
+function quotaHeaders(account: MockAccount): Headers {
   return {
     'x-codex-primary-used-percent': account.sessionPercent,
     'x-codex-primary-window-minutes': SESSION_MINUTES,

@@ -9,7 +9,7 @@ import { text } from 'node:stream/consumers';
 import { scratchFolder } from '../../support/scratch.js';
 import { ANTHROPIC_HOSTS, answerAsAnthropic, claudeToken, signInToClaude } from './anthropic.js';
 import { throwawayCertificate } from './certificate.js';
-import { type Account, ScriptedModel } from './model.js';
+import { type MockAccount, ScriptedModel } from './model.js';
 import { answerAsOpenAi, codexToken, signInToCodex } from './openai.js';
 import { type Reply, send } from './reply.js';
 
@@ -21,9 +21,9 @@ export interface Vendors {
   env: Record<string, string>;
   /** The part of `env` that a machine's config has to let through. */
   passEnv: string[];
-  account(harness: Account['harness'], name: string, facts?: Partial<Account>): Account;
+  account(harness: MockAccount['harness'], name: string, facts?: Partial<MockAccount>): MockAccount;
   /** Writes a signed-in profile into a home, and answers with its folder. */
-  signIn(home: string, label: string, account: Account): string;
+  signIn(home: string, label: string, account: MockAccount): string;
   stop(): void;
 }
 
@@ -33,7 +33,7 @@ export async function startVendors(): Promise<Vendors> {
     throw new Error('The real CLIs run only where loopback is the whole network. Use npm run test:harness.');
   }
   const model = new ScriptedModel();
-  const accounts: Account[] = [];
+  const accounts: MockAccount[] = [];
   const answer = async (request: IncomingMessage): Promise<Reply> => {
     const anthropic = ANTHROPIC_HOSTS.includes(request.headers.host ?? '');
     const tokenOf = anthropic ? claudeToken : codexToken;
@@ -119,7 +119,7 @@ export function hoursFromNow(hours: number): Date {
   return new Date(Math.floor((Date.now() + hours * HOUR_MS) / 1000) * 1000);
 }
 
-function freshAccount(harness: Account['harness'], name: string): Account {
+function freshAccount(harness: MockAccount['harness'], name: string): MockAccount {
   return {
     harness,
     name,

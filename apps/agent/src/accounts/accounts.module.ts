@@ -2,11 +2,11 @@ import { Module } from '@nestjs/common';
 import { AccountsService } from './accounts.service.js';
 import { KnownProfiles } from './known-profiles.js';
 import { MachineHarnesses } from './machine-harnesses.js';
-import { PollTurns } from './poll-turns.js';
+import { PollTurnsService } from './poll-turns.service.js';
 import { ProfileMonitor } from './profile-monitor.js';
 
 @Module({
-  providers: [AccountsService, KnownProfiles, MachineHarnesses, PollTurns, ProfileMonitor],
+  providers: [AccountsService, KnownProfiles, MachineHarnesses, PollTurnsService, ProfileMonitor],
   exports: [AccountsService],
 })
 export class AccountsModule {}

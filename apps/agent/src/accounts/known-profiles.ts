@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Profile, Refusal } from '@leeway/harness';
+import type { Profile, ProfileRefusal } from '@leeway/harness';
 import { homePaths } from '@leeway/home/paths';
 import { LIMITS, pathSchema, type ProfileReport, profileReportSchema, type Reading } from '@leeway/protocol';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
@@ -15,7 +15,7 @@ const refusalSchema = z.object({
   scope: z.enum(['account', 'profile']),
   reason: z.string(),
   model: z.string().nullish(),
-}) satisfies z.ZodType<Refusal>;
+}) satisfies z.ZodType<ProfileRefusal>;
 
 const storedSchema = z.object({
   version: z.literal(1),
@@ -31,7 +31,7 @@ interface Entry extends KnownProfile {
   /** The hub's reading, taken by whichever machine had the turn. Used here, and never reported back. */
   fleetReading: Reading | null;
   /** Set while it is set aside. A read cannot show this, because it makes no model request. */
-  refusal?: Refusal;
+  refusal?: ProfileRefusal;
 }
 
 /** A read's own reason comes first: it names the fix. */
@@ -85,11 +85,11 @@ export class KnownProfiles implements OnApplicationShutdown {
     return entry && shownReport(entry);
   }
 
-  refusalOf(profile: Profile): Refusal | undefined {
+  refusalOf(profile: Profile): ProfileRefusal | undefined {
     return this.entries.get(keyOf(profile))?.refusal;
   }
 
-  noteRefusal(profile: Profile, refusal: Refusal | undefined): void {
+  noteRefusal(profile: Profile, refusal: ProfileRefusal | undefined): void {
     const entry = this.entries.get(keyOf(profile));
     if (!entry) return;
     entry.refusal = refusal;

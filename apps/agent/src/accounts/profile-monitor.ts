@@ -9,7 +9,7 @@ import { SleepDetector } from '../platform/sleep-detector.js';
 import { Reporter } from '../uplink/reporter.js';
 import { keyOf, KnownProfiles } from './known-profiles.js';
 import { MachineHarnesses } from './machine-harnesses.js';
-import { PollTurns } from './poll-turns.js';
+import { PollTurnsService } from './poll-turns.service.js';
 import { ProfilePoller } from './profile-poller.js';
 
 const POLL_EVERY_MS = 10 * SECOND_MS;
@@ -31,7 +31,7 @@ export class ProfileMonitor implements OnModuleInit, OnModuleDestroy {
   constructor(
     private readonly harnesses: MachineHarnesses,
     private readonly known: KnownProfiles,
-    private readonly turns: PollTurns,
+    private readonly turns: PollTurnsService,
     reporter: Reporter,
     private readonly clock: Clock,
     private readonly log: Log,

@@ -1,10 +1,10 @@
 import { pollDelayMs } from '@leeway/allocation';
-import { type Harness, type Profile, type Refusal, stillRefused } from '@leeway/harness';
+import { type Harness, type Profile, type ProfileRefusal, stillRefused } from '@leeway/harness';
 import { MINUTE_MS, type ProfileReport } from '@leeway/protocol';
 import type { Clock } from '../platform/clock.js';
 import { oneAtATime } from '../platform/one-at-a-time.js';
 import type { KnownProfiles } from './known-profiles.js';
-import type { PollTurns } from './poll-turns.js';
+import type { PollTurnsService } from './poll-turns.service.js';
 
 const LONGEST_RECHECK_MS = 15 * MINUTE_MS;
 /** A request that is refused costs nothing. */
@@ -13,7 +13,7 @@ const LONGEST_SET_ASIDE_MS = 5 * MINUTE_MS;
 interface Dependencies {
   harness: Harness;
   known: KnownProfiles;
-  turns: PollTurns;
+  turns: PollTurnsService;
   clock: Clock;
 }
 
@@ -46,7 +46,7 @@ export class ProfilePoller {
   }
 
   /** Until a request gets through again. */
-  setAside(refusal: Refusal): void {
+  setAside(refusal: ProfileRefusal): void {
     this.failures = 1;
     this.waitFor(MINUTE_MS);
     this.dependencies.known.noteRefusal(this.profile, refusal);

@@ -19,7 +19,7 @@ import { bootId } from '../platform/boot-id.js';
 import { orphanTest } from './process-tree.js';
 import { Providers } from './providers.js';
 import { sizeOf } from './read-bytes.js';
-import { Run, type RunEnd } from './run.js';
+import { SupervisedRun, type RunEnd } from './supervised-run.js';
 import { RunFolders } from './run-folders.js';
 import { ScriptSlots } from './script-slots.js';
 import { asRun, higherPeak, overdueScript } from './steps.js';
@@ -32,7 +32,7 @@ const POLL_EVERY_MS = 200;
  */
 @Injectable()
 export class Runner implements OnModuleDestroy {
-  private readonly runs = new Map<string, Run>();
+  private readonly runs = new Map<string, SupervisedRun>();
   /** Aborted, with the `ForcedEnd`, once an attempt is to go no further than the process that it has. */
   private readonly halts = new Map<string, AbortController>();
   /** On the real clock, because it waits for real processes. */
@@ -142,7 +142,7 @@ export class Runner implements OnModuleDestroy {
     let replaying = origin === 'picked-up';
     const interpreter = this.providers.interpreterFor(asRun(entry).assignment.work);
     const isOrphan = orphanTest(attemptId, entry.folder ?? realFolder(assignment.cwd) ?? assignment.cwd);
-    const run = new Run(this.folders.ofStep(entry), interpreter, isOrphan, this.clock, {
+    const run = new SupervisedRun(this.folders.ofStep(entry), interpreter, isOrphan, this.clock, {
       event: (event) => this.handle(entry, event, replaying),
       log: () => this.logs.tell(),
       process: (pid) => this.processes.tell({ assignment, pid }),
@@ -191,7 +191,7 @@ export class Runner implements OnModuleDestroy {
     if (ending) this.end(attemptId, ending);
   }
 
-  private async conclude(attemptId: string, run: Run, { outcome, exitedAtMs }: RunEnd): Promise<void> {
+  private async conclude(attemptId: string, run: SupervisedRun, { outcome, exitedAtMs }: RunEnd): Promise<void> {
     this.runs.delete(attemptId);
     if (this.runs.size === 0) this.stopPolling();
     const entry = this.running(attemptId);

@@ -5,10 +5,10 @@ import { SessionRoutes } from './session-routes.js';
 import { Sessions } from './sessions.js';
 import { StatusLines } from './status-lines.js';
 import { ViewKeeper } from './view-keeper.js';
-import { WakeDelivery } from './wake-delivery.js';
+import { WakePusher } from './wake-pusher.js';
 
 @Module({
   imports: [AccountsModule],
-  providers: [AccountRoutes, Sessions, SessionRoutes, StatusLines, ViewKeeper, WakeDelivery],
+  providers: [AccountRoutes, Sessions, SessionRoutes, StatusLines, ViewKeeper, WakePusher],
 })
 export class SessionsModule {}

@@ -4,7 +4,7 @@ import type { Conversation, Harness, Profile } from '@leeway/harness';
 import { UserError } from '@leeway/home/user-error';
 import type { HarnessName, Permission } from '@leeway/protocol';
 import { localHarnesses } from '../local-harnesses.js';
-import type { AccountOptions } from '../options.js';
+import type { AccountFlags } from '../options.js';
 import { registrationOf } from '../setup/set-up.js';
 import { note } from '../terminal/output.js';
 import { withProgress } from '../terminal/progress.js';
@@ -13,7 +13,7 @@ import { LaunchedLead } from './lead.js';
 import { Seats } from './seats.js';
 import { announce, TerminalSession } from './session.js';
 
-export interface LaunchOptions extends AccountOptions {
+export interface LaunchOptions extends AccountFlags {
   autoMove?: boolean;
   permission?: Permission;
 }

@@ -1,4 +1,4 @@
-import type { Conversation, Harness, Turn } from '@leeway/harness';
+import type { Conversation, Harness, ConversationTurn } from '@leeway/harness';
 import { MINUTE_MS, SECOND_MS } from '@leeway/protocol';
 import type { LaunchedLead } from './lead.js';
 import type { LimitTurn } from './offers.js';
@@ -62,7 +62,7 @@ export class Lookout {
     await lead.reportLimit(seat.profile, { limit, reading, isDefaultModel: seat.model === null });
   }
 
-  async interruptionAt(turn: Turn | null): Promise<Interruption | null> {
+  async interruptionAt(turn: ConversationTurn | null): Promise<Interruption | null> {
     const nowMs = Date.now();
     const isRefused = turn?.state === 'refused' && this.isOnTrial;
     const isStuck = turn?.state === 'limit' && nowMs >= this.options.quietUntilMs && nowMs < liftsAtMs(turn);

@@ -1,14 +1,14 @@
-import type { Turn } from '@leeway/harness';
+import type { ConversationTurn } from '@leeway/harness';
 import { durationWords, MINUTE_MS } from '@leeway/protocol';
 import { colours } from '../terminal/colours.js';
 import { askForKey, ENTER } from '../terminal/keys.js';
 import { plainLine } from '../terminal/plain.js';
 import type { Seat } from './seats.js';
 
-export type LimitTurn = Extract<Turn, { state: 'limit' }>;
+export type LimitTurn = Extract<ConversationTurn, { state: 'limit' }>;
 
-const ANSWERS: Record<string, Answer> = { [ENTER]: 'accept', s: 'stay', lifted: 'lifted' };
-export type Answer = 'accept' | 'stay' | 'lifted' | 'quit';
+const ANSWERS: Record<string, OfferChoice> = { [ENTER]: 'accept', s: 'stay', lifted: 'lifted' };
+export type OfferChoice = 'accept' | 'stay' | 'lifted' | 'quit';
 
 function keyLine(key: string, words: string): string {
   return `  ${colours.bold(key.padEnd(5))}  ${plainLine(words)}`;
@@ -20,7 +20,7 @@ export function limitWords({ name }: Seat, { limit: { model, resetsAt } }: Limit
 }
 
 /** With `liftsAt`, a question that nobody has answered by then answers itself. */
-export async function offerMove(from: Seat, to: Seat, liftsAt: string | undefined): Promise<Answer> {
+export async function offerMove(from: Seat, to: Seat, liftsAt: string | undefined): Promise<OfferChoice> {
   const legend = [
     keyLine('Enter', `Go on with this conversation on ${to.name}`),
     keyLine('s', `Stay on ${from.name}`),
@@ -31,7 +31,7 @@ export async function offerMove(from: Seat, to: Seat, liftsAt: string | undefine
   return ANSWERS[(await askForKey(legend, [ENTER, 's'], until)) ?? ''] ?? 'quit';
 }
 
-export async function offerFreshStart({ name }: Seat): Promise<Answer> {
+export async function offerFreshStart({ name }: Seat): Promise<OfferChoice> {
   const legend = [
     keyLine('Enter', `Start a new conversation on ${name}, given what was said so far`),
     keyLine('s', 'Stay with this one, and try again'),

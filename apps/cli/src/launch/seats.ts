@@ -33,7 +33,7 @@ export interface Seat {
   release(): Promise<void>;
 }
 
-export type SeatWant = Pick<HireRequest, 'account' | 'role' | 'model' | 'insteadOf'>;
+export type LaunchWant = Pick<HireRequest, 'account' | 'role' | 'model' | 'insteadOf'>;
 
 /** A 0.1.0 hub refuses the fields that it does not know. */
 function hireFrom(hub: HubClient, request: HireRequest): Promise<Hire> {
@@ -51,7 +51,7 @@ export class Seats {
   ) {}
 
   /** On an account that may be used in every one of the folders. */
-  async take(want: SeatWant, [cwd, ...others]: string[]): Promise<Seat> {
+  async take(want: LaunchWant, [cwd, ...others]: string[]): Promise<Seat> {
     const seat = await this.takeFor({ ...want, cwd });
     try {
       for (const folder of others) await (await this.takeFor({ account: seat.accountId, cwd: folder })).release();

@@ -19,7 +19,7 @@ import { keepingTerminal } from '../terminal/restore.js';
 import { freshStartPrompt } from './fresh-start.js';
 import type { LaunchedLead } from './lead.js';
 import { type Interruption, liftsAtMs, Lookout } from './lookout.js';
-import { type Answer, limitWords, offerFreshStart, offerMove } from './offers.js';
+import { type OfferChoice, limitWords, offerFreshStart, offerMove } from './offers.js';
 import type { Seat, Seats } from './seats.js';
 import { watchTurns } from './turns.js';
 
@@ -167,7 +167,7 @@ export class TerminalSession {
   private async offerUntilTaken(
     { turn, conversation, target }: Extract<Interruption, { cause: 'limit' }>,
     lookout: Lookout,
-  ): Promise<Seat | Exclude<Answer, 'accept'> | null> {
+  ): Promise<Seat | Exclude<OfferChoice, 'accept'> | null> {
     const liftsAt = this.around.harness.conversations.goesOnAtReset ? turn.limit.resetsAt : undefined;
     for (let offered: Seat | null = target; offered; offered = await lookout.otherSeat(turn, conversation)) {
       await offered.release();

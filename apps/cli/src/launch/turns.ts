@@ -1,13 +1,13 @@
 import { stat } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { conversationNoted, type Conversations, type Turn } from '@leeway/harness';
+import { conversationNoted, type Conversations, type ConversationTurn } from '@leeway/harness';
 
 const LOOK_EVERY_MS = 500;
 
 export interface Sighting {
   id: string;
   /** Null until this run of the harness has taken one. */
-  turn: Turn | null;
+  turn: ConversationTurn | null;
 }
 
 /**
@@ -20,7 +20,7 @@ export async function* watchTurns(
   ended: AbortSignal,
 ): AsyncGenerator<Sighting> {
   let open = resumed;
-  let seen = { stamp: '', turn: null as Turn | null };
+  let seen = { stamp: '', turn: null as ConversationTurn | null };
   for (let isLast = false; !isLast;) {
     await sleep(LOOK_EVERY_MS, null, { signal: ended }).catch(() => null);
     isLast = ended.aborted;

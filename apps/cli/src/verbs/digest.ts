@@ -4,7 +4,7 @@ import { connect } from '../connect.js';
 import { jsonOption, parseSeconds } from '../options.js';
 import { currentScreen } from '../terminal/layout.js';
 import { type JsonOption, show } from '../terminal/output.js';
-import { digestView, type Grouping, GROUPINGS } from '../views/digest.js';
+import { digestView, type DigestGrouping, GROUPINGS } from '../views/digest.js';
 
 export const examples = [
   'leeway digest',
@@ -26,7 +26,7 @@ export function define(command: Command): void {
     .option('--since <time>', 'from this long ago, or from this time (default: 12h)', parseSince)
     .addOption(new Option('--by <grouping>', 'show only the tasks and tokens of each').choices(Object.keys(GROUPINGS)))
     .addOption(jsonOption())
-    .action(async (options: JsonOption & { since?: string; by?: Grouping }) => {
+    .action(async (options: JsonOption & { since?: string; by?: DigestGrouping }) => {
       const digest = await (await connect()).digest({ since: options.since });
       show(digest, options, (shown) => digestView(shown, options.by, currentScreen()));
     });

@@ -8,7 +8,7 @@ import { ago, counted, dotted } from '../terminal/words.js';
 import { andMore, attentionLines, section } from './sections.js';
 
 export const GROUPINGS = { lead: 'byLead', project: 'byProject', account: 'byAccount' } as const;
-export type Grouping = keyof typeof GROUPINGS;
+export type DigestGrouping = keyof typeof GROUPINGS;
 
 function taskLines({ id, title, condition, changes }: DigestTask, screen: Screen): string[] {
   const outcome = colours.dim(dotted(condition.label, changes && changesWords(changes), condition.words));
@@ -30,14 +30,14 @@ function shareRow({ name, tasks, done, failed, tokens, unreported }: WorkShare):
 }
 
 /** With a grouping, only that table follows the headline. */
-export function digestView(digest: Digest, by: Grouping | undefined, screen: Screen): string[] {
+export function digestView(digest: Digest, by: DigestGrouping | undefined, screen: Screen): string[] {
   const { totals, undecided, ended, moves, keptSince } = digest;
   const period = durationWords(Date.parse(digest.until) - Date.parse(digest.since));
   const headline = [
     ...paragraph('', `${colours.bold(`The last ${period}:`)} ${digestWords(digest)}`, screen),
     ...(keptSince ? [`Tasks that ended over ${ago(keptSince, screen.nowMs)} are no longer kept.`] : []),
   ];
-  const shares = (grouping: Grouping): string[] =>
+  const shares = (grouping: DigestGrouping): string[] =>
     section(`By ${grouping}`, table(digest[GROUPINGS[grouping]].map(shareRow), screen));
   if (by) return [...headline, ...shares(by)];
 
@@ -74,6 +74,6 @@ export function digestView(digest: Digest, by: Grouping | undefined, screen: Scr
       'How warnings turned out',
       digest.warnings.flatMap(({ words }) => paragraph('  ', words, screen)),
     ),
-    ...(Object.keys(GROUPINGS) as Grouping[]).flatMap(shares),
+    ...(Object.keys(GROUPINGS) as DigestGrouping[]).flatMap(shares),
   ];
 }

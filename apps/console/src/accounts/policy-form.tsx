@@ -5,7 +5,7 @@ import { refresh, useIsOwner, useLinkedMachines } from '../hub/queries.js';
 import { foldersAt } from '../machines/home-folders.js';
 import { useDraft } from '../ui/drafts.js';
 import { Checkbox, Input, TextArea } from '../ui/fields.js';
-import type { Changes } from '../ui/form-controls.js';
+import type { FormPatch } from '../ui/form-controls.js';
 import { Form } from '../ui/form.js';
 import { showToast } from '../ui/toasts.js';
 
@@ -14,7 +14,7 @@ type PolicyFields = Omit<AccountPolicy, 'folders'> & { folders: string };
 export function PolicyForm({ account: { id, policy, machines } }: { account: Account }): ReactNode {
   const ownMachines = useLinkedMachines().filter(({ name }) => machines.includes(name));
 
-  async function save({ folders, ...changes }: Changes<PolicyFields>): Promise<void> {
+  async function save({ folders, ...changes }: FormPatch<PolicyFields>): Promise<void> {
     const paths = folders === null ? [] : folders?.split(/\s*\n\s*/);
     await hub.changePolicy(id, {
       ...(changes as Partial<AccountPolicy>),

@@ -6,12 +6,12 @@ import type { Action } from '../ui/action.js';
 import { Dialog } from '../ui/dialog.js';
 import { openDialog } from '../ui/dialogs.js';
 import { Input } from '../ui/fields.js';
-import type { Changes } from '../ui/form-controls.js';
+import type { FormPatch } from '../ui/form-controls.js';
 import { Form } from '../ui/form.js';
 import { accountName } from './account-actions.js';
 
 export function rename(account: Account): Action {
-  async function save({ name }: Changes<Pick<Account, 'name'>>): Promise<void> {
+  async function save({ name }: FormPatch<Pick<Account, 'name'>>): Promise<void> {
     await hub.renameAccount(account.id, name ?? '');
     await refresh('accounts', 'round', 'settings');
   }

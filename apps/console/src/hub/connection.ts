@@ -5,7 +5,7 @@ import { createStore } from '../store.js';
 import { askingOnce } from './client.js';
 import { applyEvents } from './live-updates.js';
 import { meQuery, queryClient } from './queries.js';
-import { NoAnswer } from './request.js';
+import { NoHubAnswer } from './request.js';
 
 export type FleetSocket = Socket<{ [Name in keyof FleetEvents]: (event: FleetEvents[Name]) => void }>;
 
@@ -46,7 +46,7 @@ export function connect(token: string): () => void {
     const failure: unknown = await askingOnce(PULSE_DEADLINE_MS)
       .whoAmI()
       .catch((error: unknown) => error);
-    if (failure instanceof NoAnswer && socket.id === id) socket.disconnect();
+    if (failure instanceof NoHubAnswer && socket.id === id) socket.disconnect();
   }
 
   const pulse = setInterval(() => void takePulse(), PULSE_EVERY_MS);

@@ -2,7 +2,7 @@ import type { HubRequest, HubResponse } from '@leeway/client';
 import { localJson } from './local-times.js';
 
 /** No answer came in time, so the hub may or may not have had the request. */
-export class NoAnswer extends Error {
+export class NoHubAnswer extends Error {
   constructor(cause?: unknown) {
     super('The hub cannot be reached. Check that it is running.', { cause });
   }
@@ -30,6 +30,6 @@ export async function request(asked: HubRequest, { token, deadlineMs, idempotenc
     const text = await response.text();
     return { status: response.status, text: isJson ? localJson(text) : text };
   } catch (cause) {
-    throw new NoAnswer(cause);
+    throw new NoHubAnswer(cause);
   }
 }

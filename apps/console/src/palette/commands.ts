@@ -21,7 +21,7 @@ import { markOf } from '../tasks/task-marks.js';
 import type { Action } from '../ui/action.js';
 import { closestFirst } from './search.js';
 
-export interface Command extends Action {
+export interface PaletteCommand extends Action {
   key: string;
   /** Tells apart subjects with the same name. */
   hint?: string | null;
@@ -48,19 +48,19 @@ interface Group {
   heading: string;
   /** How many show before anything is typed. */
   unprompted: number;
-  commands: (fleet: PaletteData) => Command[];
+  commands: (fleet: PaletteData) => PaletteCommand[];
 }
 
 const MOST_FOUND = 6;
 
 const goTo = (path: string) => (): void => navigate(path);
-const keyed = (action: Action): Command => ({ ...action, key: action.label });
+const keyed = (action: Action): PaletteCommand => ({ ...action, key: action.label });
 
 function commandsFor<Item extends { id: string }>(
   items: Item[] | undefined,
   actionsOf: (item: Item) => (Action | null | false)[],
   hintOf?: (item: Item) => string | null,
-): Command[] {
+): PaletteCommand[] {
   return (items ?? []).flatMap((item) =>
     actionsOf(item).flatMap((action) =>
       action ? { key: `${action.label} ${item.id}`, hint: hintOf?.(item), ...action } : [],
@@ -189,10 +189,10 @@ function namesIn({ accounts = [], machines = [], leads = [], tokens = [], roles 
   return new Set([...named, ...Object.keys(roles)].map((name) => name.toLowerCase()));
 }
 
-export function findCommands(fleet: PaletteData, search: string): { heading: string; commands: Command[] }[] {
+export function findCommands(fleet: PaletteData, search: string): { heading: string; commands: PaletteCommand[] }[] {
   const names = namesIn(fleet);
   return GROUPS.flatMap(({ heading, unprompted, commands }) => {
-    const textOf = ({ label, subject = '', hint, alias = '' }: Command): string =>
+    const textOf = ({ label, subject = '', hint, alias = '' }: PaletteCommand): string =>
       `${label} ${subject} ${hint ?? ''} ${alias}`;
     const found = search.trim()
       ? closestFirst(commands(fleet), textOf, { search, names }).slice(0, MOST_FOUND)

@@ -16,7 +16,7 @@ import { useStore } from '../store.js';
 import { perform } from '../ui/action.js';
 import { Modal } from '../ui/dialog.js';
 import { CloseDialog, closeDialogs, openDialog } from '../ui/dialogs.js';
-import { type Command, findCommands } from './commands.js';
+import { type PaletteCommand, findCommands } from './commands.js';
 import { useFoundTasks } from './found-tasks.js';
 
 export function openPalette(): void {
@@ -60,7 +60,7 @@ function Palette(): ReactNode {
   const keys = groups.flatMap(({ commands }) => commands.map(({ key }) => key));
   const selected = keys.includes(pointedAt) ? pointedAt : (keys[0] ?? '');
 
-  function choose(command: Command): void {
+  function choose(command: PaletteCommand): void {
     close();
     void perform(command);
   }

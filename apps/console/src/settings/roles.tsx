@@ -10,7 +10,7 @@ import { askFirst, Dialog } from '../ui/dialog.js';
 import { openDialog } from '../ui/dialogs.js';
 import { useDraft } from '../ui/drafts.js';
 import { Input } from '../ui/fields.js';
-import type { Changes } from '../ui/form-controls.js';
+import type { FormPatch } from '../ui/form-controls.js';
 import { Form } from '../ui/form.js';
 import { Empty } from '../ui/page.js';
 import { facts, HARNESS_TITLES } from '../words.js';
@@ -100,7 +100,7 @@ function AddRoleDialog(): ReactNode {
 
 function EditRoleDialog({ name }: { name: string }): ReactNode {
   const roles = new Map(Object.entries(useQuery(settingsQuery).data?.roles ?? {}));
-  const save = (changes: Changes<HireDefaults>): Promise<void> => saveSettings({ roles: { [name]: changes } });
+  const save = (changes: FormPatch<HireDefaults>): Promise<void> => saveSettings({ roles: { [name]: changes } });
   return (
     <Dialog title={`Edit the role ${name}`}>
       <Form label="Save" draft={useDraft(`role ${name}`)} onSave={save}>

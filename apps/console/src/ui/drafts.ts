@@ -3,12 +3,12 @@ import { createStore, type Store, useStore } from '../store.js';
 
 /** What a person has typed or chosen, by field name. Every other field shows the value that it is given. */
 export type Edits = ReadonlyMap<string, string>;
-export type Draft = Store<Edits>;
+export type FormDraft = Store<Edits>;
 
-const drafts = new Map<string, Draft>();
+const drafts = new Map<string, FormDraft>();
 
 /** A draft with a name outlives its form, so closing a dialog or leaving a page loses nothing. */
-export function useDraft(name?: string): Draft {
+export function useDraft(name?: string): FormDraft {
   const [draft] = useState(() => {
     const found = (name !== undefined && drafts.get(name)) || createStore<Edits>(new Map());
     if (name !== undefined) drafts.set(name, found);
@@ -22,7 +22,7 @@ export function forgetDrafts(): void {
 }
 
 /** A field's value, and how to change it. */
-export function useDraftValue(draft: Draft, name: string, given: string): [string, (value: string) => void] {
+export function useDraftValue(draft: FormDraft, name: string, given: string): [string, (value: string) => void] {
   function change(value: string): void {
     const edits = new Map(draft.get());
     if (value === given) edits.delete(name);
@@ -33,7 +33,7 @@ export function useDraftValue(draft: Draft, name: string, given: string): [strin
 }
 
 interface FormState {
-  draft: Draft;
+  draft: FormDraft;
   /** The form changes something that the hub has stored, so an edit is marked until it is saved. */
   marksEdits: boolean;
   refusedFields: readonly string[];

@@ -5,9 +5,9 @@ type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
 type Value = string | number | boolean | undefined;
 
 /** Only the fields that were edited. As in a merge patch, one that was cleared is null. */
-export type Changes<Fields> = { [Name in keyof Fields]?: Exclude<Fields[Name], undefined> | null };
+export type FormPatch<Fields> = { [Name in keyof Fields]?: Exclude<Fields[Name], undefined> | null };
 
-export interface Refused {
+export interface FormRefusal {
   sentence: string;
   fields: string[];
 }
@@ -34,7 +34,7 @@ export function changesIn(form: HTMLFormElement): Record<string, Value | null> {
 }
 
 /** The hub names a field by its path in the request, such as `roles.reviewer.model`. A person knows its label. */
-export function refusalIn(form: HTMLFormElement, error: unknown): Refused {
+export function refusalIn(form: HTMLFormElement, error: unknown): FormRefusal {
   const errors = error instanceof HubRefusal ? error.problem.errors : undefined;
   if (!errors) return { sentence: sentenceOf(error), fields: [] };
   const faults = errors.map(({ field, message }) => {

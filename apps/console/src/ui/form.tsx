@@ -4,8 +4,8 @@ import { writesInDoubt } from '../hub/writes.js';
 import { useStore } from '../store.js';
 import { Button, type ButtonLook } from './button.js';
 import { CloseDialog } from './dialogs.js';
-import { type Draft, FormContext, useDraft } from './drafts.js';
-import { type Changes, changesIn, filledIn, refusalIn, type Refused } from './form-controls.js';
+import { type FormDraft, FormContext, useDraft } from './drafts.js';
+import { type FormPatch, changesIn, filledIn, refusalIn, type FormRefusal } from './form-controls.js';
 import { Refusal } from './refusal.js';
 import { showToast } from './toasts.js';
 import { WriteInDoubt } from './write-in-doubt.js';
@@ -15,7 +15,7 @@ interface Common<Fields> {
   look?: ButtonLook;
   readOnly?: boolean;
   /** Keeps what was typed after the form has closed. */
-  draft?: Draft;
+  draft?: FormDraft;
   /** A second button, which asks a question about what is filled in, and leaves the form open. */
   preview?: { label: string; ask: (filled: Fields) => Promise<ReactNode> };
   children: ReactNode;
@@ -23,7 +23,7 @@ interface Common<Fields> {
 
 /** A form makes something new from all its fields, or saves the changes to something that the hub has. */
 type FormProps<Fields> = Common<Fields> &
-  ({ onSubmit: (filled: Fields) => Promise<unknown> } | { onSave: (changes: Changes<Fields>) => Promise<unknown> });
+  ({ onSubmit: (filled: Fields) => Promise<unknown> } | { onSave: (changes: FormPatch<Fields>) => Promise<unknown> });
 
 /** A refusal keeps what was typed. Success closes the dialog that the form is in, and no other. */
 export function Form<Fields>(props: FormProps<Fields>): ReactNode {
@@ -35,12 +35,12 @@ export function Form<Fields>(props: FormProps<Fields>): ReactNode {
   const [isBusy, setBusy] = useState(false);
   const isInDoubt = useStore(writesInDoubt) > 0 && isBusy;
   // Both are about the form as it was then, so the next edit takes them away.
-  const [said, say] = useState<{ about: unknown; refused?: Refused; answer?: ReactNode }>();
+  const [said, say] = useState<{ about: unknown; refused?: FormRefusal; answer?: ReactNode }>();
   const { refused, answer } = said?.about === edits ? said : {};
 
   async function send(form: HTMLFormElement): Promise<void> {
     if ('onSubmit' in props) await props.onSubmit(filledIn(form) as Fields);
-    else if (Object.keys(changesIn(form)).length > 0) await props.onSave(changesIn(form) as Changes<Fields>);
+    else if (Object.keys(changesIn(form)).length > 0) await props.onSave(changesIn(form) as FormPatch<Fields>);
     else showToast('good', 'Nothing was changed.');
     draft.set(new Map([...draft.get()].filter(([name, value]) => edits.get(name) !== value)));
     closeDialog();

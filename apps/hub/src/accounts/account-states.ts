@@ -6,7 +6,7 @@ import { type AccountRecord, isLive, type ProfileRecord, workingSeats } from './
 const MOST_MACHINES_NAMED = 3;
 
 /** A profile, and why its machine cannot take work, if it cannot. */
-export interface Place {
+export interface ProfileOnMachine {
   profile: ProfileRecord;
   machine: Machine;
   closed: 'unheard' | 'draining' | null;
@@ -16,8 +16,8 @@ export interface Place {
  * For all the profiles of one account. A removed machine is no place, even before its profiles are deleted.
  * When the vendor refuses the account on one, it does so on all, for as long as that machine is there to say so.
  */
-export function placesOf(profiles: readonly ProfileRecord[], directory: MachineDirectory): Place[] {
-  const places = profiles.flatMap((profile): Place[] => {
+export function placesOf(profiles: readonly ProfileRecord[], directory: MachineDirectory): ProfileOnMachine[] {
+  const places = profiles.flatMap((profile): ProfileOnMachine[] => {
     const machine = directory.get(profile.machineId);
     if (!machine || machine.status === 'revoked') return [];
     const closed = machine.status === 'unheard' ? 'unheard' : machine.draining ? 'draining' : null;
@@ -28,11 +28,11 @@ export function placesOf(profiles: readonly ProfileRecord[], directory: MachineD
   return places.map((place) => ({ ...place, profile: { ...place.profile, usable: false, reason: refusal.reason } }));
 }
 
-export function closedWords({ machine, closed }: Place): string | null {
+export function closedWords({ machine, closed }: ProfileOnMachine): string | null {
   return closed && `${machine.name} is ${closed}`;
 }
 
-function outOfReach(places: Place[]): AccountState['outOfReach'] {
+function outOfReach(places: ProfileOnMachine[]): AccountState['outOfReach'] {
   const usable = places.filter(({ profile }) => profile.usable);
   if (usable.length === 0 || usable.some(({ closed }) => !closed)) return null;
   const state = usable.some(({ closed }) => closed === 'unheard') ? 'unheard' : 'draining';
@@ -41,7 +41,7 @@ function outOfReach(places: Place[]): AccountState['outOfReach'] {
 }
 
 /** The account as it can be used from these places. Its quota and seats are the whole fleet's. */
-export function stateOf(account: AccountRecord, places: Place[], nowMs: number): AccountState {
+export function stateOf(account: AccountRecord, places: ProfileOnMachine[], nowMs: number): AccountState {
   const { id, harness, name, label, email, plan, reading, hold, policy, benches, cost, trends } = account;
   const { usable, trouble } = conditionOf(places.map(({ profile }) => profile));
   return {
@@ -73,7 +73,7 @@ export function stateOf(account: AccountRecord, places: Place[], nowMs: number):
 }
 
 /** How many tasks these places' machines run at once. One that has not said runs one. */
-export function tasksAtOnce(places: readonly Place[]): number {
+export function tasksAtOnce(places: readonly ProfileOnMachine[]): number {
   const machines = new Set(
     places.filter(({ profile, closed }) => profile.usable && !closed).map(({ machine }) => machine),
   );

@@ -4,7 +4,7 @@ import { Injectable } from '@nestjs/common';
 import { Agents } from '../machines/agents.gateway.js';
 import { MachineDirectory } from '../machines/machine-directory.js';
 import { AccountLedger } from './account-ledger.js';
-import { type Place, placesOf } from './account-states.js';
+import { type ProfileOnMachine, placesOf } from './account-states.js';
 import type { Draft } from './draft.js';
 import type { AccountRecord } from './records.js';
 
@@ -37,7 +37,7 @@ export class RefreshService {
   }
 
   /** Where to read it, or why it is not to be read. */
-  private takeTurn(draft: Draft, { id, profiles, reading, poll }: AccountRecord): Place | string {
+  private takeTurn(draft: Draft, { id, profiles, reading, poll }: AccountRecord): ProfileOnMachine | string {
     const waitMs = earliestReadAtMs(reading, poll) - draft.nowMs;
     if (waitMs > 0) return `its vendor can be asked again in ${durationWords(waitMs)}`;
     const connected = placesOf(profiles, this.directory).filter(
@@ -50,7 +50,7 @@ export class RefreshService {
     return place;
   }
 
-  private async read({ profile: { harness, label, accountId }, machine }: Place): Promise<string | null> {
+  private async read({ profile: { harness, label, accountId }, machine }: ProfileOnMachine): Promise<string | null> {
     const failure = await this.agents.ask(machine.id, 'account.read', { harness, label }).catch(() => 'unanswered');
     if (failure) return `${machine.name} did not answer in time`;
     await this.ledger.fresh();

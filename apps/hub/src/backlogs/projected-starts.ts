@@ -3,7 +3,7 @@ import { type Provider, ProviderPace, queuedTask, schedule, type ScheduledTask }
 import type { TaskEvent } from '../lifecycle/task-events.js';
 import { currentAttempt } from '../lifecycle/task-row.js';
 import type { Placed } from '../line/lookahead.js';
-import type { Snapshot, Step } from '../line/snapshot.js';
+import type { Snapshot, LineStep } from '../line/snapshot.js';
 import { placesOn } from '../placement/room.js';
 
 function providerOf({ task, attempt }: Placed, { offer }: Machine): Provider | null {
@@ -20,7 +20,7 @@ function describe(placed: Placed, machine: Machine): ScheduledTask {
 }
 
 /** What a machine's own scheduler would report of the tasks that it has, if nothing else were running there. */
-export function projectedStarts(machine: Machine, { tasks, now }: Snapshot): Step[] {
+export function projectedStarts(machine: Machine, { tasks, now }: Snapshot): LineStep[] {
   const placed = tasks.by('machine', machine.id).flatMap((task): Placed[] => {
     const attempt = currentAttempt(task);
     return attempt?.machineId === machine.id && attempt.wanted === 'run' ? [{ task, attempt }] : [];

@@ -8,7 +8,7 @@ import { LiveTasks } from '../lifecycle/live-tasks.js';
 import { TaskChange } from '../lifecycle/task-change.js';
 import { type AttemptRow, currentAttempt, type TaskRow } from '../lifecycle/task-row.js';
 import { passOverLine } from '../line/pass.js';
-import type { Step } from '../line/snapshot.js';
+import type { LineStep } from '../line/snapshot.js';
 import type { MachineDirectory } from '../machines/machine-directory.js';
 import { ProjectedReadings } from './projected-readings.js';
 import { projectedStarts } from './projected-starts.js';
@@ -64,7 +64,7 @@ export class Projection {
     const draft = new Draft(this.accounts, undefined as unknown as Transaction, nowMs);
     const bookings = new Bookings(draft, { directory: machines, settings });
     const change = new TaskChange(this.live, { bookings, machines, settings, now, changedAt: now });
-    const applyAll = (steps: Iterable<Step>): number => {
+    const applyAll = (steps: Iterable<LineStep>): number => {
       let applied = 0;
       for (const { task, event } of steps) {
         const after = change.apply(task, event);
@@ -78,7 +78,7 @@ export class Projection {
     applyAll(this.endings(nowMs));
     // A start makes room in a machine's lookahead, and an offer may be started at once.
     for (let moved = true; moved;) {
-      const starts = (): Step[] => machines.all().flatMap((machine) => projectedStarts(machine, change));
+      const starts = (): LineStep[] => machines.all().flatMap((machine) => projectedStarts(machine, change));
       moved = applyAll(passOverLine(change)) + applyAll(starts()) > 0;
     }
     this.accounts = AccountIndex.of(draft.all());
@@ -95,7 +95,7 @@ export class Projection {
       });
   }
 
-  private endings(nowMs: number): Step[] {
+  private endings(nowMs: number): LineStep[] {
     return this.running()
       .filter(({ endMs }) => endMs <= nowMs)
       .map(({ task, attemptId }) => ({ task, event: { type: 'ended', attemptId, outcome: { kind: 'done' } } }));

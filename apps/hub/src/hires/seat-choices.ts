@@ -20,7 +20,7 @@ import {
 } from '@leeway/allocation';
 import type { AccountChoice, HireDefaults } from '@leeway/protocol';
 import type { AccountLookup } from '../accounts/account-index.js';
-import { closedWords, type Place, placesOf, stateOf, tasksAtOnce } from '../accounts/account-states.js';
+import { closedWords, type ProfileOnMachine, placesOf, stateOf, tasksAtOnce } from '../accounts/account-states.js';
 import type { AccountRecord } from '../accounts/records.js';
 import type { MachineDirectory } from '../machines/machine-directory.js';
 import { invalidField, Refusal } from '../platform/refusal.js';
@@ -72,7 +72,7 @@ export interface ChoiceInputs {
   nowMs: number;
 }
 
-type WorkPlace = Place & { fence: Obstacle | null };
+type WorkPlace = ProfileOnMachine & { fence: Obstacle | null };
 type AccountInReach = { account: AccountRecord; places: WorkPlace[] };
 
 function candidatesFor(
@@ -129,7 +129,7 @@ function optionsOn(
 ): SeatOption[] {
   const reason = explain(choice, verdict, nowMs);
   const lifts = verdict.grade === 'ruled-out' ? verdict.obstacle.lifts : undefined;
-  const seatsOn = ({ machine }: Place): number =>
+  const seatsOn = ({ machine }: ProfileOnMachine): number =>
     account.seats.filter(({ machineId }) => machineId === machine.id).length;
 
   return places.toSorted(byKeys((place) => [seatsOn(place), place.machine.name, place.profile.label])).map((place) => {

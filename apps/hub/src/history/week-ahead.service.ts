@@ -3,7 +3,7 @@ import { Database } from '@leeway/database';
 import type { HarnessAhead, WeekAhead } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
 import { AccountLedger } from '../accounts/account-ledger.js';
-import { type Place, placesOf, stateOf, tasksAtOnce } from '../accounts/account-states.js';
+import { type ProfileOnMachine, placesOf, stateOf, tasksAtOnce } from '../accounts/account-states.js';
 import { MachineDirectory } from '../machines/machine-directory.js';
 import { Clock } from '../platform/clock.js';
 import { SettingsService } from '../settings/settings.service.js';
@@ -45,7 +45,7 @@ export class WeekAheadService {
     return { standings: rankAccounts(states, this.settings.current, nowMs), nowMs };
   }
 
-  private placesOf(accountId: string): Place[] {
+  private placesOf(accountId: string): ProfileOnMachine[] {
     return placesOf(this.ledger.get(accountId)?.profiles ?? [], this.directory);
   }
 }

@@ -41,7 +41,7 @@ export interface NewTask extends Omit<TaskRow, keyof typeof JUST_SUBMITTED | 'se
 /** Past any that the database gives, so that a new task is last in line until it is stored. */
 const UNSTORED_SEQUENCE = 2 ** 31;
 
-export interface Surroundings {
+export interface ChangeContext {
   bookings: Bookings;
   machines: MachineDirectory;
   settings: Settings;
@@ -70,7 +70,7 @@ export class TaskChange {
 
   constructor(
     private readonly live: LiveTasks,
-    surroundings: Surroundings,
+    surroundings: ChangeContext,
   ) {
     ({
       bookings: this.bookings,

@@ -20,12 +20,12 @@ export interface OnMachine {
   attempt: AttemptRow;
 }
 
-export interface Ended {
+export interface EndedPhase {
   name: 'ended';
   end: TaskEnd;
 }
 
-export type Phase = InLine | OnMachine | Ended;
+export type Phase = InLine | OnMachine | EndedPhase;
 
 /** What holds of a task in any phase. */
 export type TaskFacts = Omit<TaskRow, keyof TaskEnd | 'waiting' | 'attemptId' | 'attempts'>;

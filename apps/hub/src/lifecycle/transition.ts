@@ -2,7 +2,7 @@ import { abandon, endAttempt, endInLine, skipOnMachine } from './endings.js';
 import { formerAttemptHears } from './former-attempts.js';
 import { amend, askBack, askToStop, noteListed, noteQueued, noteStarted, noteUnheard, offer, stay } from './moves.js';
 import type { Rules, TaskEvent, TaskEvents, Transition } from './task-events.js';
-import type { Ended, InLine, OnMachine, Phase, TaskState } from './task-state.js';
+import type { EndedPhase, InLine, OnMachine, Phase, TaskState } from './task-state.js';
 
 type Row<In extends Phase> = {
   [Type in keyof TaskEvents]?: (task: TaskState<In>, event: TaskEvent<Type>, rules: Rules) => Transition;
@@ -20,7 +20,7 @@ const ON_A_MACHINE: Row<OnMachine> = {
 };
 
 /** What each event does in each phase. One that is not listed comes twice, or late, and changes nothing. */
-const TABLE: { 'in-line': Row<InLine>; ended: Row<Ended> } & Record<OnMachine['name'], Row<OnMachine>> = {
+const TABLE: { 'in-line': Row<InLine>; ended: Row<EndedPhase> } & Record<OnMachine['name'], Row<OnMachine>> = {
   'in-line': {
     wait: stay,
     offer,

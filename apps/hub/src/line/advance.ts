@@ -1,14 +1,14 @@
 import type { TaskChange } from '../lifecycle/task-change.js';
 import type { TaskRow } from '../lifecycle/task-row.js';
 import { passOverLine, placeInOrder } from './pass.js';
-import { type Step, taskOrder, workingIn } from './snapshot.js';
+import { type LineStep, taskOrder, workingIn } from './snapshot.js';
 
 /** A transaction's worth, so that a long line never holds up a request. A review does the rest. */
 const MOST_STEPS = 200;
 const MOST_LANES_IN_A_REQUEST = 20;
 
 /** Says whether there may be more. */
-export function applySome(change: TaskChange, steps: Iterable<Step>): boolean {
+export function applySome(change: TaskChange, steps: Iterable<LineStep>): boolean {
   let applied = 0;
   for (const { task, event } of steps) {
     change.apply(task, event);

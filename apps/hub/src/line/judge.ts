@@ -11,7 +11,7 @@ import { MachineQueue } from './lookahead.js';
 import { isSpare, spareWantOf } from './spare-work.js';
 import { chained, needContext, type Snapshot } from './snapshot.js';
 
-export type Verdict = TaskEvent<'offer' | 'wait' | 'fail'>;
+export type LineVerdict = TaskEvent<'offer' | 'wait' | 'fail'>;
 
 /** `clockWords` gives no year. */
 const NEEDS_ITS_YEAR_MS = 120 * DAY_MS;
@@ -79,7 +79,7 @@ export function decideFor(task: TaskRow, snapshot: Snapshot, arriving: readonly 
 }
 
 /** For a task that was accepted earlier. What would now be refused waits instead, since the owner may put it right. */
-export function judge(task: TaskRow, snapshot: Snapshot, { hurried = false } = {}): Verdict {
+export function judge(task: TaskRow, snapshot: Snapshot, { hurried = false } = {}): LineVerdict {
   const waiting = ownWait(task, snapshot);
   if (waiting) return { type: 'wait', waiting };
   const removed = removedMachineOf(task, snapshot);
@@ -158,7 +158,7 @@ function removedMachineOf(task: TaskRow, snapshot: Snapshot): Machine | undefine
 }
 
 /** A task that a machine has just turned down, or whose model an account refused, fails if nowhere else will have it. */
-function lastChance({ attempts, waiting }: TaskRow, { chosen, refusal }: Decision<SeatOption>): Verdict | null {
+function lastChance({ attempts, waiting }: TaskRow, { chosen, refusal }: Decision<SeatOption>): LineVerdict | null {
   const last = attempts.at(-1);
   if (!last || waiting !== null) return null;
   const isHopeless =

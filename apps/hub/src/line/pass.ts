@@ -3,13 +3,13 @@ import { isDeepStrictEqual } from 'node:util';
 import type { TaskEvent } from '../lifecycle/task-events.js';
 import { isInLine, type TaskRow } from '../lifecycle/task-row.js';
 import { judge } from './judge.js';
-import { type Snapshot, type Step, taskOrder, workingIn } from './snapshot.js';
+import { type Snapshot, type LineStep, taskOrder, workingIn } from './snapshot.js';
 
 /**
  * One pass over the line, in its order. It changes nothing itself: the caller applies each step to the snapshot
  * before it takes the next. Only the first task of each lane is judged, so a long line costs no more than a short one.
  */
-export function* passOverLine(snapshot: Snapshot, mostLanes = Infinity): Generator<Step> {
+export function* passOverLine(snapshot: Snapshot, mostLanes = Infinity): Generator<LineStep> {
   const { tasks } = snapshot;
   const staying = yield* placeInOrder(snapshot, mostLanes);
   // Last, so that restating the reason of a long lane holds up nothing that could go.
@@ -25,7 +25,7 @@ export function* placeInOrder(
   snapshot: Snapshot,
   mostLanes: number,
   isWanted: (task: TaskRow) => boolean = () => true,
-): Generator<Step, Map<string, TaskEvent<'wait'>>> {
+): Generator<LineStep, Map<string, TaskEvent<'wait'>>> {
   const { tasks } = snapshot;
   const order = taskOrder(workingIn(tasks));
   const lastFirst = (lanes: string[]): string[] =>
@@ -58,7 +58,7 @@ export function* placeInOrder(
 }
 
 /** The rest of a task's batch, and what comes after it, go when it does. */
-function* placeFollowers(placed: TaskRow, snapshot: Snapshot): Generator<Step> {
+function* placeFollowers(placed: TaskRow, snapshot: Snapshot): Generator<LineStep> {
   const { tasks } = snapshot;
   const due = [...tasks.by('batch', placed.batchId), ...tasks.by('prerequisite', placed.id)];
   for (const { id } of due) {

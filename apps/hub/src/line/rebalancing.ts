@@ -6,7 +6,7 @@ import { tieOf } from '../placement/task-need.js';
 import { Refusal } from '../platform/refusal.js';
 import { decideFor } from './judge.js';
 import { MachineQueue, type Placed } from './lookahead.js';
-import { chained, needContext, type Snapshot, type Step } from './snapshot.js';
+import { chained, needContext, type Snapshot, type LineStep } from './snapshot.js';
 import { hasLapsed } from './spare-work.js';
 
 /** Agents come back within this of a hub's start. */
@@ -25,7 +25,7 @@ export interface Circumstances {
 }
 
 /** Looks again at every task that a machine has. Nothing that has started is ever asked back. */
-export function* rebalance(snapshot: Snapshot, circumstances: Circumstances): Generator<Step> {
+export function* rebalance(snapshot: Snapshot, circumstances: Circumstances): Generator<LineStep> {
   const { tasks, machines } = snapshot;
   const busy = tasks.keys('machine').flatMap((id) => machines.get(id) ?? []);
   const arriving: string[] | null = mayMove(busy, snapshot) ? [] : null;
@@ -61,7 +61,7 @@ function mayMove(busy: Machine[], { tasks, machines }: Snapshot): boolean {
   );
 }
 
-function* endOnRemoved(task: TaskRow, { id, name }: Machine): Generator<Step> {
+function* endOnRemoved(task: TaskRow, { id, name }: Machine): Generator<LineStep> {
   for (const attempt of task.attempts.filter(({ state, machineId }) => state !== 'ended' && machineId === id)) {
     const kind = attempt.wanted === 'stop' && attempt.outcome === null ? 'stopped' : 'lost';
     const reason = `${name} was removed while it had this task`;

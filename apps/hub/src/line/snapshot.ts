@@ -19,7 +19,7 @@ export interface Snapshot {
 export type LineView = Omit<Snapshot, 'bookings'>;
 
 /** A decision about one task, to be applied before the next is asked for. */
-export interface Step {
+export interface LineStep {
   task: TaskRow;
   event: TaskEvent;
 }

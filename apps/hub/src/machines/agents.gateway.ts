@@ -24,7 +24,7 @@ import { AgentGateway, AgentRequest, MachineId } from '../sockets/agent-requests
 import { type CallerSocket, SocketGuard } from '../sockets/socket-guard.js';
 import { LinkClaims } from './link-claims.js';
 import { MachineDirectory } from './machine-directory.js';
-import { NOT_LIVE } from './machine-state.js';
+import { NOT_LIVE } from './machine-record.js';
 
 const ANSWER_TIMEOUT_MS = 30_000;
 /** Half of what an agent waits for its handshake. */

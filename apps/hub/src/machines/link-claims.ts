@@ -6,7 +6,7 @@ import { Refusal } from '../platform/refusal.js';
 import { Signals } from '../platform/signals.js';
 import { MachineDirectory } from './machine-directory.js';
 import { COPY_REFUSED, JOURNAL_REPLACED } from './machine-signals.js';
-import { copyWords } from './machine-state.js';
+import { copyWords } from './machine-record.js';
 
 /** A journal as it was when its agent last connected. */
 type Claim = { id: string; count: number; start: string | null };

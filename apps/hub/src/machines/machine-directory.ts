@@ -9,16 +9,16 @@ import { Subscribers } from '../sockets/subscribers.js';
 import { changesReach, MACHINE_CHANGED } from './machine-signals.js';
 import {
   changedParts,
-  type MachineState,
+  type MachineRecord,
   machineOf,
   NOT_LIVE,
   type StoredState,
   storedStateOf,
-} from './machine-state.js';
+} from './machine-record.js';
 
 const STATUS_CHECK_MS = 10_000;
 
-const MACHINE_PATCHED = new Signal<{ id: string; patch: Partial<MachineState> }>('machine.patched');
+const MACHINE_PATCHED = new Signal<{ id: string; patch: Partial<MachineRecord> }>('machine.patched');
 const ROLL_CALLED = new Signal<{ hubId: string; machineIds: string[] }>('machine.roll-called');
 const MACHINE_ADDED = new Signal<StoredState>('machine.added');
 
@@ -27,7 +27,7 @@ const MACHINE_ADDED = new Signal<StoredState>('machine.added');
 export class MachineDirectory implements OnModuleInit, OnModuleDestroy {
   /** Rises whenever a machine's status or draining changes, for whoever caches something made from those. */
   reachRevision = 0;
-  private readonly entries = new Map<string, { state: MachineState; machine: Machine }>();
+  private readonly entries = new Map<string, { state: MachineRecord; machine: Machine }>();
   private statusCheck?: NodeJS.Timeout;
 
   constructor(
@@ -71,7 +71,7 @@ export class MachineDirectory implements OnModuleInit, OnModuleDestroy {
     throw new Refusal(code, `No linked machine is called ${idOrName}. List them with: leeway machines`);
   }
 
-  stateOf(id: string): MachineState | undefined {
+  stateOf(id: string): MachineRecord | undefined {
     return this.entries.get(id)?.state;
   }
 
@@ -87,7 +87,7 @@ export class MachineDirectory implements OnModuleInit, OnModuleDestroy {
   }
 
   /** Call after any write that goes with it. */
-  change(id: string, patch: Partial<MachineState>): void {
+  change(id: string, patch: Partial<MachineRecord>): void {
     const before = this.get(id);
     const after = this.apply(id, patch);
     this.signals.emit(MACHINE_PATCHED, { id, patch });
@@ -126,12 +126,12 @@ export class MachineDirectory implements OnModuleInit, OnModuleDestroy {
     return this.keep({ ...NOT_LIVE, clockSkewSeconds: 0, ...known, ...stored, lastHeardAt, revoked });
   }
 
-  private apply(id: string, patch: Partial<MachineState>): Machine | undefined {
+  private apply(id: string, patch: Partial<MachineRecord>): Machine | undefined {
     const state = this.stateOf(id);
     return state && this.keep({ ...state, ...patch });
   }
 
-  private keep(state: MachineState): Machine {
+  private keep(state: MachineRecord): Machine {
     const machine = machineOf(state, this.clock.nowMs());
     if (changesReach(changedParts(this.get(state.id), machine))) this.reachRevision += 1;
     this.entries.set(state.id, { state, machine });

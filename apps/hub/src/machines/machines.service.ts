@@ -24,7 +24,7 @@ import { Signals } from '../platform/signals.js';
 import { urlForOthers } from '../platform/addresses.js';
 import { MachineDirectory } from './machine-directory.js';
 import { MACHINE_REMOVED } from './machine-signals.js';
-import { NOT_LIVE, storedStateOf } from './machine-state.js';
+import { NOT_LIVE, storedStateOf } from './machine-record.js';
 
 /** Linking machines, and the owner's say over them. */
 @Injectable()

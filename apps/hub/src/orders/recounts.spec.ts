@@ -5,7 +5,7 @@ import { eventually } from '../../../../test/support/eventually.js';
 import { scratchFolder } from '../../../../test/support/scratch.js';
 import { startTestHub } from '../hub.fixture.js';
 import { MachineDirectory } from '../machines/machine-directory.js';
-import { NOT_LIVE } from '../machines/machine-state.js';
+import { NOT_LIVE } from '../machines/machine-record.js';
 import { restoreHub } from '../main.js';
 import { workshop } from '../tasks/scripted-agent.fixture.js';
 

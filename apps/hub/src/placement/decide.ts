@@ -3,7 +3,7 @@ import { type AccountChoice, accountNameOf, type Candidate, type Machine, type P
 import type { Need } from './need.js';
 import { type NoPlace, noPlaceFor } from './no-place.js';
 import { bestFirst, decidingRule } from './preferences.js';
-import { NO_WORKLOAD, type Room, roomOn, type Workload } from './room.js';
+import { NO_WORKLOAD, type RoomEstimate, roomOn, type Workload } from './room.js';
 import { type Site, siteOn } from './sites.js';
 
 /** One account on one machine, as booking judges it. */
@@ -33,7 +33,7 @@ export interface Supply<Option extends AccountOption> {
 /** A machine, with an account if the work needs one. */
 export interface Pairing<Option> {
   site: Site;
-  room: Room;
+  room: RoomEstimate;
   queue: QueueThere;
   option: Option | null;
   objection: string | null;

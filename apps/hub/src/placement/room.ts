@@ -9,7 +9,7 @@ export interface Workload {
 
 export const NO_WORKLOAD: Workload = { attempts: 0, minutes: 0 };
 
-export interface Room {
+export interface RoomEstimate {
   /** 0 when it has room now. */
   startsInMinutes: number;
   /** Its workload for each place it has. */
@@ -26,7 +26,7 @@ export function placesOn({ capacity }: Machine): number {
 }
 
 /** When a machine could start one more task. It counts the hub's own offers, which no report shows yet. */
-export function roomOn(machine: Machine, { attempts, minutes }: Workload, need: Need): Room {
+export function roomOn(machine: Machine, { attempts, minutes }: Workload, need: Need): RoomEstimate {
   const { id, load } = machine;
   const atOnce = placesOn(machine);
   const fullness = attempts / atOnce;

@@ -7,10 +7,10 @@ export interface Site {
   machine: Machine;
   /** The task's folder on this machine. */
   cwd: string;
-  objection: Objection | null;
+  objection: SiteObjection | null;
 }
 
-export interface Objection {
+export interface SiteObjection {
   words: string;
   /** Waiting will not lift it. The higher, the nearer the machine came to taking the task. */
   lasting: number | null;
@@ -18,7 +18,7 @@ export interface Objection {
   fix?: string;
 }
 
-type Rule = (need: Requirements, machine: Machine, offer: Offer) => Omit<Objection, 'lasting'> | false;
+type Rule = (need: Requirements, machine: Machine, offer: Offer) => Omit<SiteObjection, 'lasting'> | false;
 
 /** In the order they are asked. */
 const offerRules: readonly Rule[] = [hasFolder, allowsCommands, hasEndpoint, hasHarness, isNewEnough];
@@ -27,7 +27,7 @@ export function siteOn(machine: Machine, need: Need): Site {
   return { machine, cwd: folderOn(machine.offer, need) ?? '', objection: objectionTo(machine, need) };
 }
 
-function objectionTo(machine: Machine, need: Need): Objection | null {
+function objectionTo(machine: Machine, need: Need): SiteObjection | null {
   const { id, name } = machine;
   if (need.tie && need.tie.machineId !== id) return { words: need.tie.why, lasting: 0 };
   const unmet = [need, ...need.companions].map((each) => unmetBy(machine, each)).find((found) => found !== null);
@@ -38,7 +38,7 @@ function objectionTo(machine: Machine, need: Need): Objection | null {
   return machine.draining && !need.tie?.begun ? { words: `${name} is draining`, lasting: null } : null;
 }
 
-export function unmetBy(machine: Machine, need: Requirements): Objection | null {
+export function unmetBy(machine: Machine, need: Requirements): SiteObjection | null {
   const { id, name, offer } = machine;
   if (need.machineId !== undefined && need.machineId !== id) return { words: 'Another machine was named', lasting: 0 };
   if (!offer) return { words: `${name} has no agent`, fix: `On ${name}, run: leeway agent`, lasting: 1 };

@@ -14,7 +14,7 @@ export const SIGNALS_MISSED = new Signal<null>('signals.missed');
 
 type Listener<Payload> = (payload: Payload) => unknown;
 
-export interface Wait<Payload, Answer> {
+export interface SignalWait<Payload, Answer> {
   /** News that may have changed the answer. */
   signal: Signal<Payload>;
   concerns: (payload: Payload) => boolean;
@@ -58,7 +58,13 @@ export class Signals implements OnModuleDestroy {
   }
 
   /** A long poll: looks again on each piece of news, and gives the latest answer when ready or out of time. */
-  async wait<Payload, Answer>({ signal, concerns, look, isReady, waitMs }: Wait<Payload, Answer>): Promise<Answer> {
+  async wait<Payload, Answer>({
+    signal,
+    concerns,
+    look,
+    isReady,
+    waitMs,
+  }: SignalWait<Payload, Answer>): Promise<Answer> {
     let isOver = waitMs === 0 || this.isStopping;
     let wake = (): void => undefined;
     const giveUp = (): void => {

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { MachineDirectory } from '../machines/machine-directory.js';
 import { COPY_REFUSED } from '../machines/machine-signals.js';
-import { copyWords } from '../machines/machine-state.js';
+import { copyWords } from '../machines/machine-record.js';
 import { Signals } from '../platform/signals.js';
 import { Wakes } from './wakes.service.js';
 

@@ -1,6 +1,6 @@
 import { HARNESS_NAMES, HARNESSES, type PacedAccount } from '@leeway/protocol';
 import { quoted } from './quoted.js';
-import type { Risk } from './risk.js';
+import type { CycleRisk } from './risk.js';
 
 const CANDIDATES_PER_HARNESS = 10;
 
@@ -17,11 +17,11 @@ export function candidatesIn(accounts: readonly PacedAccount[]): PacedAccount[] 
 export interface Alternatives {
   candidates: readonly PacedAccount[];
   /** The candidates' own risks, which may rest on a burn that the ranking does not see. */
-  risks: readonly Risk[];
+  risks: readonly CycleRisk[];
 }
 
 /** Where work should go instead of the account at risk. */
-export function nextHiresWords({ account: { harness, policy }, cycle }: Risk, alternatives: Alternatives): string {
+export function nextHiresWords({ account: { harness, policy }, cycle }: CycleRisk, alternatives: Alternatives): string {
   if (policy.exclusive)
     return 'Its folders are exclusive, so their work goes only to accounts that are fenced to them.';
   const bounds = (model: string | null | undefined): boolean => model == null || model === cycle.model;

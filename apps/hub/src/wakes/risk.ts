@@ -6,7 +6,7 @@ export type Named = Pick<Account, 'harness' | 'name' | 'label'>;
 
 type RiskAccount = Named & Pick<Account, 'policy'>;
 
-export type Risk = { account: RiskAccount; cycle: StoredCycle } & (
+export type CycleRisk = { account: RiskAccount; cycle: StoredCycle } & (
   { kind: 'run-out'; runOut: RunOut } | { kind: 'ran-out' }
 );
 
@@ -14,7 +14,7 @@ export function riskOf(
   account: RiskAccount & { trends: Trends },
   cycle: StoredCycle,
   settings: UsageSettings,
-): Risk | null {
+): CycleRisk | null {
   // A full window stops work whether or not a second reading has confirmed it.
   if ((cycle.doubted ?? cycle.latest).usedPercent >= 100) return { kind: 'ran-out', account, cycle };
   const runOut = runOutToWarnOf(cycle, cycle.windowMinutes, settings, account.trends[cycle.windowId]?.rhythm);

@@ -10,7 +10,7 @@ import { History } from '../history/history.service.js';
 import { Clock } from '../platform/clock.js';
 import { SettingsService } from '../settings/settings.service.js';
 import { type Alternatives, candidatesIn } from './next-hires.js';
-import { type Risk, riskOf } from './risk.js';
+import { type CycleRisk, riskOf } from './risk.js';
 import { riskWords } from './warning-words.js';
 
 export const STANDING_RISK = { standsFor: { not: null }, kind: { in: ['run-out', 'ran-out'] } };
@@ -27,7 +27,7 @@ export class Risks {
     private readonly clock: Clock,
   ) {}
 
-  among(cycles: readonly StoredCycle[]): Risk[] {
+  among(cycles: readonly StoredCycle[]): CycleRisk[] {
     return cycles.flatMap((cycle) => {
       const account = this.ledger.get(cycle.accountId);
       if (!account?.profiles.length || overAtMs(cycle, this.clock.nowMs()) !== null) return [];
@@ -49,7 +49,7 @@ export class Risks {
   async inFleet(): Promise<Api.Risk[]> {
     const warned = await this.database.notice.groupBy({ by: ['accountId'], where: STANDING_RISK });
     const risks = this.among(await this.history.latestCycles(warned.flatMap(({ accountId }) => accountId ?? [])));
-    const emptyAtMs = (risk: Risk): number | null => (risk.kind === 'run-out' ? risk.runOut.atMs : null);
+    const emptyAtMs = (risk: CycleRisk): number | null => (risk.kind === 'run-out' ? risk.runOut.atMs : null);
     return risks
       .sort((one, other) => (emptyAtMs(one) ?? 0) - (emptyAtMs(other) ?? 0))
       .map((risk) => ({

@@ -8,13 +8,13 @@ import { History } from '../history/history.service.js';
 import { LeadsService } from '../leads/leads.service.js';
 import { Clock } from '../platform/clock.js';
 import { nextHiresWords } from './next-hires.js';
-import type { Risk } from './risk.js';
+import type { CycleRisk } from './risk.js';
 import { Risks, STANDING_RISK } from './risks.service.js';
 import { type StandingWarning, standingWhere, yetToHear } from './standing-warning.js';
 import { type WakeDraft, Wakes } from './wakes.service.js';
 import { recoveredWords, riskWords } from './warning-words.js';
 
-const keyOf = ({ kind, cycle }: Risk): string => `${kind}:${cycleId(cycle)}`;
+const keyOf = ({ kind, cycle }: CycleRisk): string => `${kind}:${cycleId(cycle)}`;
 
 /** Gives `run-out`, `ran-out` and `recovered`, by comparing what is so with what each lead has been told. */
 @Injectable()
@@ -38,7 +38,7 @@ export class RunOutWarnings {
     await this.warn(standing, risks);
   }
 
-  private async warn(standing: StandingWarning[], risks: Risk[]): Promise<void> {
+  private async warn(standing: StandingWarning[], risks: CycleRisk[]): Promise<void> {
     if (risks.length === 0) return;
     const everyLead = this.leads.seatedIds();
     const due = risks
@@ -63,7 +63,7 @@ export class RunOutWarnings {
     });
   }
 
-  private async lift(standing: StandingWarning[], cycles: StoredCycle[], risks: Risk[]): Promise<void> {
+  private async lift(standing: StandingWarning[], cycles: StoredCycle[], risks: CycleRisk[]): Promise<void> {
     const running = new Set<string | null>(
       cycles.filter((cycle) => overAtMs(cycle, this.clock.nowMs()) === null).map(cycleId),
     );
@@ -76,7 +76,7 @@ export class RunOutWarnings {
   }
 
   /** For those who were warned, seated or not: a lead may have given up its seats to wait for this. */
-  private recovery(warning: StandingWarning, cycles: StoredCycle[], risks: Risk[]): WakeDraft[] {
+  private recovery(warning: StandingWarning, cycles: StoredCycle[], risks: CycleRisk[]): WakeDraft[] {
     const cycle = cycles.find(
       ({ accountId, windowId }) => accountId === warning.accountId && windowId === warning.windowId,
     );
@@ -94,7 +94,7 @@ export class RunOutWarnings {
 }
 
 /** A warning lifted by a false reset stands again when its cycle carries on. */
-async function standAgain(tx: Transaction, risk: Risk): Promise<void> {
+async function standAgain(tx: Transaction, risk: CycleRisk): Promise<void> {
   await tx.notice.updateMany({
     where: { key: keyOf(risk), standsFor: null },
     data: { standsFor: cycleId(risk.cycle) },

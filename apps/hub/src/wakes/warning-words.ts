@@ -4,7 +4,7 @@ import { durationWords } from '@leeway/protocol/durations';
 import { excerpt } from '@leeway/protocol/text';
 import type { StoredCycle } from '../history/cycle-row.js';
 import { quoted } from './quoted.js';
-import type { Named, Risk } from './risk.js';
+import type { Named, CycleRisk } from './risk.js';
 
 const REASON_CHARACTERS = 300;
 
@@ -21,7 +21,7 @@ function whenWords(atMs: number, nowMs: number): string {
   return `in ${durationWords(atMs - nowMs)} (${clockWords(atMs, nowMs)})`;
 }
 
-export function riskWords(risk: Risk, nowMs: number): string {
+export function riskWords(risk: CycleRisk, nowMs: number): string {
   const { resetsAtMs, latest } = risk.cycle;
   const [name, window] = [accountWords(risk.account), windowWords(risk.cycle)];
   if (risk.kind === 'ran-out' || resetsAtMs === null) {

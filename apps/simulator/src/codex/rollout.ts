@@ -2,7 +2,7 @@ import { appendJsonLine, readJsonLines, type SimulatedWindow, WINDOW_MS } from '
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 
-export interface Turn {
+export interface RolloutTurn {
   prompt: string;
   error?: { message: string; codexErrorInfo: unknown };
 }
@@ -25,8 +25,8 @@ export class Rollout {
     return new Rollout(join(day, `rollout-${now}-${threadId}.jsonl`));
   }
 
-  get turns(): Turn[] {
-    return (readJsonLines(this.file) as object[]).filter((line): line is Turn => 'prompt' in line);
+  get turns(): RolloutTurn[] {
+    return (readJsonLines(this.file) as object[]).filter((line): line is RolloutTurn => 'prompt' in line);
   }
 
   event(payload: object): void {
@@ -48,7 +48,7 @@ export class Rollout {
     this.event({ type: 'token_count', info, rate_limits: { limit_id: 'codex', primary, secondary } });
   }
 
-  add(turn: Turn): void {
+  add(turn: RolloutTurn): void {
     appendJsonLine(this.file, turn);
   }
 }

@@ -8,7 +8,7 @@ import { parseJson } from '../text.js';
 import { stateFileOf } from './claude-vendor.js';
 import { type AuthStatus, authStatusSchema, identityOf, otherPayer, planOf, trustedAccount } from './identity.js';
 import { type ClaudeState, readState } from './state-file.js';
-import { type RateLimits, rateLimitsSchema, readingOf } from './usage.js';
+import { type ClaudeRateLimits, rateLimitsSchema, readingOf } from './usage.js';
 
 /** No hooks, MCP servers, tools or transcript. */
 export const BARE_SESSION = ['--safe-mode', '--strict-mcp-config', '--no-session-persistence', '--tools', ''];
@@ -65,7 +65,7 @@ export async function askStatus(cli: VendorCli, { folder }: Profile): Promise<Au
   throw exit.exitCode === 0 ? cli.unknownReply('auth status') : new CliFailure(exitWords(cli.vendor.title, exit));
 }
 
-async function askUsage(cli: VendorCli, { folder }: Profile): Promise<RateLimits | null> {
+async function askUsage(cli: VendorCli, { folder }: Profile): Promise<ClaudeRateLimits | null> {
   const args = ['-p', '--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose', ...BARE_SESSION];
   const request = { subtype: 'get_usage', skip_behaviors: true };
   const { response } = await cli.converse({ folder, args }, (claude) => {
@@ -81,7 +81,7 @@ async function askUsage(cli: VendorCli, { folder }: Profile): Promise<RateLimits
 }
 
 /** The CLI serves numbers up to an hour old without saying so. Only fresh ones come with `limits`. */
-function dated(cli: VendorCli, limits: RateLimits, cache: UsageCache): Pick<ProfileStatus, 'usage' | 'reason'> {
+function dated(cli: VendorCli, limits: ClaudeRateLimits, cache: UsageCache): Pick<ProfileStatus, 'usage' | 'reason'> {
   const cacheIsFresh = cache && Date.now() - Date.parse(cache.fetchedAt) < FRESH_MS;
   const fromOldCache = cache && !cacheIsFresh && !limits.limits;
   const usage = readingOf(limits, cacheIsFresh || fromOldCache ? cache.fetchedAt : new Date().toISOString());

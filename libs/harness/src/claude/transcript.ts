@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Conversation, Remark, Turn } from '../conversations/conversations.js';
+import type { Conversation, Remark, ConversationTurn } from '../conversations/conversations.js';
 import { entriesIn, firstEntryIn, lastEntryIn } from '../conversations/files.js';
 import { epochSecondsSchema, isoTimeSchema } from '../windows.js';
 import { limitIn } from './failures.js';
@@ -46,7 +46,7 @@ export async function describe(file: string): Promise<Pick<Conversation, 'cwd' |
   return { cwd: first.cwd, title, headless: first.entrypoint?.startsWith('sdk-') ?? false };
 }
 
-export async function lastTurn(file: string): Promise<Turn | null> {
+export async function lastTurn(file: string): Promise<ConversationTurn | null> {
   const last = await lastEntryIn(file, messageSchema);
   if (!last) return null;
   const { timestamp, quotaLimits: quota, apiErrorStatus: status, message } = last;

@@ -25,9 +25,9 @@ export const rateLimitsSchema = z.object({
     .nullish()
     .catch(null),
 });
-export type RateLimits = z.infer<typeof rateLimitsSchema>;
+export type ClaudeRateLimits = z.infer<typeof rateLimitsSchema>;
 
-export function readingOf(limits: RateLimits, observedAt: string): Reading {
+export function readingOf(limits: ClaudeRateLimits, observedAt: string): Reading {
   const windows = [
     ...windowOf(limits.five_hour, SESSION_MINUTES),
     ...windowOf(limits.seven_day, WEEK_MINUTES),
@@ -43,7 +43,7 @@ export function readingOf(limits: RateLimits, observedAt: string): Reading {
   return { observedAt, windows: distinctWindows(windows), ...(paidOverage && { paidOverage }) };
 }
 
-function windowOf(window: RateLimits['five_hour'], minutes: number, model?: string): UsageWindow[] {
+function windowOf(window: ClaudeRateLimits['five_hour'], minutes: number, model?: string): UsageWindow[] {
   return window ? [usageWindow({ minutes, model, usedPercent: window.utilization, resetsAt: window.resets_at })] : [];
 }
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import type { Conversation, Remark, Turn } from '../conversations/conversations.js';
+import type { Conversation, Remark, ConversationTurn } from '../conversations/conversations.js';
 import { type Copy, entriesIn, firstEntryIn, lastEntryIn } from '../conversations/files.js';
 import { isoTimeSchema } from '../windows.js';
 import { limitFromRefusal } from './follow-up.js';
@@ -50,7 +50,7 @@ export async function describe(
   return { cwd: meta.cwd, title, headless: !ATTENDED_SOURCES.has(meta.source) };
 }
 
-export async function lastTurn(file: string): Promise<Turn | null> {
+export async function lastTurn(file: string): Promise<ConversationTurn | null> {
   const last = await lastEntryIn(file, turnSchema);
   if (!last) return null;
   const { type, error } = last.payload;

@@ -40,13 +40,13 @@ export const rateLimitsSchema = z.object({
   rateLimits: bucketSchema,
   rateLimitsByLimitId: z.record(z.string(), bucketSchema).nullish(),
 });
-export type RateLimits = z.infer<typeof rateLimitsSchema>;
+export type CodexRateLimits = z.infer<typeof rateLimitsSchema>;
 
-export function askRateLimits(server: AppServer): Promise<RateLimits> {
+export function askRateLimits(server: AppServer): Promise<CodexRateLimits> {
   return server.ask('account/rateLimits/read', { excludeResetCreditDetails: true }, rateLimitsSchema);
 }
 
-export function readingOf(limits: RateLimits, observedAt: string): Reading {
+export function readingOf(limits: CodexRateLimits, observedAt: string): Reading {
   const others = Object.entries(limits.rateLimitsByLimitId ?? {}).map(([limitId, bucket]) => ({ ...bucket, limitId }));
   const { rateLimits: ordinary, ordinaryUsageAllowed } = limits;
   const cap = spendCapOf(ordinary);

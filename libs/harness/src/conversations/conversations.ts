@@ -43,7 +43,7 @@ export interface ResumeWish {
 }
 
 /** How a conversation's latest turn stands. `refused` is a request that the vendor will not take as it is. */
-export type Turn = { atMs: number } & (
+export type ConversationTurn = { atMs: number } & (
   | { state: 'under-way' | 'answered' | 'failed' }
   | { state: 'refused'; reason: string }
   | { state: 'limit'; reason: string; limit: NonNullable<Outcome['limit']>; reading: Reading | null }
@@ -78,7 +78,7 @@ export interface Conversations {
   parse(args: readonly string[]): CommandLine;
   /** The newest copy of each, latest first. */
   list(profiles: readonly Profile[], only: { id?: string; cwd?: string }): AsyncGenerator<Conversation>;
-  lastTurn(file: string): Promise<Turn | null>;
+  lastTurn(file: string): Promise<ConversationTurn | null>;
   /** What was said, without tools or reasoning. */
   remarks(file: string): AsyncGenerator<Remark>;
   /** Whether a process has it open in this profile. */

@@ -2,11 +2,11 @@ import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
-import { askEndpoint, type Endpoint, runEndpoint } from './endpoint.js';
+import { askEndpoint, type ChatEndpoint, runEndpoint } from './endpoint.js';
 
 let answer: (response: ServerResponse) => void;
 let received: object;
-let endpoint: Endpoint;
+let endpoint: ChatEndpoint;
 
 const server = createServer(async (request, response) => {
   received = { url: request.url, authorization: request.headers.authorization, body: await json(request) };

@@ -7,7 +7,7 @@ import { RunRecord, SLOW_DOWN_STATUSES, tokenCountSchema, type TurnEnd } from '.
 import { oneLine, parseJson } from '../text.js';
 
 /** A server that speaks OpenAI's chat completions, such as Ollama. */
-export interface Endpoint {
+export interface ChatEndpoint {
   /** Up to and including `/v1`. */
   url: string;
   model: string;
@@ -58,7 +58,7 @@ const chunkSchema = z.object({
     .nullish(),
 });
 
-export async function runEndpoint(endpoint: Endpoint, request: EndpointRequest): Promise<EndpointRun> {
+export async function runEndpoint(endpoint: ChatEndpoint, request: EndpointRequest): Promise<EndpointRun> {
   const record = new RunRecord('The endpoint');
   let retryAfterMs: number | null = null;
   try {
@@ -79,7 +79,7 @@ export async function runEndpoint(endpoint: Endpoint, request: EndpointRequest):
   return { outcome, retryAfterMs };
 }
 
-export async function askEndpoint(endpoint: Endpoint, question: Question): Promise<Answer> {
+export async function askEndpoint(endpoint: ChatEndpoint, question: Question): Promise<Answer> {
   const { text: prompt, instructions, model, deadlineMs } = question;
   const { outcome } = await runEndpoint(endpoint, {
     prompt,
@@ -92,7 +92,7 @@ export async function askEndpoint(endpoint: Endpoint, question: Question): Promi
   return { ok: false, reason: `The endpoint did not answer within ${durationWords(deadlineMs)}.` };
 }
 
-function post(endpoint: Endpoint, { prompt, instructions, model, signal }: EndpointRequest): Promise<Response> {
+function post(endpoint: ChatEndpoint, { prompt, instructions, model, signal }: EndpointRequest): Promise<Response> {
   const system = instructions ? [{ role: 'system', content: instructions }] : [];
   return outboundFetch(`${endpoint.url.replace(/\/$/, '')}/chat/completions`, {
     method: 'POST',

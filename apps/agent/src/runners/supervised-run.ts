@@ -26,7 +26,7 @@ export interface RunEnd {
 }
 
 /** One started process, followed through its folder alone: it is all the same whichever agent started it. */
-export class Run {
+export class SupervisedRun {
   readonly activity = new RunActivity();
   private readonly tree: ProcessTree;
   private output: RunOutput | undefined;

@@ -6,7 +6,7 @@ import { Uplink } from '../uplink/uplink.js';
 
 /** Whose turn it is to read an account: the hub's to say, or this machine's when it is cut off. */
 @Injectable()
-export class PollTurns {
+export class PollTurnsService {
   private readonly nextAloneMs = new Map<string, number>();
 
   constructor(

@@ -1,10 +1,10 @@
-import { WakeDelivery } from './wake-delivery.js';
+import { WakePusher } from './wake-pusher.js';
 
 it('queues a wake for a thread, unless the thread is in a tool call, whose answer may carry it', async () => {
   let deliver;
   const queued = [];
   const pushMessage = async (_, thread, text) => (queued.push([thread, text]), null);
-  const delivery = new WakeDelivery(
+  const delivery = new WakePusher(
     { handle: (_, handler) => (deliver = handler) },
     { harnesses: { codex: { pushMessage } }, find: () => ({ profile: { harness: 'codex' } }) },
     { harnessOf: () => 'codex', threadOf: (sessionId) => `thread-${sessionId}` },

@@ -5,7 +5,7 @@ import { lockFolder } from '@leeway/home/lock';
 import { scratchFolder } from '../../../../test/support/scratch.js';
 import { ManualClock } from '../platform/manual-clock.fixture.js';
 import { commandInterpreter } from './interpreters.js';
-import { Run } from './run.js';
+import { SupervisedRun } from './supervised-run.js';
 import { RunFolder } from './run-folder.js';
 
 const unheard = { event() {}, log() {}, process() {} };
@@ -19,7 +19,7 @@ it.each([
   const [path, clock] = [scratchFolder(), new ManualClock(0)];
   const [folder, supervisor] = [new RunFolder(path), lockFolder(path)!];
   writeFileSync(folder.file('pid'), `${inGroup.pid}\n`);
-  const run = new Run(folder, commandInterpreter('sleep'), () => false, clock, unheard);
+  const run = new SupervisedRun(folder, commandInterpreter('sleep'), () => false, clock, unheard);
   run.poll();
 
   supervisor.release();

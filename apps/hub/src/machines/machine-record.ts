@@ -8,7 +8,7 @@ import type { MachinePart } from './machine-signals.js';
 const POSTED_REPORT_LASTS_MS = 15 * MINUTE_MS;
 const COPY_SHOWN_FOR_MS = DAY_MS;
 
-export interface MachineState extends Omit<Machine, 'status' | 'connected' | 'behind' | 'owesRecount'> {
+export interface MachineRecord extends Omit<Machine, 'status' | 'connected' | 'behind' | 'owesRecount'> {
   revoked: boolean;
   hidden: boolean;
   /** The hub that holds its socket. */
@@ -21,7 +21,7 @@ export interface MachineState extends Omit<Machine, 'status' | 'connected' | 'be
   recountSince: string | null;
 }
 
-export type StoredState = Omit<MachineState, 'hubId' | 'agentId' | 'load' | 'capacity' | 'clockSkewSeconds'>;
+export type StoredState = Omit<MachineRecord, 'hubId' | 'agentId' | 'load' | 'capacity' | 'clockSkewSeconds'>;
 
 export const NOT_LIVE = { hubId: null, agentId: null, load: null, capacity: null } as const;
 
@@ -41,7 +41,7 @@ export function storedStateOf(row: Rows.Machine): StoredState {
   };
 }
 
-export function machineOf(state: MachineState, nowMs: number): Machine {
+export function machineOf(state: MachineRecord, nowMs: number): Machine {
   const { revoked, hidden, hubId, agentId, lastPostedAt, copyRefusedAt, recountSince, info, ...same } = state;
   // A time in the future was taken while the hub's clock was fast.
   const isWithin = (ms: number, at: string | null): boolean => at !== null && Math.abs(nowMs - Date.parse(at)) < ms;

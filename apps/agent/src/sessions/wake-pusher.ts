@@ -1,4 +1,4 @@
-import { HARNESS_NAMES, HARNESSES, type WakeDelivery as Delivery } from '@leeway/protocol';
+import { HARNESS_NAMES, HARNESSES, type WakePush } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
 import { AccountsService } from '../accounts/accounts.service.js';
 import { Uplink } from '../uplink/uplink.js';
@@ -6,7 +6,7 @@ import { Sessions } from './sessions.js';
 
 /** Pushes a wake into a session on this machine that runs no hook. */
 @Injectable()
-export class WakeDelivery {
+export class WakePusher {
   private readonly calls = new Set<{ sessionId: string }>();
 
   constructor(
@@ -30,7 +30,7 @@ export class WakeDelivery {
     return [...this.calls].some((call) => call.sessionId === sessionId);
   }
 
-  private async push({ sessionId, profileLabel, text }: Delivery): Promise<string | null> {
+  private async push({ sessionId, profileLabel, text }: WakePush): Promise<string | null> {
     // An agent that has restarted no longer knows the session, nor so its harness.
     const name = this.sessions.harnessOf(sessionId) ?? HARNESS_NAMES.find((each) => HARNESSES[each].wokenBy === 'push');
     const profile = name && this.accounts.find(name, profileLabel)?.profile;
