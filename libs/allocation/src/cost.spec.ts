@@ -61,8 +61,14 @@ describe('ended seats', () => {
   it('teach how long work takes beside what was stated', () => {
     let cost = NOTHING_LEARNED;
     for (let seat = 0; seat < 100; seat++) cost = learnFromSeat(cost, { ...run(0.5), minutes: 10 });
-    expect(expectedLengthMs(cost, 10) / MINUTE_MS).toBeCloseTo(28.6, 1);
+    expect(expectedLengthMs(cost, 10) / MINUTE_MS).toBeCloseTo(29.3, 1);
     expect(expectedLengthMs(cost, null)).toBe(45 * MINUTE_MS);
+  });
+
+  it('teach as quickly that short work runs long', () => {
+    let cost = NOTHING_LEARNED;
+    for (let seat = 0; seat < 10; seat++) cost = learnFromSeat(cost, { ...run(1), minutes: 1.5 });
+    expect(expectedLengthMs(cost, 1.5) / MINUTE_MS).toBeCloseTo(46.5, 1);
   });
 
   it('teach, by their tokens, which models cost more', () => {

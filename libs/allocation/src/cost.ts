@@ -16,6 +16,8 @@ const DEFAULT_COST = {
 /** The default counts as this many hours of evidence, and evidence fades over this many more. */
 const DEFAULT_WORTH_HOURS = 1;
 const MEMORY_HOURS = 40;
+/** An estimate counts as no more than this many tasks, or short ones that overrun would hardly be learned from. */
+const ESTIMATE_WORTH_TASKS = 3;
 
 /** A rise past this multiple of the expected is put down to use outside Leeway. */
 const MOST_CREDIBLE_MULTIPLE = 6;
@@ -96,8 +98,8 @@ function tallied(tally: Tally | undefined, amount: number, hours: number): Tally
   return { amount: (tally?.amount ?? 0) * kept + amount, hours: (tally?.hours ?? 0) * kept + hours };
 }
 
-function perHour(byDefault: number, { amount, hours }: Tally = NO_EVIDENCE): number {
-  return (byDefault * DEFAULT_WORTH_HOURS + amount) / (DEFAULT_WORTH_HOURS + hours);
+function perHour(byDefault: number, { amount, hours }: Tally = NO_EVIDENCE, worthHours = DEFAULT_WORTH_HOURS): number {
+  return (byDefault * worthHours + amount) / (worthHours + hours);
 }
 
 /** What an average seat uses of this window in an hour. */
@@ -122,8 +124,9 @@ export function intensity({ models }: Cost, model: string | null): number {
 }
 
 export function expectedLengthMs(cost: Cost, statedMinutes: number | null): number {
-  const overrun = perHour(1, statedMinutes === null ? cost.defaultLength : cost.statedLength);
   const minutes = statedMinutes ?? DEFAULT_COST.minutes;
+  const worthHours = Math.min(DEFAULT_WORTH_HOURS, (ESTIMATE_WORTH_TASKS * Math.max(minutes, 1)) / 60);
+  const overrun = perHour(1, statedMinutes === null ? cost.defaultLength : cost.statedLength, worthHours);
   return Math.min(minutes * Math.max(overrun, LEAST_OVERRUN), Math.max(minutes, MOST_LEARNED_MINUTES)) * MINUTE_MS;
 }
 
