@@ -4,6 +4,7 @@ import { fitWords } from './fit.js';
 import type { Obstacle } from './obstacles.js';
 import { byKeys } from './order.js';
 import { reasonFor } from './reasons.js';
+import { busyHarnesses } from './spare-work/busy.js';
 import type { Standing } from './standing.js';
 import { GRADES, judge, type Verdict } from './verdicts.js';
 import type { Want } from './want.js';
@@ -50,12 +51,14 @@ function harnessOrder(best: readonly Verdict[], preferred: HarnessName): Harness
 
 export function choose(standings: readonly Standing[], want: Want, context: ChoiceContext): Choice {
   const { preferredHarness } = context.settings.fleet;
+  const busy = busyHarnesses(want.spare ? standings : []);
   const verdicts = standings
     .filter(({ account }) => (want.named ? account.id === want.named.accountId : true))
     .filter(({ account }) => account.harness === (want.harness ?? account.harness))
     .map((standing): Verdict => {
       const objection = standing.obstacle?.kind === 'held' ? null : context.objection?.(standing);
-      return objection ? { standing, grade: 'ruled-out', obstacle: objection } : judge(standing, want, context.nowMs);
+      if (objection) return { standing, grade: 'ruled-out', obstacle: objection };
+      return judge(standing, want, context.nowMs, busy.has(standing.account.harness));
     })
     .sort(bestFirst);
 

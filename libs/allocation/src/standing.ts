@@ -50,6 +50,12 @@ export function longestWindow({ windows }: Standing): BookedWindow | undefined {
   return lowest(allowances, ({ lengthMs }) => -lengthMs);
 }
 
+/** The shorter windows that bound every model. */
+export function sessionsOf(standing: Standing): BookedWindow[] {
+  const longestMs = longestWindow(standing)?.lengthMs ?? 0;
+  return standing.windows.filter(({ model, lengthMs }) => model === null && lengthMs < longestMs);
+}
+
 /** left ÷ days to reset − used per day, as shares of the window. */
 function spareShare(window: WindowNow, usedPercent: number): number {
   const leftPerDay = Math.max(0, 100 - usedPercent) / (window.untilResetMs / DAY_MS);

@@ -13,7 +13,7 @@ export type Verdict = { standing: Standing } & (
   { grade: 'ample' | 'unknown' } | { grade: 'tight' | 'overage'; fit: Fit } | { grade: 'ruled-out'; obstacle: Obstacle }
 );
 
-export function judge(standing: Standing, want: Want, nowMs: number): Verdict {
+export function judge(standing: Standing, want: Want, nowMs: number, isHarnessBusy: boolean): Verdict {
   const { account } = standing;
   const model = want.model ?? null;
   const obstacle = standing.obstacle ?? quotaObstacle(account, standing.windows, model, nowMs);
@@ -21,7 +21,7 @@ export function judge(standing: Standing, want: Want, nowMs: number): Verdict {
   const fitsNow = (): Fit[] =>
     fitsOn(standing, { model, minutes, isSpare: want.spare !== undefined, startedAtMs: null }, nowMs);
   if (want.spare && (obstacle?.kind ?? 'quota') === 'quota') {
-    const own = spareObstacle({ want: want.spare, standing, fits: fitsNow, minutes, nowMs });
+    const own = spareObstacle({ want: want.spare, standing, isHarnessBusy, fits: fitsNow, minutes, nowMs });
     // A limit that lifts before the work is due is not what it waits for.
     const last = own?.lifts && obstacle ? lastToLift([own, obstacle]) : (own ?? obstacle);
     return last ? { standing, grade: 'ruled-out', obstacle: last } : { standing, grade: 'ample' };

@@ -25,7 +25,7 @@ describe('the time', () => {
   it('is when the hours left are only just enough, and the wait says so', () => {
     const wait = outcome(research([session(0, null), week(30, 84)]));
     expect(wait.isSpare).toBe(true);
-    expect(wait.words).toMatch(/^Starts about Wed \d\d:00 UTC, when research would lose 40% of its week$/);
+    expect(wait.words).toMatch(/^Starts about Thu \d\d:00 UTC, when research would lose 40% of its week$/);
     // 40% takes three sessions of five hours, and spare work plans on only a part of each.
     expect(84 - hoursUntil(wait)).toBeGreaterThan(15);
     expect(84 - hoursUntil(wait)).toBeLessThan(40);
@@ -122,6 +122,25 @@ describe('a session', () => {
     expect(wait.accounts[0].reason).toBe('leaves room in a session that is in use');
     expect(wait.words).toContain('when research can spare more of its session');
     expect(outcome(research(halfUsed(4), { ...bySpareWork(50), seats: 1 }))).not.toBe('starts');
+  });
+
+  it("is left as much while other work is busy on the harness's other accounts, and may overflow", () => {
+    const beside = (rest, percent = 60) => [research(DUE), account('main', [session(percent, 4), week(90, 84)], rest)];
+    expect(outcome(beside({})).accounts.find(({ label }) => label === 'research').reason).toBe(
+      'leaves room in its session while other accounts are busy',
+    );
+    expect(outcome(beside({ bookings: seats(4) }, 0))).not.toBe('starts');
+    expect(outcome(beside({}, 10))).toBe('starts');
+    expect(outcome(beside(bySpareWork(60)))).toBe('starts');
+    expect(outcome(beside({ harness: 'codex' }))).toBe('starts');
+  });
+
+  it('is filled further once what work costs has been measured', () => {
+    const asGuessed = { kind: 'session', amount: (10 * 2) / 0.14, hours: 10 };
+    const nearlyFull = (windows) =>
+      research([session(69, 1), week(40, 10)], { cost: { ...bySpareWork(69).cost, windows } });
+    expect(outcome(nearlyFull([]), { minutes: 50 })).not.toBe('starts');
+    expect(outcome(nearlyFull([asGuessed]), { minutes: 50 })).toBe('starts');
   });
 
   it('gives that room up as its reset nears', () => {

@@ -1,5 +1,5 @@
 import { HOUR_MS, MINUTE_MS } from '@leeway/protocol/durations';
-import { costOf, expectedLengthMs } from '../cost.js';
+import { costOf, expectedLengthMs, isCostKnown } from '../cost.js';
 import type { Fit } from '../fit.js';
 import { lastToLift, type Obstacle, resetOf } from '../obstacles.js';
 import { STALE_AFTER_MS } from '../reasons.js';
@@ -7,11 +7,14 @@ import { type BookedWindow, longestWindow, type Standing } from '../standing.js'
 import { windowName } from '../windows.js';
 import { type Surplus, surplusOf } from './surplus.js';
 
-/** In the units of `Fit.margin`. Where running over costs money, spare work keeps further from the limit. */
-const MARGINS = { longest: 1.5, other: 1.5, paidOverage: 3 };
+/**
+ * In the units of `Fit.margin`. A session that spare work has touched is little use to other work, so once its cost is
+ * measured it fills few and fills them well. Where running over costs money, it keeps further from the limit.
+ */
+const MARGINS = { usual: 1.5, measuredSession: 1, paidOverage: 3 };
 
 /** The percent of a session that spare work leaves alone as it opens. That falls evenly to nothing at its reset. */
-const SESSION_ROOM = { idle: 25, inUse: 100 };
+const SESSION_ROOM = { idle: 25, wanted: 100 };
 /** Other use of a session that is more than a rounding. */
 const IN_USE_PERCENT = 3;
 
@@ -30,6 +33,8 @@ export interface SpareWant {
 interface Asked {
   want: SpareWant;
   standing: Standing;
+  /** Other work on its harness may soon overflow onto it. */
+  isHarnessBusy: boolean;
   /** How the work would fit each window that bounds it. */
   fits: () => Fit[];
   minutes: number | null;
@@ -89,20 +94,23 @@ export function startOf({ startsAtMs, resetsAtMs }: Surplus, nowMs: number): num
   return startsAtMs > nowMs ? Math.min(roughly(startsAtMs, nowMs), resetsAtMs) : nowMs;
 }
 
-function lackOfRoom({ standing, nowMs }: Asked, fit: Fit, longest: BookedWindow): Obstacle | null {
+function lackOfRoom({ standing, isHarnessBusy, nowMs }: Asked, fit: Fit, longest: BookedWindow): Obstacle | null {
   const { window, roomPercent, errorPercent } = fit;
   const isPaid = standing.account.reading?.paidOverage === true;
-  const margin = isPaid ? MARGINS.paidOverage : window === longest ? MARGINS.longest : MARGINS.other;
   const isSession = window.lengthMs < longest.lengthMs;
+  const isMeasured = isSession && isCostKnown(costOf(standing.account.cost, { isSpare: true }), window);
+  const margin = isPaid ? MARGINS.paidOverage : isMeasured ? MARGINS.measuredSession : MARGINS.usual;
   const isUsed = isSession && isInUse(standing, window);
+  const isWanted = isUsed || (isSession && isHarnessBusy);
   // Work that takes most of a session can only ever start on an empty one.
-  if (isSession && fit.isUntouched && !isUsed && !isPaid && roomPercent >= 0) return null;
+  if (isSession && fit.isUntouched && !isWanted && !isPaid && roomPercent >= 0) return null;
 
   const freePercent = roomPercent - margin * errorPercent;
-  const leftPerMs = isSession ? SESSION_ROOM[isUsed ? 'inUse' : 'idle'] / window.lengthMs : 0;
+  const leftPerMs = isSession ? SESSION_ROOM[isWanted ? 'wanted' : 'idle'] / window.lengthMs : 0;
   if (freePercent >= leftPerMs * window.untilResetMs) return null;
   const name = windowName(window);
-  const words = isUsed ? `leaves room in a ${name} that is in use` : `has too little room in its ${name}`;
+  const room = isUsed ? `a ${name} that is in use` : `its ${name} while other accounts are busy`;
+  const words = isWanted ? `leaves room in ${room}` : `has too little room in its ${name}`;
   if (!isSession) return wait(words);
   if (freePercent <= 0 || window.resetsAtMs === null) {
     const reset = resetOf(window);

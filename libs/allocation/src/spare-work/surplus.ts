@@ -2,10 +2,10 @@ import { HOUR_MS } from '@leeway/protocol/durations';
 import { costOf, expectedLengthMs, percentPerHour } from '../cost.js';
 import { type Course, courseOf, firstTime } from '../forecast/course.js';
 import { ceilingPercent } from '../obstacles.js';
-import { type BookedWindow, longestWindow, progressOf, type Standing } from '../standing.js';
+import { type BookedWindow, longestWindow, progressOf, sessionsOf, type Standing } from '../standing.js';
 
 /** Spare work keeps some whole tasks short of a limit, so the larger they are the less of a session it can plan on. */
-const SLACK_IN_TASKS = 4;
+const SLACK_IN_TASKS = 2.5;
 /** It plans on this share of the machines' places. The rest is other work's. */
 const PLACES_SHARE = 0.5;
 /** Other work is left at least this many times what it is expected to use. */
@@ -51,7 +51,7 @@ function floorOf(
   const cost = costOf(account.cost, { isSpare: true });
   const plan = { harness: account.harness, planWeight };
   const perSeatHour = (each: BookedWindow): number => percentPerHour(cost, each, plan);
-  const sessions = standing.windows.filter(({ model, lengthMs }) => model === null && lengthMs < window.lengthMs);
+  const sessions = sessionsOf(standing);
   const taskHours = expectedLengthMs(cost, null) / HOUR_MS;
   const sessionsPerHour = Math.min(
     ...sessions.map((each) => {
