@@ -28,7 +28,8 @@ it(
     for (let number = 1; number <= TASKS_A_LEAD; number++) {
       for (const { name, token } of leads) {
         const prompt = scripted(`Explain part ${number} of ${name}`, { gate: 'dawn', burn: 0.1 });
-        await hub.clientFor(token).submitTask({ cwd: fleet.workFolder, prompt });
+        // Work that had begun to edit the folder would stay on the drained machine.
+        await hub.clientFor(token).submitTask({ cwd: fleet.workFolder, prompt, permission: 'read-only' });
       }
     }
     await eventually(() => expect(fleet.vendor.calls('run')).toHaveLength(6));

@@ -10,8 +10,10 @@ import { LINE_MAY_MOVE } from '../lifecycle/task-signals.js';
 
 const SWEEP_MS = 5 * SECOND_MS;
 const LEAST_REST_MS = 100;
-/** However much changes, and however long the line, reviews take a tenth of the hub's time at most. */
-const REST_FOR_EACH_MS = 9;
+/** However much changes, and however long the line, reviews take this share of the hub's time at most. */
+const MOST_SHARE = 0.1;
+/** Over this long, so that one slow review does not hold up the next. */
+const AVERAGED_OVER_MS = 20 * SECOND_MS;
 
 /** Reviews the tasks after anything that could change a placement. The sweep covers what time alone changes. */
 @Injectable()
@@ -22,7 +24,7 @@ export class ReviewTriggers implements OnModuleDestroy {
   private running: Promise<void> | null = null;
   private isWanted = false;
   private isStopping = false;
-  private restUntilMs = 0;
+  private restUntilMs = -Infinity;
 
   constructor(
     private readonly review: LineReview,
@@ -64,7 +66,8 @@ export class ReviewTriggers implements OnModuleDestroy {
     this.isWanted = false;
     const startedAtMs = performance.now();
     await this.review.run().catch((error: unknown) => this.logger.error(error));
-    this.restUntilMs = performance.now() + (performance.now() - startedAtMs) * REST_FOR_EACH_MS;
+    const tookMs = performance.now() - startedAtMs;
+    this.restUntilMs = Math.max(this.restUntilMs, startedAtMs - AVERAGED_OVER_MS) + tookMs / MOST_SHARE;
     this.timer = undefined;
     if (this.isWanted as boolean) this.ask();
   }
