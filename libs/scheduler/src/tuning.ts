@@ -2,7 +2,7 @@ import type { Cost, Weight } from '@leeway/protocol';
 import { MINUTE_MS, SECOND_MS } from '@leeway/protocol/durations';
 import type { ProviderKind } from './types.js';
 
-// Every number that scheduling depends on. docs/scheduling.md gives the reason for each.
+// Every number that scheduling depends on. docs/scheduling.md says how they are used.
 
 export const WEIGHTS: Record<Weight, Cost & { minutes: number }> = {
   light: { processors: 0.25, memoryMiB: 192, minutes: 1.5 },

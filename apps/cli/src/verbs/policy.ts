@@ -52,7 +52,11 @@ function spellingsOf(written: string): string[] {
 export function define(command: Command): void {
   command
     .argument('[account]', 'its name')
-    .option('--keep-back <percent>', 'the share of each window that hires leave for you', numberFrom(0, 100))
+    .option(
+      '--keep-back <percent>',
+      'the share of the session and the week that hires leave for you',
+      numberFrom(0, 100),
+    )
     .option('--folder <path>', 'serve only work in this folder (repeatable)', collect)
     .addOption(new Option('--any-folder', 'serve work anywhere').conflicts('folder'))
     .addOption(

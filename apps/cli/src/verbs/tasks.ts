@@ -71,7 +71,10 @@ async function sayIfPartial(hub: HubClient): Promise<void> {
 export function define(command: Command): void {
   command
     .addOption(new Option('--status <status>', 'only these').choices(STATUSES))
-    .option('--search <words>', 'only those with every word in their id, title, reason, machine, lead or account')
+    .option(
+      '--search <words>',
+      'only those with every word in their id, title, reason, machine, lead, account or backlog',
+    )
     .option('--machine <name>', 'only on this machine')
     .option('--batch <id>', 'only this batch')
     .option('--backlog <name>', 'only this backlog')
