@@ -9,7 +9,7 @@ import { englishZod, nestDecorators, onlyVerbs, prebuiltLock, unusedSchemasDropp
 const QUICK_VERBS = JSON.parse(await readFile('apps/cli/src/quick-verbs.json', 'utf8'));
 
 /** Optional peers that the bundled packages ask for and Leeway never uses. */
-const UNUSED_PEERS = [
+export const UNUSED_PEERS = [
   '@fastify/multipart',
   '@fastify/view',
   '@nestjs/microservices',
@@ -91,12 +91,20 @@ const buildAgent = () =>
     plugins: [onlyVerbs(['agent']), ...PLUGINS],
   });
 
+/** Alone, since it starts for every simulated reading and task, and chunks load slowly. */
+const buildSimulator = () =>
+  build({
+    ...EVERY_BUNDLE,
+    entryPoints: { simulator: 'apps/simulator/src/main.ts' },
+    outExtension: { '.js': '.mjs' },
+    format: 'esm',
+  });
+
 const buildWhole = () =>
   build({
     ...EVERY_BUNDLE,
     entryPoints: {
       program: 'apps/cli/src/program.ts',
-      simulator: 'apps/simulator/src/main.ts',
       'endpoint-task': 'apps/agent/src/runners/endpoint-task.ts',
     },
     outExtension: { '.js': '.mjs' },
@@ -136,7 +144,13 @@ function refuseZodIn({ inputs }) {
 
 /** @returns {Promise<import('esbuild').Metafile[]>} What went into each bundle. */
 export async function buildBundles() {
-  const built = await Promise.all([...QUICK_VERBS.map(buildQuick), buildBin(), buildAgent(), buildWhole()]);
+  const built = await Promise.all([
+    ...QUICK_VERBS.map(buildQuick),
+    buildBin(),
+    buildAgent(),
+    buildSimulator(),
+    buildWhole(),
+  ]);
   await escapeWideCharacters('dist/agent.js');
   await writeFile('dist/package.json', '{ "type": "commonjs" }\n');
   return built.map(({ metafile }) => metafile);

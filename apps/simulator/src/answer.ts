@@ -1,4 +1,4 @@
-import { ruleEstimate } from '@leeway/scheduler';
+import { ruleEstimate } from '@leeway/scheduler/estimate/rule-estimate';
 import type { Invocation } from './invocation.js';
 
 interface Part {
