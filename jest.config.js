@@ -1,4 +1,6 @@
+import { availableParallelism } from 'node:os';
 import { swcOptions } from './scripts/swc-options.mjs';
+import { bundledPackages } from './scripts/test-packages.mjs';
 
 const SUITES = {
   default: ['{apps,libs,test/e2e,test/releases,test/bench}/**/*.spec.ts'],
@@ -13,9 +15,13 @@ const SUITES = {
   year: ['test/year/**/*.spec.ts'],
 };
 
+const suite = process.env.LEEWAY_TEST_SUITE ?? 'default';
+
 export default {
   roots: ['apps', 'libs', 'test'],
-  testMatch: SUITES[process.env.LEEWAY_TEST_SUITE ?? 'default'].map((pattern) => `<rootDir>/${pattern}`),
+  testMatch: SUITES[suite].map((pattern) => `<rootDir>/${pattern}`),
+  // One more than the cores, since the end-to-end specs spend much of their time waiting.
+  ...(suite === 'default' && { maxWorkers: availableParallelism() + 1 }),
   // Only a guard against a hang: no test passes or fails by its speed.
   testTimeout: 180_000,
   workerIdleMemoryLimit: '1500MB',
@@ -23,6 +29,7 @@ export default {
   resolver: './scripts/jest-resolver.cjs',
   extensionsToTreatAsEsm: ['.ts'],
   moduleNameMapper: {
+    ...bundledPackages,
     '^(\\.{1,2}/.*)\\.js$': '$1',
     '^@leeway/([^/]+)$': '<rootDir>/libs/$1/src/index.ts',
     '^@leeway/([^/]+)/(.+)$': '<rootDir>/libs/$1/src/$2.ts',

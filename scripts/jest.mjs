@@ -3,6 +3,9 @@ import { spawnSync } from 'node:child_process';
 import { chmodSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { bundlePackages } from './test-packages.mjs';
+
+await bundlePackages();
 
 const [suite = 'default', ...jestArguments] = process.argv.slice(2);
 const scratch = mkdtempSync(join(tmpdir(), 'lw-'));
