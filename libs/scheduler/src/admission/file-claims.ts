@@ -99,12 +99,13 @@ function record(folder: FolderClaims, { whole, directoriesAbove, name, kind }: P
 }
 
 function latestMeeting(folder: FolderClaims, { whole, directoriesAbove, name, kind }: Path): Claim {
-  const bare = (word = ''): Claim => folder.byBareName.get(word) ?? NONE;
+  const bare = folder.byBareName.get(name) ?? NONE;
   const below = folder.below.get(whole) ?? NONE;
-  if (kind === 'bare') return Math.max(below, bare(name), folder.byName.get(name) ?? NONE, folder.anyDirectory);
+  if (kind === 'bare') return Math.max(below, bare, folder.byName.get(name) ?? NONE, folder.anyDirectory);
 
   // A bare `src` may be a directory at the top.
-  let latest = kind === 'directory' ? folder.anyBareName : Math.max(bare(name), bare(directoriesAbove[1]));
+  const bareAbove = folder.byBareName.get(directoriesAbove[1] ?? '') ?? NONE;
+  let latest = kind === 'directory' ? folder.anyBareName : Math.max(bare, bareAbove);
   for (const directory of directoriesAbove) latest = Math.max(latest, folder.on.get(directory) ?? NONE);
   return Math.max(latest, below, folder.on.get(whole) ?? NONE);
 }

@@ -9,10 +9,6 @@ const LONGEST_NAME = 80;
 
 /** An objection as a person reads it. */
 export function reasonFor(objection: Objection, ledger: Ledger, { leadId }: Pick<ScheduledTask, 'leadId'>): Reason {
-  // A lead sees only its own tasks, and learns no more of another's than that it is there.
-  const isSeen = (other: ScheduledTask): boolean => leadId === null || other.leadId === leadId;
-  const named = (other: ScheduledTask): string => (isSeen(other) ? quoted(other.title) : 'other work');
-  const on = (other: ScheduledTask): string[] | undefined => (isSeen(other) ? [other.id] : undefined);
   switch (objection.code) {
     case 'after': {
       const { prerequisites } = objection;
@@ -21,18 +17,16 @@ export function reasonFor(objection: Objection, ledger: Ledger, { leadId }: Pick
       return { reason: 'after', words, on: prerequisites.map(({ taskId }) => taskId) };
     }
     case 'conflict': {
-      const { with: other, path } = objection.conflict;
-      const words = `Starts when ${named(other)} finishes: both change ${shortened(path)}`;
-      return { reason: 'conflict', words, on: on(other) };
+      const { name, on } = seenBy(leadId, objection.conflict.with);
+      const words = `Starts when ${name} finishes: both change ${shortened(objection.conflict.path)}`;
+      return { reason: 'conflict', words, on };
     }
     case 'held':
       return heldReason(objection.by, ledger);
-    case 'swelling':
-      return {
-        reason: 'memory',
-        words: `Waiting for memory: ${named(objection.task)} is using far more than expected`,
-        on: on(objection.task),
-      };
+    case 'swelling': {
+      const { name, on } = seenBy(leadId, objection.task);
+      return { reason: 'memory', words: `Waiting for memory: ${name} is using far more than expected`, on };
+    }
     case 'provider-paused': {
       const words = `${objection.provider.name} asked Leeway to slow down`;
       return { reason: 'provider', words, retryAt: new Date(objection.untilMs).toISOString() };
@@ -46,13 +40,17 @@ export function reasonFor(objection: Objection, ledger: Ledger, { leadId }: Pick
       return ceilingReason(ledger);
     case 'short':
       return shortageReason(objection.of, ledger);
-    case 'reserved':
-      return {
-        reason: 'room',
-        words: `Keeping room for ${named(objection.for)}, which goes first`,
-        on: on(objection.for),
-      };
+    case 'reserved': {
+      const { name, on } = seenBy(leadId, objection.for);
+      return { reason: 'room', words: `Keeping room for ${name}, which goes first`, on };
+    }
   }
+}
+
+/** A lead sees only its own tasks, and learns no more of another's than that it is there. */
+function seenBy(leadId: string | null, other: ScheduledTask): { name: string; on?: string[] } {
+  const isSeen = leadId === null || other.leadId === leadId;
+  return isSeen ? { name: quoted(other.title), on: [other.id] } : { name: 'other work' };
 }
 
 /** Why `room()` is closed, for whatever it holds: a task, a managed command or a harness's shell. */
