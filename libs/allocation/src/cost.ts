@@ -47,7 +47,7 @@ export interface Run {
 }
 
 /** What one kind of work has been seen to cost. */
-export interface Cost {
+export interface QuotaCost {
   /** Percent used per hour of work, by kind of window. */
   windows: ({ kind: string } & Tally)[];
   /** Weighted tokens per hour of work, by model. */
@@ -58,20 +58,20 @@ export interface Cost {
 }
 
 /** What one account's seats have been seen to cost. It is stored as it is. */
-export interface LearnedCost extends Cost {
+export interface LearnedCost extends QuotaCost {
   /** Finished work that the next reading will show. */
   unread: Run[];
   /** A backlog is work of its own kind, and must not change what other work is taken to need. */
-  ofSpareWork?: Cost;
+  ofSpareWork?: QuotaCost;
   spareUsed?: SpareUsed;
 }
 
 /** Spare work starts from what other work has shown. */
-export function costOf(cost: LearnedCost, { isSpare }: { isSpare?: boolean }): Cost {
+export function costOf(cost: LearnedCost, { isSpare }: { isSpare?: boolean }): QuotaCost {
   return (isSpare ? cost.ofSpareWork : undefined) ?? cost;
 }
 
-function amended(cost: LearnedCost, work: { isSpare?: boolean }, learned: Partial<Cost>): LearnedCost {
+function amended(cost: LearnedCost, work: { isSpare?: boolean }, learned: Partial<QuotaCost>): LearnedCost {
   if (!work.isSpare) return { ...cost, ...learned };
   const { windows, models, statedLength, defaultLength } = costOf(cost, work);
   return { ...cost, ofSpareWork: { windows, models, statedLength, defaultLength, ...learned } };
@@ -103,19 +103,19 @@ function perHour(byDefault: number, { amount, hours }: Tally = NO_EVIDENCE, wort
 }
 
 /** What an average seat uses of this window in an hour. */
-export function percentPerHour(cost: Cost, window: WindowNow, { harness, planWeight }: PlanSize): number {
+export function percentPerHour(cost: QuotaCost, window: WindowNow, { harness, planWeight }: PlanSize): number {
   const share = isWeekly(window) ? 1 : HARNESSES[harness].sessionShareOfWeek;
   const learned = cost.windows.find(({ kind }) => kind === window.kind);
   return perHour(DEFAULT_COST.weekPercentPerHour / planWeight / share, learned);
 }
 
 /** Whether readings have shown what work uses of this window. */
-export function isCostKnown(cost: Cost, window: WindowNow): boolean {
+export function isCostKnown(cost: QuotaCost, window: WindowNow): boolean {
   return cost.windows.some(({ kind, hours }) => kind === window.kind && hours >= DEFAULT_WORTH_HOURS);
 }
 
 /** How hard work on this model draws on the account, where its average seat is 1. */
-export function intensity({ models }: Cost, model: string | null): number {
+export function intensity({ models }: QuotaCost, model: string | null): number {
   const own = models.find((tally) => tally.model === model);
   if (!own) return 1;
   const total = (field: keyof Tally): number => models.reduce((sum, tally) => sum + tally[field], 0);
@@ -123,7 +123,7 @@ export function intensity({ models }: Cost, model: string | null): number {
   return perHour(average, own) / average;
 }
 
-export function expectedLengthMs(cost: Cost, statedMinutes: number | null): number {
+export function expectedLengthMs(cost: QuotaCost, statedMinutes: number | null): number {
   const minutes = statedMinutes ?? DEFAULT_COST.minutes;
   const worthHours = Math.min(DEFAULT_WORTH_HOURS, (ESTIMATE_WORTH_TASKS * Math.max(minutes, 1)) / 60);
   const overrun = perHour(1, statedMinutes === null ? cost.defaultLength : cost.statedLength, worthHours);
@@ -147,11 +147,11 @@ export function learnFromSeat(
 }
 
 function withTokens(
-  models: Cost['models'],
+  models: QuotaCost['models'],
   model: string | null,
   { input, cachedInput, output }: TokenUse,
   hours: number,
-): Cost['models'] {
+): QuotaCost['models'] {
   const weighted =
     input * TOKEN_WEIGHTS.input + cachedInput * TOKEN_WEIGHTS.cachedInput + output * TOKEN_WEIGHTS.output;
   if (weighted === 0) return models;
