@@ -188,7 +188,10 @@ describe('a fleet at work', () => {
     await report(week(83, resetsAtMs, Date.now() - 600_000));
     await report(week(84, resetsAtMs));
     const [wake] = (await hub.wakes(lead.id, { waitSeconds: 60 })).wakes;
-    const text = wake.text.replace(' UTC', '');
+    const text = wake.text.replace(
+      /(\d\d):(\d\d) UTC/g,
+      (_, hours, minutes) => `${hours % 12 || 12}:${minutes} ${hours < 12 ? 'AM' : 'PM'}`,
+    );
     await notice(text).waitFor();
     await page.getByRole('region', { name: 'Needs attention' }).getByText('Codex burning · Running out').waitFor();
     await tab.button('1 unread for release-lead').click();

@@ -14,6 +14,7 @@ export class Tab {
     const page = await browser.newPage({
       viewport: { width: 1280, height: 1400 },
       timezoneId: 'UTC',
+      locale: 'en-US',
       reducedMotion: 'reduce',
       ...options,
     });
