@@ -9,6 +9,13 @@ import { shellLine } from '@leeway/home/shell-line';
 export const NEAR_ADDRESS = '192.0.2.1';
 const FAR_ADDRESS = '192.0.2.2';
 
+/** With no IPv6 address: one arrives seconds later, and Chromium then fails its requests for a changed network. */
+const setUp = (device: string, address: string) => [
+  `link set ${device} addrgenmode none`,
+  `address add ${address}/30 dev ${device}`,
+  `link set ${device} up`,
+];
+
 /** A second network namespace, joined to this one by a virtual cable. It lasts until it is closed, or this process ends. */
 export async function secondNetwork() {
   if (Object.keys(networkInterfaces()).some((name) => name !== 'lo')) {
@@ -22,9 +29,8 @@ export async function secondNetwork() {
   const ip = (line: string) => ['ip', ...line.split(' ')];
 
   run(ip(`link add near type veth peer name far netns ${holder.pid}`));
-  for (const line of [`address add ${NEAR_ADDRESS}/30 dev near`, 'link set near up']) run(ip(line));
-  for (const line of [`address add ${FAR_ADDRESS}/30 dev far`, 'link set far up', 'link set lo up'])
-    run([...there, ...ip(line)]);
+  for (const line of setUp('near', NEAR_ADDRESS)) run(ip(line));
+  for (const line of [...setUp('far', FAR_ADDRESS), 'link set lo up']) run([...there, ...ip(line)]);
 
   return {
     /** Writes a program into the folder that starts this one in the second namespace. */
