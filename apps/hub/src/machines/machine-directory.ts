@@ -1,6 +1,7 @@
 import { Database } from '@leeway/database';
 import type { Machine, ProblemCode } from '@leeway/protocol';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
+import pLimit from 'p-limit';
 import { Clock } from '../platform/clock.js';
 import { Peers } from '../platform/peers.js';
 import { Refusal } from '../platform/refusal.js';
@@ -28,6 +29,9 @@ export class MachineDirectory implements OnModuleInit, OnModuleDestroy {
   /** Rises whenever a machine's status or draining changes, for whoever caches something made from those. */
   reachRevision = 0;
   private readonly entries = new Map<string, { state: MachineRecord; machine: Machine }>();
+  private readonly oneAtATime = pLimit(1);
+  /** While rows are being read: what has changed since the read began, which they may lack. */
+  private newerThanRows?: Map<string, Partial<MachineRecord>>;
   private statusCheck?: NodeJS.Timeout;
 
   constructor(
@@ -77,8 +81,7 @@ export class MachineDirectory implements OnModuleInit, OnModuleDestroy {
 
   /** For a machine that joined at another hub a moment ago. */
   async ensureKnown(id: string): Promise<void> {
-    if (!this.entries.has(id))
-      this.keepStored(storedStateOf(await this.database.machine.findUniqueOrThrow({ where: { id } })));
+    if (!this.entries.has(id)) await this.load({ id });
   }
 
   add(stored: StoredState): void {
@@ -114,8 +117,17 @@ export class MachineDirectory implements OnModuleInit, OnModuleDestroy {
     }
   }
 
-  private async load(): Promise<void> {
-    for (const row of await this.database.machine.findMany()) this.keepStored(storedStateOf(row));
+  private load(where?: { id: string }): Promise<void> {
+    return this.oneAtATime(async () => {
+      const newer = (this.newerThanRows = new Map<string, Partial<MachineRecord>>());
+      try {
+        for (const row of await this.database.machine.findMany({ where })) {
+          this.keepStored({ ...storedStateOf(row), ...newer.get(row.id) });
+        }
+      } finally {
+        this.newerThanRows = undefined;
+      }
+    });
   }
 
   private keepStored(stored: StoredState): Machine {
@@ -127,6 +139,7 @@ export class MachineDirectory implements OnModuleInit, OnModuleDestroy {
   }
 
   private apply(id: string, patch: Partial<MachineRecord>): Machine | undefined {
+    this.newerThanRows?.set(id, { ...this.newerThanRows.get(id), ...patch });
     const state = this.stateOf(id);
     return state && this.keep({ ...state, ...patch });
   }
