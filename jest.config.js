@@ -25,6 +25,8 @@ export default {
   // Only a guard against a hang: no test passes or fails by its speed.
   testTimeout: 180_000,
   workerIdleMemoryLimit: '1500MB',
+  // Half a second, the default, is short for a large worker on a busy machine. One that leaks is still reported.
+  workerGracefulExitTimeout: 10_000,
   cacheDirectory: '<rootDir>/node_modules/.cache/jest',
   resolver: './scripts/jest-resolver.cjs',
   extensionsToTreatAsEsm: ['.ts'],
