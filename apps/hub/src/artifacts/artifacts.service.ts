@@ -24,13 +24,15 @@ export class Artifacts {
     const chunk = new Uint8Array(Buffer.from(data, 'base64'));
     const endOffset = offset + chunk.length;
     if (chunk.length === 0 || endOffset > bytes) throw invalidField('data', 'must be a part of the artifact');
+    // Most come in one chunk, and those need not be read back.
+    const verified = chunk.length === bytes && createHash('sha256').update(chunk).digest('hex') === id;
     const sentAt = new Date(this.clock.nowMs());
     const artifact = await this.database.$transaction(async (tx) => {
       // The write takes the row's lock.
       const row = await tx.artifact.upsert({ where: { id }, create: { id, bytes, sentAt }, update: { sentAt } });
       if (row.storedBytes !== offset || row.bytes !== bytes) return row;
       await tx.artifactChunk.createMany({ data: { artifactId: id, endOffset, bytes: chunk } });
-      return tx.artifact.update({ where: { id }, data: { storedBytes: endOffset } });
+      return tx.artifact.update({ where: { id }, data: { storedBytes: endOffset, verified } });
     });
     if (artifact.verified) return { nextOffset: artifact.bytes };
     if (artifact.bytes !== bytes || artifact.storedBytes === bytes) await this.verify(id);
