@@ -39,3 +39,10 @@ export async function settleHead(worktree: Repository, name: string, commit: str
     await worktree.run(['update-ref', '--no-deref', 'HEAD', commit]);
   }
 }
+
+/** Puts a new work tree, whose HEAD is `commit`, on its branch. Unless that is there already, one command does it. */
+export async function startBranch(worktree: Repository, name: string, commit: string): Promise<void> {
+  await worktree
+    .run(['switch', '--quiet', '--no-track', '--create', name])
+    .catch(() => settleHead(worktree, name, commit));
+}

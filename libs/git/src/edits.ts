@@ -6,32 +6,27 @@ export const RAW = 'latin1';
 
 const UNTRACKED = ['ls-files', '-z', '--others', '--exclude-standard'];
 
-/** A file as the index has it. */
-interface IndexEntry {
+/** A tracked file that differs from the index, as the index has it. Its path is `RAW`. */
+export interface Edit {
   mode: string;
   blob: string;
   path: string;
-}
-
-/** How a work tree differs from its index. Paths are `RAW`. */
-interface Edits {
-  deleted: IndexEntry[];
-  changed: IndexEntry[];
-  /** A repository within the work tree is listed as one path, with a slash at its end. */
-  untracked: string[];
+  deleted: boolean;
 }
 
 /** Not `git add`, which runs git inside nested repositories, under a config that a task may have written. */
-export async function editsIn(repository: Repository, leftOut: readonly string[]): Promise<Edits> {
-  const [differing, others] = await Promise.all([
-    repository.run(['diff-files', '-z', '--raw', '--no-abbrev', '--ignore-submodules=dirty']),
-    repository.run(UNTRACKED),
-  ]);
-  const edits: Edits = { deleted: [], changed: [], untracked: without(leftOut, pathsIn(others.output.toString(RAW))) };
-  const records = differing.output.toString(RAW).matchAll(/:(\d+) \d+ (\w+) \w+ (.)\0([^\0]+)\0/g);
-  for (const [, mode = '', blob = '', status, path = ''] of records)
-    edits[status === 'D' ? 'deleted' : 'changed'].push({ mode, blob, path });
-  return edits;
+export async function editsIn(repository: Repository, paths: readonly string[]): Promise<Edit[]> {
+  if (paths.length === 0) return [];
+  const diff = ['--literal-pathspecs', 'diff-files', '-z', '--raw', '--no-abbrev', '--ignore-submodules=dirty', '--'];
+  const listed = (await repository.run([...diff, ...paths])).output.toString(RAW);
+  return [...listed.matchAll(/:(\d+) \d+ (\w+) \w+ (.)\0([^\0]+)\0/g)].map(
+    ([, mode = '', blob = '', status, path = '']) => ({ mode, blob, path, deleted: status === 'D' }),
+  );
+}
+
+/** `RAW`, and apart from those in `leftOut`. A repository within the work tree is one path, with a slash at its end. */
+export async function newPathsIn(repository: Repository, leftOut: readonly string[]): Promise<string[]> {
+  return without(leftOut, pathsIn((await repository.run(UNTRACKED)).output.toString(RAW)));
 }
 
 /** Whether anything is uncommitted, apart from the untracked paths in `leftOut`. It writes nothing. */
@@ -56,8 +51,7 @@ export async function untrackedPaths(repository: Repository): Promise<string[]> 
 /** Puts the work tree back as HEAD has it. Ignored files, nested repositories and `leftOut` stay. */
 export async function discardEdits(repository: Repository, leftOut: readonly string[]): Promise<void> {
   await repository.run(['read-tree', '-u', '--reset', 'HEAD']);
-  const { untracked } = await editsIn(repository, leftOut);
-  for (const path of untracked.filter((each) => !each.endsWith('/'))) {
+  for (const path of (await newPathsIn(repository, leftOut)).filter((each) => !each.endsWith('/'))) {
     await rm(Buffer.concat([Buffer.from(`${repository.top}/`), Buffer.from(path, RAW)]), { force: true });
   }
 }

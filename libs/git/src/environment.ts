@@ -19,6 +19,12 @@ const ALWAYS: [string, string][] = [
   ['submodule.recurse', 'false'],
 ];
 
+/** A setting that suits the owner's checkout must not hide a task's edit. */
+const SEEING_EVERY_EDIT: [string, string][] = [
+  ['core.ignoreStat', 'false'],
+  ['core.checkStat', 'default'],
+];
+
 /** The names of the config's subsections: `lfs`, for `filter.lfs.clean`. */
 export function subsectionsOf(config: ReadonlyMap<string, string>, section: string): string[] {
   const names = [...config.keys()].flatMap(
@@ -32,7 +38,8 @@ export function gitEnvironment(
   trust: Trust,
   config: ReadonlyMap<string, string> = new Map(),
 ): NodeJS.ProcessEnv {
-  const settings = [...ALWAYS, ...missingIdentity(env, config), ...(trust === 'owner' ? [] : driversOff(config))];
+  const forTasks = trust === 'owner' ? [] : [...SEEING_EVERY_EDIT, ...driversOff(config)];
+  const settings = [...ALWAYS, ...missingIdentity(env, config), ...forTasks];
   const first = Number(env.GIT_CONFIG_COUNT ?? 0);
   const numbered = settings.flatMap(([key, value], index): [string, string][] => [
     [`GIT_CONFIG_KEY_${first + index}`, key],

@@ -10,12 +10,15 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { scratchFolder } from '../../../test/support/scratch.js';
+import { writtenSince } from './file-times.js';
 import {
   changedFiles,
   createBundle,
   discardEdits,
   isDirty,
+  nowIn,
   obtain,
   patchBetween,
   Repository,
@@ -36,6 +39,13 @@ describe('a repository', () => {
     const shop = ScratchRepository.create(undefined, { 'apps/wéb/a': '' });
     expect((await Repository.at(shop.path('apps/wéb'), GIT_ENV, 'task')).top).toBe(shop.folder);
     await expect(Repository.at(scratchFolder(), GIT_ENV, 'task')).rejects.toThrow('is not a git repository');
+  });
+
+  it('that has been removed is named, and git is not blamed', async () => {
+    const shop = ScratchRepository.create();
+    const repository = await open(shop);
+    rmSync(shop.folder, { recursive: true });
+    await expect(repository.commitOf('HEAD')).rejects.toThrow(`${shop.folder} is gone.`);
   });
 });
 
@@ -138,26 +148,6 @@ describe('staging', () => {
     expect(await patchBetween(repository, base, commit, 200)).toMatchObject({ cut: true });
   });
 
-  it('misses no edit that leaves the size and times that the index recorded', async () => {
-    const shop = ScratchRepository.create(undefined, { first: 'one', second: 'one' });
-    shop.git('config', 'core.trustctime', 'false');
-    // As new as the index will be, like every file of a checkout that took less than a second.
-    const recorded = new Date(Date.now() + 600_000);
-    const edit = (name: string, text: string) => {
-      shop.write({ [name]: text });
-      utimesSync(shop.path(name), recorded, recorded);
-    };
-    for (const name of ['first', 'second']) edit(name, 'one');
-    shop.git('update-index', '--refresh');
-    const repository = await open(shop);
-
-    for (const name of ['first', 'second']) {
-      await stageAll(repository, []);
-      edit(name, 'two');
-      expect(shop.git('show', `${(await stageAll(repository, [])).tree}:${name}`)).toBe('two');
-    }
-  });
-
   it('takes a conflict as it was left, and a file that was only announced', async () => {
     const shop = ScratchRepository.create(undefined, { both: 'base', gone: 'base' });
     shop.git('switch', '-qc', 'other');
@@ -224,5 +214,57 @@ describe('staging', () => {
     expect(existsSync(ran)).toBe(false);
     shop.commit({ more: 'so the trap was set' });
     expect(existsSync(ran)).toBe(true);
+  });
+});
+
+describe('an edit that leaves the size and times that the index recorded', () => {
+  /** As new as the index will be, like every file of a checkout that took less than a second. */
+  const recorded = new Date(Date.now() + 600_000);
+  let shop, repository, checkedOutAtMs;
+  const edit = (name: string, text: string) => {
+    shop.write({ [name]: text });
+    utimesSync(shop.path(name), recorded, recorded);
+  };
+  const staged = async (name: string, sinceMs?: number) =>
+    shop.git('show', `${(await stageAll(repository, [], sinceMs)).tree}:${name}`);
+
+  beforeEach(async () => {
+    const files = { first: 'one', ':(top)é*': 'one', 'a/same': 'aaa', 'b/same': 'bbb' };
+    shop = ScratchRepository.create(undefined, files);
+    shop.git('config', 'core.trustctime', 'false');
+    shop.git('config', 'core.checkStat', 'minimal');
+    for (const [name, text] of Object.entries(files)) edit(name, text);
+    shop.git('update-index', '--refresh');
+    repository = await open(shop);
+    // Past the tick of the file system's clock in which they were written.
+    await sleep(20);
+    checkedOutAtMs = await nowIn(repository);
+  });
+
+  it.each([true, false])('is staged, time after time (the time of the checkout is known: %s)', async (isKnown) => {
+    const sinceMs = isKnown ? checkedOutAtMs : undefined;
+    for (const name of ['first', ':(top)é*']) {
+      edit(name, 'two');
+      expect(await staged(name, sinceMs)).toBe('two');
+    }
+  });
+
+  it('is staged where two folders changed places, which writes to no file', async () => {
+    for (const [from, to] of ['ac', 'ba', 'cb']) renameSync(shop.path(from), shop.path(to));
+    expect(await staged('a/same', checkedOutAtMs)).toBe('bbb');
+  });
+
+  it('is staged where too many files were written to list them', async () => {
+    edit('first', 'two');
+    shop.write(Object.fromEntries(Array.from({ length: 100 }, (_, file) => [`${file}`.padEnd(200, 'x'), ''])));
+    expect(await writtenSince(repository, checkedOutAtMs)).toBeNull();
+    expect(await staged('first', checkedOutAtMs)).toBe('two');
+  });
+
+  (process.platform === 'linux' ? it : it.skip)('is the only file that git is asked to read again', async () => {
+    edit('first', 'two');
+    expect(await writtenSince(repository, checkedOutAtMs)).toEqual(['first']);
+    writeFileSync(Buffer.from(`${shop.folder}/caf\xe9`, 'latin1'), 'A name that no argument can hold');
+    expect(await writtenSince(repository, checkedOutAtMs)).toBeNull();
   });
 });

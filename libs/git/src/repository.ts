@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
+import { join } from 'node:path';
 import { UserError } from '@leeway/home/user-error';
 import { gitEnvironment, subsectionsOf, type Trust } from './environment.js';
 import { type GitAnswer, type GitCall, GitError, runGit, unlessNo } from './run-git.js';
@@ -16,7 +18,6 @@ export interface Checkout {
 interface Shared {
   /** The git folder that all of its worktrees share. */
   commonDir: string;
-  shallow: boolean;
   config: ReadonlyMap<string, string>;
   env: NodeJS.ProcessEnv;
   lockDescriptor?: number;
@@ -36,19 +37,19 @@ export class Repository {
     const ask = (...args: string[]): Promise<string> =>
       runGit(args, { cwd, env: gitEnvironment(env, trust) }).then(({ output }) => output.toString());
     const [found, listed] = await Promise.all([
-      ask('rev-parse', ABSOLUTE, '--git-dir', '--git-common-dir', '--is-shallow-repository', '--show-prefix'),
+      ask('rev-parse', ABSOLUTE, '--git-dir', '--git-common-dir', '--show-prefix'),
       ask('config', '--null', '--list'),
     ]).catch((error: unknown) => {
       const isOutside = error instanceof GitError && error.message.startsWith('not a git repository');
       throw isOutside ? new NotARepository(`${folder} is not a git repository, nor inside one.`) : error;
     });
-    const [gitDir = '', commonDir = '', shallow, ...prefix] = found.slice(0, -1).split('\n');
+    const [gitDir = '', commonDir = '', ...prefix] = found.slice(0, -1).split('\n');
     // An older git repeats the option that it does not know, and would also ignore every safeguard.
     if (gitDir === ABSOLUTE) throw new UserError('Worktrees need git 2.31 or later.');
     const config = new Map(listed.split('\0').map((entry) => entry.split('\n', 2) as [string, string]));
     return new Repository(
       { top: cwd.slice(0, cwd.length - prefix.join('\n').length), gitDir },
-      { commonDir, shallow: shallow === 'true', config, env: gitEnvironment(env, trust, config) },
+      { commonDir, config, env: gitEnvironment(env, trust, config) },
     );
   }
 
@@ -61,7 +62,7 @@ export class Repository {
   }
 
   get shallow(): boolean {
-    return this.shared.shallow;
+    return existsSync(join(this.commonDir, 'shallow'));
   }
 
   /** The remotes, or the filters, that its config defines. */

@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { UserError } from '@leeway/home/user-error';
 import { MINUTE_MS } from '@leeway/protocol/durations';
 
@@ -34,7 +35,8 @@ export class GitError extends UserError {
 export function runGit(args: string[], call: GitCall): Promise<GitAnswer> {
   const { cwd, env, input, mostBytes = Infinity, lockDescriptor = 'ignore', signal } = call;
   return new Promise((resolve, reject) => {
-    const git = spawn('git', args, { cwd, env, signal, stdio: ['pipe', 'pipe', 'pipe', lockDescriptor] });
+    const stdin = input === undefined ? 'ignore' : 'pipe';
+    const git = spawn('git', args, { cwd, env, signal, stdio: [stdin, 'pipe', 'pipe', lockDescriptor] });
     const deadline = setTimeout(() => git.kill(), DEADLINE_MS).unref();
     const parts: Buffer[] = [];
     let [bytes, errors] = [0, ''];
@@ -46,7 +48,8 @@ export function runGit(args: string[], call: GitCall): Promise<GitAnswer> {
     // A git that fails stops reading, and its exit code tells of that.
     git.stdin?.on('error', () => undefined).end(input);
     git.on('error', (cause: NodeJS.ErrnoException) => {
-      reject(cause.code === 'ENOENT' ? new UserError('git was not found. Install it, or put it on the PATH.') : cause);
+      const missing = existsSync(cwd) ? 'git was not found. Install it, or put it on the PATH.' : `${cwd} is gone.`;
+      reject(cause.code === 'ENOENT' ? new UserError(missing) : cause);
     });
     git.on('close', (exitCode) => {
       clearTimeout(deadline);

@@ -4,7 +4,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { UserError } from '@leeway/home/user-error';
 import { HOUR_MS } from '@leeway/protocol/durations';
-import { editsIn, RAW } from './edits.js';
+import { type Edit, editsIn, newPathsIn, RAW } from './edits.js';
+import { writtenSince } from './file-times.js';
 import type { Repository } from './repository.js';
 
 export interface Staged {
@@ -13,11 +14,14 @@ export interface Staged {
   refused: string[];
 }
 
-/** Stages all that git does not ignore, apart from the untracked paths in `leftOut`. */
-export function stageAll(repository: Repository, leftOut: readonly string[]): Promise<Staged> {
+/**
+ * Stages all that git does not ignore, apart from the untracked paths in `leftOut`.
+ * `checkedOutAtMs`, from `nowIn`, says that until then nothing but git wrote here.
+ */
+export function stageAll(repository: Repository, leftOut: readonly string[], checkedOutAtMs?: number): Promise<Staged> {
   return withIndexCopy(repository, repository.checkout.gitDir, async (copy) => {
     const checkedAt = new Date();
-    const staged = await stageIn(copy, repository, leftOut);
+    const staged = await stageIn(copy, repository, leftOut, checkedOutAtMs);
     await utimes(copy, checkedAt, checkedAt);
     await rename(copy, indexOf(repository));
     return staged;
@@ -52,35 +56,51 @@ async function withIndexCopy(
 }
 
 /**
- * Each git command reads again every file that is as new as the index, which in a new checkout is all of them. Once is
- * enough, so after `editsIn` the index is dated ahead, and what changed is made to forget its recorded size and times.
+ * Git records whole seconds, so each command reads again every file from the same second as the index, which in a new
+ * checkout is all of them. With an index that is dated ahead, it trusts their sizes and times instead.
  */
-async function stageIn(index: string, repository: Repository, leftOut: readonly string[]): Promise<Staged> {
-  const staging = repository.withIndex(index);
-  const { deleted, changed, untracked } = await editsIn(staging, leftOut);
-  const trusting = async (args: string[], lines: string[] = []): ReturnType<Repository['run']> => {
-    const ahead = new Date(Date.now() + HOUR_MS);
-    await utimes(index, ahead, ahead);
-    return staging.run(args, { input: Buffer.from(lines.join('\0'), RAW) });
-  };
-  const update = async (lines: string[], ...options: string[]): Promise<string> =>
-    lines.length === 0 ? '' : (await trusting(['update-index', '-z', ...options], lines)).errors;
+async function trusting(index: string, repository: Repository): Promise<Repository> {
+  const ahead = new Date(Date.now() + HOUR_MS);
+  await utimes(index, ahead, ahead);
+  return repository.withIndex(index);
+}
 
-  const nested = untracked.filter((path) => path.endsWith('/'));
-  const files = untracked.filter((path) => !path.endsWith('/'));
-  const entries = [...deleted.map((entry) => ({ ...entry, mode: '0' })), ...changed];
+/** Git must still read the files in doubt, but once, and only those written since the checkout if they are known. */
+async function editsByReading(repository: Repository, checkedOutAtMs: number | undefined): Promise<Edit[]> {
+  const written = checkedOutAtMs === undefined ? null : await writtenSince(repository, checkedOutAtMs);
+  return editsIn(repository, written ?? ['.']);
+}
+
+async function stageIn(
+  index: string,
+  repository: Repository,
+  leftOut: readonly string[],
+  checkedOutAtMs?: number,
+): Promise<Staged> {
+  const trusted = await trusting(index, repository);
+  const [read, evident, untracked] = await Promise.all([
+    editsByReading(repository, checkedOutAtMs),
+    editsIn(trusted, ['.']),
+    newPathsIn(trusted, leftOut),
+  ]);
+  const update = async (lines: string[], ...options: string[]): Promise<string> => {
+    if (lines.length === 0) return '';
+    const input = Buffer.from(lines.join('\0'), RAW);
+    return (await (await trusting(index, repository)).run(['update-index', '-z', ...options], { input })).errors;
+  };
+
+  const evidentPaths = new Set(evident.map(({ path }) => path));
+  const hidden = read.filter(({ path }) => !evidentPaths.has(path));
+  // Entered afresh, a file has no recorded size or times to match. A mode of 0 removes it.
+  const entries = [...evident.filter(({ deleted }) => deleted), ...hidden];
   await update(
-    entries.map(({ mode, blob, path }) => `${mode} ${blob}\t${path}`),
+    entries.map(({ mode, blob, path, deleted }) => `${deleted ? '0' : mode} ${blob}\t${path}`),
     '--index-info',
   );
-  const said = await update(
-    [...changed.map(({ path }) => path), ...files],
-    '--add',
-    '--remove',
-    '--replace',
-    '--stdin',
-  );
+  const changed = [...evident, ...hidden].flatMap(({ path, deleted }) => (deleted ? [] : path));
+  const files = untracked.filter((path) => !path.endsWith('/'));
+  const said = await update([...changed, ...files], '--add', '--remove', '--replace', '--stdin');
+  const nested = untracked.filter((path) => path.endsWith('/')).map((path) => Buffer.from(path, RAW).toString());
   const invalid = said.match(/(?<=^Ignoring path ).*/gm) ?? [];
-  const refused = [...nested.map((path) => Buffer.from(path, RAW).toString()), ...invalid];
-  return { tree: (await trusting(['write-tree'])).output.toString().trimEnd(), refused };
+  return { tree: await (await trusting(index, repository)).text(['write-tree']), refused: [...nested, ...invalid] };
 }

@@ -12,7 +12,7 @@ const FILES = Number(process.env.LEEWAY_BENCH_FILES ?? 10_000);
 const COMMITS = Number(process.env.LEEWAY_BENCH_COMMITS ?? 10_000);
 const SHORT_HISTORY = 10;
 const WARM_UPS = 1;
-const RUNS = 7;
+const RUNS = 15;
 /** For the disk to settle after thousands of files were written or deleted. */
 const PAUSE_MS = 1500;
 

@@ -1,12 +1,12 @@
-import { createBundle, patchBetween, Repository } from '@leeway/git';
+import { createBundle, patchBetween } from '@leeway/git';
 import { type Changes, LIMITS, type Outcome } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
 import type { Ended } from '../journal/entry.js';
 import type { Upload } from '../journal/step.js';
-import { AgentOptions } from '../platform/agent-options.js';
 import { messageOf } from '../platform/sentence.js';
 import { Uplink } from '../uplink/uplink.js';
 import { ArtifactTransfers, isPassing } from './artifact-transfers.js';
+import { Repositories } from './repositories.js';
 import { withStranded } from './stranded.js';
 
 const TOO_LARGE = `they pass the limit of ${LIMITS.bundleBytes / 2 ** 20} MiB for a bundle`;
@@ -22,7 +22,7 @@ export class ChangesSender {
   constructor(
     private readonly transfers: ArtifactTransfers,
     private readonly uplink: Uplink,
-    private readonly options: AgentOptions,
+    private readonly repositories: Repositories,
   ) {}
 
   /** Answers with the entry as the hub is to be told it. Rejects while the hub is away. */
@@ -49,14 +49,17 @@ export class ChangesSender {
   /** Fills in `changes` as it goes, so that a patch is kept even when the bundle cannot be sent. */
   private async upload(changes: Changes, { source, origin, named }: Upload): Promise<void> {
     // In the owner's checkout, where the task's own attributes cannot hide a file's text from the patch.
-    const repository = await Repository.at(source, this.options.env, 'task');
+    const repository = await this.repositories.forReading(source);
     // A base that nobody named is this machine's own HEAD, which other clones may lack.
     const without = named || repository.named('remote').length === 0 ? [origin] : ['--remotes'];
-    const [patch, bundle] = await Promise.all([
-      patchBetween(repository, changes.base, changes.commit, LIMITS.patchBytes),
+    const sendPatch = async (): Promise<void> => {
+      const { bytes, cut } = await patchBetween(repository, changes.base, changes.commit, LIMITS.patchBytes);
+      if (bytes.length > 0) changes.patch = { id: await this.transfers.upload(bytes), cut };
+    };
+    const [bundle] = await Promise.all([
       createBundle(repository, changes.commit, without, LIMITS.bundleBytes),
+      sendPatch(),
     ]);
-    if (patch.bytes.length > 0) changes.patch = { id: await this.transfers.upload(patch.bytes), cut: patch.cut };
     if (bundle === 'too-large') throw new Error(TOO_LARGE);
     changes.bundles = [
       ...(named?.bundle ? [named.bundle] : []),

@@ -6,6 +6,11 @@ import { branchOf } from '@leeway/protocol';
 import { realFolder } from '../platform/allowed-folders.js';
 import type { OpenRepository, WorktreeRecord } from './worktree-records.js';
 
+interface Parent {
+  commit: string;
+  tree: string;
+}
+
 export function isThere({ top, gitDir }: Checkout): boolean {
   return realFolder(top) === top && realFolder(gitDir) !== null;
 }
@@ -23,27 +28,36 @@ export async function collect(
 ): Promise<WorktreeRecord> {
   const worktree = source.in(record.checkout);
   await repair(worktree, branchOf(record.id));
-  const commitOn = async (parent: string, tree: string): Promise<string> =>
-    tree === (await worktree.text(['rev-parse', `${parent}^{tree}`]))
-      ? parent
-      : worktree.text(['commit-tree', '--no-gpg-sign', '-p', parent, tree], { input: message });
+  const commitOn = async (parent: Parent, tree: string): Promise<string> =>
+    tree === parent.tree
+      ? parent.commit
+      : worktree.text(['commit-tree', '--no-gpg-sign', '-p', parent.commit, tree], { input: message });
 
-  const [{ tree, refused }, head] = await Promise.all([
-    stageAll(worktree, leftOutOf(record)),
-    worktree.commitOf('HEAD'),
+  const [{ tree, refused }, parent] = await Promise.all([
+    stageAll(worktree, leftOutOf(record), record.checkedOutAtMs),
+    latestToKeep(record, worktree).then((commit) => parentAt(commit, worktree)),
   ]);
-  // The task's own commits are kept as they are, unless they have left its base behind or hold a copied file.
-  const keepsHistory = head !== null && (head === record.commit || (await worktree.contains(head, record.base)));
-  let commit = await commitOn(keepsHistory ? head : record.commit, tree);
+  let commit = await commitOn(parent, tree);
+  // The task's own commits are not kept if they hold a copied file.
   const copied = record.copied.map((path) => `:(literal)${path}`);
   const leaks = ['rev-list', '-1', '--full-history', commit, `^${record.commit}`, '--', ...copied];
   if (copied.length > 0 && (await worktree.text(leaks)) !== '') {
     await worktree.run(['reset', '--quiet', record.commit, '--', ...copied]);
-    commit = await commitOn(record.commit, await worktree.text(['write-tree']));
+    commit = await commitOn(await parentAt(record.commit, worktree), await worktree.text(['write-tree']));
   }
   await settleHead(worktree, branchOf(record.id), commit);
   const elsewhere = await Promise.all([addedToCopies(record, worktree), editedSubmodules(record, open)]);
   return { ...record, commit, uncarried: [...refused, ...elsewhere.flat()] };
+}
+
+/** The task's own commits are kept as they are, unless they have left its base behind. */
+async function latestToKeep({ base, commit }: WorktreeRecord, worktree: Repository): Promise<string> {
+  const head = await worktree.commitOf('HEAD');
+  return head !== null && (head === commit || (await worktree.contains(head, base))) ? head : commit;
+}
+
+async function parentAt(commit: string, worktree: Repository): Promise<Parent> {
+  return { commit, tree: await worktree.text(['rev-parse', `${commit}^{tree}`]) };
 }
 
 /** Nothing in a copied folder is committed, since it may be private, but a new file there is still work. */

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { branchBeside, findBranch, obtain, OutOfReach, type Repository, settleHead } from '@leeway/git';
+import { branchBeside, findBranch, nowIn, obtain, OutOfReach, type Repository, startBranch } from '@leeway/git';
 import { UserError } from '@leeway/home/user-error';
 import { branchOf, type WorktreeOrder } from '@leeway/protocol';
 import { Injectable } from '@nestjs/common';
@@ -108,7 +108,7 @@ export class WorktreeMaker {
       throw error;
     });
     await this.records.put(record);
-    await settleHead(making.source.in(record.checkout), branchOf(id), record.commit);
+    await startBranch(making.source.in(record.checkout), branchOf(id), record.commit);
     return record;
   }
 
@@ -168,6 +168,7 @@ async function furnish(
     origin: start.origin,
     base: start.base ?? commit,
     commit,
+    checkedOutAtMs: await nowIn(worktree),
     ready: rules.setup === undefined,
     copied,
     madeBySetup: [],

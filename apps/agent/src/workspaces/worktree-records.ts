@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join, relative, sep } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Repository } from '@leeway/git';
+import type { Repository } from '@leeway/git';
 import { lockFolder } from '@leeway/home/lock';
 import { homePaths } from '@leeway/home/paths';
 import { UserError } from '@leeway/home/user-error';
@@ -13,6 +13,7 @@ import { z } from 'zod';
 import { AgentOptions } from '../platform/agent-options.js';
 import { realFolder } from '../platform/allowed-folders.js';
 import { Reporter } from '../uplink/reporter.js';
+import { Repositories } from './repositories.js';
 
 const LOCK_RETRY_MS = 100;
 
@@ -38,6 +39,8 @@ const recordSchema = z.object({
   base: z.string(),
   /** The last that was collected. */
   commit: z.string(),
+  /** By its own file system's clock. Until then nothing but git had written in it. */
+  checkedOutAtMs: z.number().optional(),
   /** Its set-up command has succeeded, or it needs none. No task has worked in it before that. */
   ready: z.boolean(),
   /** These two are never committed. */
@@ -59,6 +62,7 @@ export class WorktreeRecords {
 
   constructor(
     private readonly options: AgentOptions,
+    private readonly repositories: Repositories,
     reporter: Reporter,
   ) {
     const { worktrees } = homePaths(options.env);
@@ -129,7 +133,7 @@ export class WorktreeRecords {
     while (!(lock = lockFolder(this.pathsOf(id).state))) await sleep(LOCK_RETRY_MS);
     const { descriptor } = lock;
     try {
-      return await work(async (folder) => (await Repository.at(folder, this.options.env, 'task')).holding(descriptor));
+      return await work(async (folder) => (await this.repositories.open(folder)).holding(descriptor));
     } finally {
       lock.release();
     }

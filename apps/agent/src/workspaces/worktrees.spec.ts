@@ -196,6 +196,12 @@ describe('the changes', () => {
     await agent.reaches(named('c'), 'ended', { outcome: { kind: 'timed-out', ...kept } });
   });
 
+  it("are seen where the owner's git is set to assume that no file changes", async () => {
+    shop.git('config', 'core.ignoreStat', 'true');
+    const { worktree } = await run('a', 'echo two >app/notes');
+    expect(await pulled(worktree!.changes!, 'app/notes')).toBe('two');
+  });
+
   it("keep the task's own commits, whatever it did to .git", async () => {
     const commit = 'git -c user.name=T -c user.email=t@example.test commit -qam';
     const redirect = `rm .git; git init -q; git config core.fsmonitor 'touch ${agent.folder}/ran'`;

@@ -19,6 +19,7 @@ import { collect, isThere, leftOutOf } from './collect.js';
 import { folderWithin } from './copying.js';
 import { oldWorktree } from './old-worktrees.js';
 import { type ProjectRules, rulesFor } from './project-rules.js';
+import { Repositories } from './repositories.js';
 import { WorktreeMaker } from './worktree-maker.js';
 import { type OpenRepository, type WorktreeRecord, WorktreeRecords } from './worktree-records.js';
 
@@ -53,6 +54,7 @@ export class Worktrees {
   constructor(
     private readonly records: WorktreeRecords,
     private readonly maker: WorktreeMaker,
+    private readonly repositories: Repositories,
     private readonly config: MachineConfig,
   ) {}
 
@@ -120,18 +122,16 @@ export class Worktrees {
   }
 
   /** Before the upload, which adds the bundles and the patch. */
-  changesIn({ id, source, base, commit }: WorktreeRecord): Promise<Changes | null> {
-    if (commit === base) return Promise.resolve(null);
-    return this.records.withLock(id, async (open) => {
-      const all = await changedFiles(await open(source), base, commit);
-      const sum = (count: 'added' | 'removed'): number => all.reduce((total, file) => total + (file[count] ?? 0), 0);
-      const listed = (path: string): string => storable(path, LISTED_PATH_CHARACTERS);
-      const files = all
-        .slice(0, LIMITS.listedFiles)
-        .map((file) => ({ ...file, path: listed(file.path), ...(file.from && { from: listed(file.from) }) }));
-      const counts = { fileCount: all.length, added: sum('added'), removed: sum('removed') };
-      return { base, commit, branch: branchOf(id), files, ...counts, bundles: null, patch: null };
-    });
+  async changesIn({ id, source, base, commit }: WorktreeRecord): Promise<Changes | null> {
+    if (commit === base) return null;
+    const all = await changedFiles(await this.repositories.forReading(source), base, commit);
+    const sum = (count: 'added' | 'removed'): number => all.reduce((total, file) => total + (file[count] ?? 0), 0);
+    const listed = (path: string): string => storable(path, LISTED_PATH_CHARACTERS);
+    const files = all
+      .slice(0, LIMITS.listedFiles)
+      .map((file) => ({ ...file, path: listed(file.path), ...(file.from && { from: listed(file.from) }) }));
+    const counts = { fileCount: all.length, added: sum('added'), removed: sum('removed') };
+    return { base, commit, branch: branchOf(id), files, ...counts, bundles: null, patch: null };
   }
 
   private update(
