@@ -16,7 +16,7 @@ export interface Staged {
 
 /**
  * Stages all that git does not ignore, apart from the untracked paths in `leftOut`.
- * `checkedOutAtMs`, from `nowIn`, says that until then nothing but git wrote here.
+ * `checkedOutAtMs`, from `nowIn`, says that until then nothing but git wrote to a tracked file.
  */
 export function stageAll(repository: Repository, leftOut: readonly string[], checkedOutAtMs?: number): Promise<Staged> {
   return withIndexCopy(repository, repository.checkout.gitDir, async (copy) => {

@@ -9,11 +9,13 @@ import pLimit from 'p-limit';
 import { fileNameOf } from '../journal/entry-files.js';
 import { Journal } from '../journal/journal.js';
 import { Log } from '../platform/log.js';
-import { messageOf } from '../platform/sentence.js';
+import { messageOf, sentence } from '../platform/sentence.js';
 import { innerPath } from '@leeway/home/projects';
 import { realFolder } from '../platform/allowed-folders.js';
 import { Uplink } from '../uplink/uplink.js';
-import { addedToCopies, editedSubmodules, isThere, leftOutOf } from './collect.js';
+import { leftOutOf } from './collect.js';
+import { isThere } from './git-link.js';
+import { workOutsideCommits } from './uncarried.js';
 import { type OpenRepository, type WorktreeRecord, WorktreeRecords } from './worktree-records.js';
 import { orderOf } from './worktrees.js';
 
@@ -67,15 +69,10 @@ export class Cleaner {
     if (!existsSync(checkout.top)) return null;
     if (!isThere(checkout)) return 'Its repository no longer knows it, so its files may be nowhere else.';
     const worktree = (await open(record.source)).in(checkout);
-    const stillThere = record.uncarried.some((path) => !path.endsWith('/') && existsSync(join(checkout.top, path)));
-    if (
-      stillThere ||
-      (await isDirty(worktree, leftOutOf(record))) ||
-      (await addedToCopies(record, worktree)).length > 0 ||
-      (await editedSubmodules(record, open)).length > 0
-    ) {
-      return 'It has uncommitted work.';
-    }
+    if (await isDirty(worktree, leftOutOf(record))) return 'It has uncommitted work.';
+    const stillThere = record.uncarried.filter((path) => !path.endsWith('/') && existsSync(join(checkout.top, path)));
+    const uncarried = new Set([...stillThere, ...(await workOutsideCommits(record, worktree, open))]);
+    if (uncarried.size > 0) return sentence(`It has work that no commit holds, in ${[...uncarried].join(', ')}.`);
     const head = await worktree.text(['rev-parse', 'HEAD']);
     if (head === base || stored.includes(head)) return null;
     const holders = await worktree.text([

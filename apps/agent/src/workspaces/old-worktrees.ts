@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Repository, unlessNo } from '@leeway/git';
 import { OLD_WORKTREES_FOLDER } from '@leeway/home/worktree-paths';
-import { isThere } from './collect.js';
+import { isThere } from './git-link.js';
 import type { WorktreeRecord } from './worktree-records.js';
 
 /** The worktree that 0.1.0 made for a task that was unfinished at the upgrade. It is used where it lies. */

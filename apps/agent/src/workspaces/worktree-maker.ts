@@ -9,8 +9,9 @@ import { fileNameOf } from '../journal/entry-files.js';
 import { messageOf } from '../platform/sentence.js';
 import { ArtifactTransfers } from './artifact-transfers.js';
 import { checkOut, checkOutSubmodules, type EarlierWork, ignoredIn, mergeIn, shortcomingsOf } from './checkout.js';
-import { collect, isThere } from './collect.js';
+import { collect } from './collect.js';
 import { copyIn } from './copying.js';
+import { isThere } from './git-link.js';
 import type { ProjectRules } from './project-rules.js';
 import { type OpenRepository, type WorktreeRecord, WorktreeRecords } from './worktree-records.js';
 

@@ -39,8 +39,9 @@ const recordSchema = z.object({
   base: z.string(),
   /** The last that was collected. */
   commit: z.string(),
-  /** By its own file system's clock. Until then nothing but git had written in it. */
+  /** Both by its own file system's clock. Until the first, no task or set-up had run in it. */
   checkedOutAtMs: z.number().optional(),
+  setUpAtMs: z.number().optional(),
   /** Its set-up command has succeeded, or it needs none. No task has worked in it before that. */
   ready: z.boolean(),
   /** These two are never committed. */

@@ -166,7 +166,9 @@ describe('a worktree', () => {
       /submodule absent.*shallow clone.*LFS files, such as logo.psd.*ignores in .*: node_modules\//,
     );
     expect(outcome.reason).toContain(`absent/, filled/, which stays in ${folderOf()}`);
-    expect(await remove({ stored: [outcome.worktree!.changes!.commit] })).toBe('It has uncommitted work.');
+    expect(await remove({ stored: [outcome.worktree!.changes!.commit] })).toBe(
+      'It has work that no commit holds, in absent/, filled/.',
+    );
   });
 
   it('is a folder that its children may work in', async () => {
@@ -324,10 +326,27 @@ describe("a project's rules", () => {
 
     const stored = [worktree!.changes!.commit];
     renameSync(join(folderOf(), 'private/mine'), join(folderOf(), 'private/renamed'));
-    expect(await remove({ stored })).toBe('It has uncommitted work.');
+    expect(await remove({ stored })).toBe('It has work that no commit holds, in private/renamed.');
     rmSync(join(folderOf(), 'private/renamed'));
     expect(await remove({ stored })).toBeNull();
   });
+
+  it.each([undefined, 'echo PORT=1 >>.env'])(
+    "never clean away a task's edit to a copied file, even one that git ignores (set-up: %s)",
+    async (setup) => {
+      shop.write({ '.env': 'SECRET=1\n', 'private/key': 'secret', 'node_modules/cache': '' });
+      writeFileSync(shop.path('.git/info/exclude'), '.env\n');
+      await setRules({ copy: ['.env', 'private', 'node_modules'], setup });
+      const untouched = await run('a', 'cat .env private/key; echo more >node_modules/cache');
+      expect([untouched.worktree!.stranded, await remove({ dryRun: true })]).toEqual([null, null]);
+
+      const { worktree } = await run('b', 'echo NEW=2 >>.env; echo other >private/key');
+      expect(worktree).toMatchObject({ changes: null, stranded: expect.stringContaining('.env, private/key, which') });
+      expect(await remove()).toBe('It has work that no commit holds, in .env, private/key.');
+      for (const name of ['.env', 'private/key']) rmSync(join(folderOf(), name));
+      expect(await remove()).toBeNull();
+    },
+  );
 
   it('fail a task whose set-up fails, before it runs', async () => {
     await setRules({ setup: 'touch half; exit 7' });

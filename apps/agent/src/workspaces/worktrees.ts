@@ -3,6 +3,7 @@ import {
   changedFiles,
   discardEdits,
   NotARepository,
+  nowIn,
   OutOfReach,
   type Repository,
   untrackedFiles,
@@ -15,8 +16,9 @@ import { fileNameOf } from '../journal/entry-files.js';
 import { realFolder } from '../platform/allowed-folders.js';
 import { MachineConfig } from '../platform/machine-config.js';
 import { messageOf } from '../platform/sentence.js';
-import { collect, isThere, leftOutOf } from './collect.js';
+import { collect, leftOutOf } from './collect.js';
 import { folderWithin } from './copying.js';
+import { isThere } from './git-link.js';
 import { oldWorktree } from './old-worktrees.js';
 import { type ProjectRules, rulesFor } from './project-rules.js';
 import { Repositories } from './repositories.js';
@@ -104,7 +106,7 @@ export class Worktrees {
       const made = paths.filter((path) => !record.copied.includes(path.replace(/\/$/, '')));
       const note = `Set-up made ${made.join(', ')}, which git does not ignore. It is left out of the changes.`;
       const notes = made.length > 0 && !record.ready ? [...record.notes, note] : record.notes;
-      return { ...record, ready: true, madeBySetup, notes };
+      return { ...record, ready: true, setUpAtMs: await nowIn(worktree), madeBySetup, notes };
     });
   }
 
