@@ -148,6 +148,15 @@ describe('staging', () => {
     expect(await patchBetween(repository, base, commit, 200)).toMatchObject({ cut: true });
   });
 
+  // As for a repository on a Windows drive, whose worktrees are on WSL's own disk.
+  (process.platform === 'linux' ? it : it.skip)('takes a change of case where git is set to ignore case', async () => {
+    const shop = ScratchRepository.create(undefined, { 'button.js': 'a', 'views/home.js': 'b' });
+    shop.git('config', 'core.ignoreCase', 'true');
+    renameSync(shop.path('button.js'), shop.path('Button.js'));
+    renameSync(shop.path('views'), shop.path('Views'));
+    expect(shop.filesAt((await stageAll(await open(shop), [])).tree)).toEqual(['Button.js', 'Views/home.js']);
+  });
+
   it('takes a conflict as it was left, and a file that was only announced', async () => {
     const shop = ScratchRepository.create(undefined, { both: 'base', gone: 'base' });
     shop.git('switch', '-qc', 'other');

@@ -78,7 +78,7 @@ async function stageIn(
   checkedOutAtMs?: number,
 ): Promise<Staged> {
   const trusted = await trusting(index, repository);
-  const [read, evident, untracked] = await Promise.all([
+  const [read, evident, listed] = await Promise.all([
     editsByReading(repository, checkedOutAtMs),
     editsIn(trusted, ['.']),
     newPathsIn(trusted, leftOut),
@@ -91,12 +91,14 @@ async function stageIn(
 
   const evidentPaths = new Set(evident.map(({ path }) => path));
   const hidden = read.filter(({ path }) => !evidentPaths.has(path));
+  const gone = evident.filter(({ deleted }) => deleted);
   // Entered afresh, a file has no recorded size or times to match. A mode of 0 removes it.
-  const entries = [...evident.filter(({ deleted }) => deleted), ...hidden];
   await update(
-    entries.map(({ mode, blob, path, deleted }) => `${deleted ? '0' : mode} ${blob}\t${path}`),
+    [...gone, ...hidden].map(({ mode, blob, path, deleted }) => `${deleted ? '0' : mode} ${blob}\t${path}`),
     '--index-info',
   );
+  // With `core.ignoreCase`, a file's old entry hides its new name.
+  const untracked = gone.length > 0 ? await newPathsIn(repository.withIndex(index), leftOut) : listed;
   const changed = [...evident, ...hidden].flatMap(({ path, deleted }) => (deleted ? [] : path));
   const files = untracked.filter((path) => !path.endsWith('/'));
   const said = await update([...changed, ...files], '--add', '--remove', '--replace', '--stdin');
