@@ -82,7 +82,8 @@ describe('the link', () => {
 
   it('is made afresh at once after a sleep', async () => {
     await agent.start();
-    await stands('connected');
+    // "Connected" comes a moment sooner, and a request on its way is lost with its connection.
+    await eventually(() => expect(agent.hub.ordersAsked).toBe(1));
     agent.clock.sleep(HOUR_MS);
     await agent.clock.advance(1000);
     await eventually(() => expect(agent.hub.ordersAsked).toBe(2));
