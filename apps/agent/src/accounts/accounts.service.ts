@@ -49,6 +49,12 @@ export class AccountsService {
     return this.list().find(({ profile }) => profile.harness === harness && profile.label === label);
   }
 
+  /** A profile that is still on its first read is not gone, and `firstRead` does not wait for a slow one. */
+  async findOnceRead(harness: HarnessName, label: string): Promise<KnownProfile | undefined> {
+    if (!this.find(harness, label)) await this.monitor.pollerNamed(harness, label)?.poll();
+    return this.find(harness, label);
+  }
+
   findByFolder(harness: HarnessName, folder: string): KnownProfile | undefined {
     const real = (written: string): string => realFolder(written) ?? written;
     return this.list().find(({ profile }) => profile.harness === harness && real(profile.folder) === real(folder));

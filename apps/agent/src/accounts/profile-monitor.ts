@@ -76,6 +76,10 @@ export class ProfileMonitor implements OnModuleInit, OnModuleDestroy {
     return this.pollers.get(keyOf(profile));
   }
 
+  pollerNamed(harness: HarnessName, label: string): ProfilePoller | undefined {
+    return [...this.pollers.values()].find(({ profile }) => profile.harness === harness && profile.label === label);
+  }
+
   private pollInBackground(): void {
     this.log.failuresOf('Reading accounts', this.poll());
   }

@@ -1,8 +1,10 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { jest } from '@jest/globals';
 import { HOUR_MS, MINUTE_MS } from '@leeway/protocol';
 import { scripted } from '@leeway/simulation';
 import { eventually } from '../../../../test/support/eventually.js';
+import { AccountsService } from '../accounts/accounts.service.js';
 import { prompt, TestAgent } from '../agent.fixture.js';
 import { Reporter } from '../uplink/reporter.js';
 import { HeldEndpoint } from './endpoint.fixture.js';
@@ -144,6 +146,41 @@ describe('a harness task', () => {
       scopes.push((await agent.reaches(name, 'ended')).outcome.setAside);
     }
     expect(scopes).toEqual([undefined, undefined, 'profile']);
+  });
+
+  it('waits for the first read of its profile, however long that takes', async () => {
+    await agent.start();
+    await agent.running!.firstRead;
+    const { claude } = agent.running!.app.get(AccountsService).harnesses;
+    const read = claude.read.bind(claude);
+    let answer = () => {};
+    const reading = jest.spyOn(claude, 'read').mockImplementationOnce(async (profile) => {
+      await new Promise<void>((resolve) => (answer = resolve));
+      return read(profile);
+    });
+    agent.signIn('slow');
+    await agent.advanceUntil(() => expect(reading).toHaveBeenCalled());
+
+    agent.offer('a', { work: prompt('slow', 'Fix it') });
+    await eventually(() => expect(agent.hub.state('a')?.state).toMatch(/running|ended/));
+    answer();
+
+    expect((await agent.reaches('a', 'ended')).outcome).toMatchObject({ kind: 'done' });
+    expect(lastRun().account).toBe('slow');
+  });
+
+  it('is given back when its profile has been removed, once the hub has heard that', async () => {
+    await agent.start();
+    await agent.running!.firstRead;
+    rmSync(agent.machine.profileFolder('claude', 'work'), { recursive: true });
+    await agent.running!.app.get(AccountsService).lookAgain();
+
+    expect(await agent.run('a', { work: prompt('work', 'Fix it') })).toEqual({
+      kind: 'signed-out',
+      setAside: 'profile',
+      reason: 'This machine no longer has the claude profile work.',
+    });
+    expect(agent.hub.reports.findLast(({ accounts }) => accounts)?.accounts).toEqual([]);
   });
 
   it('is given back when another account has signed in to its profile', async () => {

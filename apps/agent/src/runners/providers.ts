@@ -19,6 +19,8 @@ const ROOM_HOOK_TIMEOUT_SECONDS = 90;
 
 type WorkOf<Kind> = Extract<Work, { kind: Kind }>;
 
+export class ProfileGone extends UserError {}
+
 /** All that differs between a command, an endpoint and a harness. */
 @Injectable()
 export class Providers {
@@ -114,7 +116,7 @@ export class Providers {
     briefing: Briefing | undefined,
   ): Promise<Job> {
     const profile = await this.profileOf(work);
-    if (!profile) throw new UserError(`This machine no longer has the ${work.harness} profile ${work.profileLabel}.`);
+    if (!profile) throw new ProfileGone(`This machine no longer has the ${work.harness} profile ${work.profileLabel}.`);
     const identity = await this.accounts.signedInTo(profile);
     const { resume, input, notes } = await this.opening(assignment, work.prompt, briefing, profile);
     const permission = narrowerPermission(work.permission, this.config.current.maxPermission);
@@ -157,8 +159,7 @@ export class Providers {
   }
 
   private async profileOf(on: Pick<WorkOf<'harness'>, 'harness' | 'profileLabel'>): Promise<Profile | undefined> {
-    if (!this.accounts.find(on.harness, on.profileLabel)) await this.accounts.firstRead;
-    return this.accounts.find(on.harness, on.profileLabel)?.profile;
+    return (await this.accounts.findOnceRead(on.harness, on.profileLabel))?.profile;
   }
 
   private bundled(file: string, ...args: string[]): Pick<Job, 'program' | 'args'> {

@@ -17,7 +17,7 @@ import { Collector } from './collector.js';
 import { Preparer } from './preparer.js';
 import { bootId } from '../platform/boot-id.js';
 import { orphanTest } from './process-tree.js';
-import { Providers } from './providers.js';
+import { ProfileGone, Providers } from './providers.js';
 import { sizeOf } from './read-bytes.js';
 import { SupervisedRun, type RunEnd } from './supervised-run.js';
 import { RunFolders } from './run-folders.js';
@@ -243,8 +243,9 @@ export class Runner implements OnModuleDestroy {
   }
 }
 
-/** Where another machine may do better, the attempt is given back. */
+/** Where another machine or account may do better, the attempt is given back. */
 function failureToStart(error: unknown): Outcome {
   const reason = error instanceof UserError ? error.message : `It could not be started: ${messageOf(error)}`;
+  if (error instanceof ProfileGone) return { kind: 'signed-out', reason, setAside: 'profile' };
   return { kind: error instanceof OutOfReach ? 'refused' : 'failed', reason };
 }
