@@ -1,6 +1,8 @@
 import { HOUR_MS } from '@leeway/protocol';
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Redis } from 'ioredis';
 import { io } from 'socket.io-client';
 import { eventually } from '../support/eventually.js';
 import { Fleet } from '../support/fleet.js';
@@ -33,6 +35,14 @@ async function postingMachine(name) {
       .clientFor(token)
       .report({ accounts: [{ harness: 'codex', identity: name, label: name, plan: 'plus', usage }] });
   };
+}
+
+async function refusalOfCopy() {
+  const auth = { token: laptop.link.token, protocol: 1, agentId: 'copy' };
+  const socket = io(`${first.url}/agents`, { auth, transports: ['websocket'], reconnection: false, forceNew: true });
+  const answer = await new Promise((resolve) => socket.on('connect_error', resolve).on('connect', resolve));
+  socket.close();
+  return answer?.data?.code;
 }
 
 beforeAll(async () => {
@@ -99,13 +109,6 @@ it('refuses a copy of a home at one hub, while the original is connected to the 
 });
 
 it('gives a copy no link at a hub that has just started, or is without Redis', async () => {
-  const refusalOfCopy = async () => {
-    const auth = { token: laptop.link.token, protocol: 1, agentId: 'copy' };
-    const socket = io(`${first.url}/agents`, { auth, transports: ['websocket'], reconnection: false, forceNew: true });
-    const answer = await new Promise((resolve) => socket.on('connect_error', resolve).on('connect', resolve));
-    socket.close();
-    return answer?.data?.code;
-  };
   await first.kill();
   await first.start();
   expect(await refusalOfCopy()).toBe('link_in_use');
@@ -117,6 +120,20 @@ it('gives a copy no link at a hub that has just started, or is without Redis', a
   await eventually(async () => expect((code = await refusalOfCopy())).not.toBe('unavailable'));
   expect(code).toBe('link_in_use');
   await eventually(() => expect(events.connected).toBe(true));
+});
+
+it('gives a copy no link when Redis restarts while the original is being asked', async () => {
+  const watcher = new Redis(redis.url);
+  await watcher.subscribe('leeway-request#/agents#');
+  laptop.process.child.kill('SIGSTOP');
+  const refusal = refusalOfCopy();
+  await once(watcher, 'message');
+  watcher.disconnect();
+  await redis.stop();
+  await redis.start();
+  const code = await refusal;
+  laptop.process.child.kill('SIGCONT');
+  expect(code).toBe('unavailable');
 });
 
 it('shows a hold, a setting and a revocation at the other hub', async () => {

@@ -18,6 +18,7 @@ import {
 import type { Namespace } from 'socket.io';
 import { Clock } from '../platform/clock.js';
 import { Peers } from '../platform/peers.js';
+import { RedisConnections } from '../platform/redis.js';
 import { invalidRequest, Refusal } from '../platform/refusal.js';
 import { Signal, Signals, SIGNALS_MISSED } from '../platform/signals.js';
 import { AgentGateway, AgentRequest, MachineId } from '../sockets/agent-requests.js';
@@ -45,6 +46,7 @@ export class Agents implements OnGatewayInit, OnGatewayConnection, OnGatewayDisc
     private readonly directory: MachineDirectory,
     private readonly claims: LinkClaims,
     private readonly peers: Peers,
+    private readonly redis: RedisConnections,
     private readonly clock: Clock,
     private readonly signals: Signals,
   ) {
@@ -120,18 +122,28 @@ export class Agents implements OnGatewayInit, OnGatewayConnection, OnGatewayDisc
     throw new Refusal('unavailable', detail);
   }
 
-  /** The socket of a machine that has restarted closes as soon as anything is sent on it. */
   private async answersPing(machineId: string): Promise<boolean> {
-    if (!this.sockets.has(machineId) && (await this.otherHubs()) === 0) return false;
-    const closed = new Promise<void>((resolve) => this.sockets.get(machineId)?.once('disconnect', () => resolve()));
-    const answer = this.answerFrom(machineId, 'ping', null, PING_TIMEOUT_MS).catch(() => undefined);
-    return (await Promise.race([answer, closed])) !== undefined;
+    const isAnswered = (): Promise<boolean> =>
+      this.answerFrom(machineId, 'ping', null, PING_TIMEOUT_MS).then(Boolean, () => false);
+    const here = this.sockets.get(machineId);
+    if (here) {
+      // The socket of a machine that has restarted closes as soon as anything is sent on it.
+      const closed = new Promise<false>((resolve) => here.once('disconnect', () => resolve(false)));
+      return Promise.race([isAnswered(), closed]);
+    }
+
+    const askedAtMs = performance.now();
+    if ((await this.otherHubs(askedAtMs)) === 0) return false;
+    if (await isAnswered()) return true;
+    // Redis may have failed meanwhile, and lost the answer.
+    await this.otherHubs(askedAtMs);
+    return false;
   }
 
-  /** Refuses unless every known one can be asked, since an agent's silence may otherwise be Redis's. */
-  private async otherHubs(): Promise<number> {
+  /** Refuses unless every one has been in reach since `sinceMs`: an agent's silence may otherwise be Redis's. */
+  private async otherHubs(sinceMs: number): Promise<number> {
     const listening = await this.namespace.adapter.serverCount().catch(() => 0);
-    if (listening > this.peers.count) return listening - 1;
+    if (listening > this.peers.count && this.redis.isSettledSince(sinceMs)) return listening - 1;
     throw new Refusal('unavailable', "This hub cannot yet ask the others whether the machine's last agent is there.");
   }
 

@@ -4,6 +4,8 @@ import { Redis, type RedisOptions } from 'ioredis';
 import { HubConfig } from './hub-config.js';
 
 const LONGEST_RETRY_MS = 2000;
+/** Each connection of each hub finds a returned Redis by its own retries. */
+const ALL_BACK_WITHIN_MS = 2 * LONGEST_RETRY_MS;
 /** A frozen server keeps its connections open, and no request may wait on it for good. */
 const COMMAND_TIMEOUT_MS = 5000;
 
@@ -19,6 +21,7 @@ class HintPublisher extends Redis {
 export class RedisConnections implements OnApplicationShutdown {
   private readonly logger = new Logger('Redis');
   private readonly opened: Redis[] = [];
+  private settledAtMs = 0;
   /** Null on a single hub. */
   readonly publisher: Redis | null;
 
@@ -39,11 +42,18 @@ export class RedisConnections implements OnApplicationShutdown {
     publisher.on('close', () => {
       if (isUp && this.opened.length > 0) this.logger.warn('Lost Redis. Jobs and news of other hubs wait for it.');
       isUp = false;
+      this.settledAtMs = Infinity;
     });
     publisher.on('ready', () => {
       this.logger.log('Redis is back.');
       isUp = true;
+      this.settledAtMs = performance.now() + ALL_BACK_WITHIN_MS;
     });
+  }
+
+  /** Whether every hub had had time to find Redis by `atMs`, a `performance.now()`, and it has stayed up since. */
+  isSettledSince(atMs: number): boolean {
+    return this.settledAtMs <= atMs;
   }
 
   /** A connection whose commands wait out an outage, for subscribers and workers. */
