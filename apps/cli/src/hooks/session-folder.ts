@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { HookCall } from '@leeway/harness/claude/wake-hook';
 import { lockFolder } from '@leeway/home/lock';
 import { homePaths } from '@leeway/home/paths';
@@ -12,6 +13,7 @@ interface Notes {
   failure?: FailedTurn;
   /** The wakes that were handed over since a turn last succeeded. */
   handedOver?: string[];
+  handedOverAtMs?: number;
 }
 
 /** Where one session's hooks, each a process of its own, leave word for each other. */
@@ -36,14 +38,25 @@ export class SessionFolder {
     return failure ? handedOver : [];
   }
 
-  noteTurn({ turnFailed, model }: HookCall): void {
+  noteTurn({ turnFailed, model }: HookCall, endedAtMs: number): void {
     const { notes } = this;
-    if (!turnFailed) rmSync(this.file, { force: true });
-    else this.write({ ...notes, failure: { atMs: Date.now(), model, inARow: (notes.failure?.inARow ?? 0) + 1 } });
+    if (turnFailed) {
+      this.write({ ...notes, failure: { atMs: Date.now(), model, inARow: (notes.failure?.inARow ?? 0) + 1 } });
+      return;
+    }
+    // A hook may be slow to start, and a success says nothing of what has happened since.
+    const isLater = (atMs = 0): boolean => endedAtMs < atMs && atMs <= Date.now();
+    const { failure, handedOver, handedOverAtMs } = notes;
+    const kept: Notes = {
+      ...(isLater(failure?.atMs) && { failure }),
+      ...(isLater(handedOverAtMs) && { handedOver, handedOverAtMs }),
+    };
+    if (!isDeepStrictEqual(kept, notes)) this.write(kept);
   }
 
-  noteHandedOver(handedOver: string[]): void {
-    this.write({ ...this.notes, handedOver });
+  noteHandedOver(texts: string[]): void {
+    const { notes } = this;
+    this.write({ ...notes, handedOver: [...(notes.handedOver ?? []), ...texts], handedOverAtMs: Date.now() });
   }
 
   /** False if another hook is listening. The one that listens also clears away the folders of ended sessions. */

@@ -36,7 +36,8 @@ export async function listenForWakes(env: NodeJS.ProcessEnv, listener: Listener)
   if (listener.onlyIfLead && !(await Promise.race([findLead().catch(() => null), sleep(LEAD_LOOKUP_MS)]))) return [];
 
   const folder = new SessionFolder(env, session.pid);
-  folder.noteTurn(listener);
+  // The turn's end is what started this process.
+  folder.noteTurn(listener, performance.timeOrigin);
   if (!folder.lock()) return [];
   exitWithSession(session.pid);
 
@@ -72,9 +73,9 @@ async function nextWakes({ hub, id }: Lead, folder: SessionFolder): Promise<stri
   const { failure, unanswered } = folder;
   if (unread.length + unanswered.length === 0) return [];
   if (failure && !(await mayTryAgain(failure, hub))) return sleep(RECOVERY_POLL_MS, []);
-  const texts = [...unanswered, ...(await hub.readWakes(id)).wakes.map(({ text }) => inLocalTime(text, Date.now()))];
+  const texts = (await hub.readWakes(id)).wakes.map(({ text }) => inLocalTime(text, Date.now()));
   folder.noteHandedOver(texts);
-  return texts;
+  return [...unanswered, ...texts];
 }
 
 async function leadOfToken(): Promise<Lead | null> {
