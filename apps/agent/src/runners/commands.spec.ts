@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { LIMITS } from '@leeway/protocol';
 import { eventually } from '../../../../test/support/eventually.js';
 import { idOf, prompt, shell, TestAgent } from '../agent.fixture.js';
+import { tidyScript } from './tidy-script.fixture.js';
 
 let agent: TestAgent;
 beforeEach(async () => {
@@ -114,7 +115,7 @@ describe("the machine's own rules", () => {
 
 describe('ending a task', () => {
   it('asks first, so that it can tidy up', async () => {
-    agent.offer('a', { work: shell("trap 'echo tidied; exit 0' TERM; echo ready; sleep 600 & wait") });
+    agent.offer('a', { work: shell(tidyScript(0)) });
     await logHas('a', 'ready');
     agent.hub.want('stop', 'a');
     await agent.reaches('a', 'ended', { outcome: { kind: 'stopped', exitCode: 0 } });

@@ -8,6 +8,7 @@ import { scratchFolder } from '../../../../test/support/scratch.js';
 import { readProcessTable } from '../machine/process-table.js';
 import { RunFolder } from './run-folder.js';
 import { keepAwake, scopePrefix } from './system-support.js';
+import { tidyScript } from './tidy-script.fixture.js';
 
 /** `/bin/sh` is dash on Debian and bash on macOS and Fedora. LEEWAY_TEST_SHELLS adds others, with colons between. */
 const SHELLS = ['dash', 'bash', ...(process.env.LEEWAY_TEST_SHELLS?.split(':') ?? [])].filter((shell) =>
@@ -66,14 +67,21 @@ describe.each(SHELLS)('the supervisor under %s', (name) => {
   });
 
   it('lets the work tidy up after SIGTERM, and keeps its last words', async () => {
-    const { folder, read, ended } = await start(
-      [sh],
-      ['sh', '-c', 'trap "echo tidied; exit 9" TERM; echo ready; sleep 600 & wait'],
-    );
+    const { folder, read, ended } = await start([sh], ['sh', '-c', tidyScript(9)]);
     await eventually(() => expect(read('output')).toBe('ready\n'));
     process.kill(-folder.pid, 'SIGTERM');
     await ended;
     expect([folder.exit.code, read('output')]).toEqual([9, 'ready\ntidied\n']);
+  });
+
+  it('lets the work be stopped from the moment that its id can be read', async () => {
+    for (let round = 0; round < 20; round++) {
+      const { folder, ended } = await start([sh], ['sleep', '170']);
+      while (folder.pid === null && folder.supervised);
+      process.kill(-folder.pid!, 'SIGTERM');
+      await ended;
+      expect(folder.exit.code).toBe(143);
+    }
   });
 
   it('stores output up to the limit, and then only its end', async () => {

@@ -14,6 +14,7 @@ const ERROR_BYTES = 256 * 1024;
  * - `pid` and `status` are written over blanks that the agent left, which works on a full disk too.
  * - `keep` stores the start of a stream up to a size, and after that only its end.
  * - Only the work heeds SIGTERM, so a stopped task still leaves its last output and its status.
+ * - `pid` appears only once the work's process heeds SIGTERM, or a stop that came at once would be lost.
  * - macOS's `/bin/sh` is bash 3.2. Its `ulimit` counts in larger blocks, and it hands a program copies of the
  *   descriptors that the same `exec` closes.
  */
@@ -26,12 +27,12 @@ keep() {
   trap '' XFSZ
   (ulimit -f $(($2 / leeway_block)); command -p cat >"$1") || command -p tail -c 1048576 >"$1.end" || command -p cat >/dev/null
 }
-echo $$ 1<>"$leeway_run/pid" || exit
 {
   {
     (
       trap - TERM HUP
       if [ "$leeway_error_bytes" = 0 ]; then exec >&4 2>&4; else exec 2>&1 >&4; fi
+      echo $$ 1<>"$leeway_run/pid" || exit
       exec <"$leeway_run/input" 3>&- 4>&-
       exec "$@"
     )
